@@ -1,0 +1,1 @@
+"""Punto banco: the house banks, and a fixed table decides every draw."""

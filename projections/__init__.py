@@ -1,0 +1,1 @@
+"""Read models built from the log, and their queries."""
