@@ -1,0 +1,91 @@
+"""What all events and aggregates share."""
+
+from dataclasses import dataclass
+from datetime import date, datetime
+from typing import Any, ClassVar
+
+from pydantic import BaseModel, ConfigDict
+
+
+class Value(BaseModel):
+    """A frozen record with no unknown fields."""
+
+    model_config = ConfigDict(frozen=True, extra="forbid", defer_build=True)
+
+
+class Event(Value):
+    """A fact. Applying one never refuses and never consults a rule."""
+
+    #: The stored name.
+    topic: ClassVar[str]
+    schema_version: ClassVar[int] = 1
+
+    def apply(self, state: Any, /) -> None:
+        """Change the aggregate. An event that only records something changes nothing."""
+
+
+class Posting(Event):
+    """An event that posts one transfer: ``amount`` leaves ``debit`` and reaches ``credit``."""
+
+    #: The transfer's kind in the ledger.
+    kind: ClassVar[str]
+
+    transfer: str
+    debit: str
+    credit: str
+    amount: int
+
+
+class Mirror(Event):
+    """Tells an aggregate that a transfer posted elsewhere changed its balance by ``change``."""
+
+    transfer: str
+    kind: str
+    change: int
+
+
+@dataclass(slots=True)
+class Recorded:
+    """An event with its place in the log, and who caused it when."""
+
+    stream: str
+    version: int
+    time: datetime
+    day: date
+    actor: str
+    command: str
+    event: Event
+    #: The notification id; 0 until the event is stored.
+    position: int = 0
+
+    @property
+    def originator_id(self) -> str:
+        return self.stream
+
+    @property
+    def originator_version(self) -> int:
+        return self.version
+
+
+@dataclass(kw_only=True)
+class Aggregate:
+    """The state of one stream. Version 0 means that the stream does not exist yet."""
+
+    kind: ClassVar[str]
+
+    name: str
+    version: int = 0
+    #: When its latest event happened.
+    time: datetime | None = None
+
+    @classmethod
+    def stream_of(cls, name: str) -> str:
+        return f"{cls.kind}:{name}"
+
+    @property
+    def stream(self) -> str:
+        return f"{self.kind}:{self.name}"
+
+    def fold(self, recorded: Recorded) -> None:
+        recorded.event.apply(self)
+        self.version, self.time = recorded.version, recorded.time

@@ -1,0 +1,115 @@
+"""The full-size game, in which a customer holds the shoe and the cards go to customers."""
+
+from typing import Literal
+
+from ...events import Event
+from ...table.coup_events import HandAssigned
+from ...table.desk import Desk
+from ...table.state import Patron, Table
+
+Unfit = Literal["declined", "no_banker_bet", "player_bet"]
+Release = Literal[Unfit, "passed", "player_won", "left"]
+
+
+class ShoeDeclined(Event):
+    """A customer said that they will not hold the shoe for the next coup."""
+
+    topic = "table.shoe_declined"
+
+    customer: str
+
+    def apply(self, table: Table) -> None:
+        table.precedence = table.precedence.but(
+            declined=(*table.precedence.declined, self.customer)
+        )
+
+
+class HolderSkipped(Event):
+    """The shoe went past a customer."""
+
+    topic = "table.holder_skipped"
+
+    coup: str
+    seat: int
+    customer: str
+    because: Unfit
+
+
+class ShoeTaken(Event):
+    """A customer began to hold the shoe."""
+
+    topic = "table.shoe_taken"
+
+    coup: str
+    seat: int
+    customer: str
+
+    def apply(self, table: Table) -> None:
+        table.precedence = table.precedence.but(shoe_holder=self.customer, after_seat=self.seat)
+
+
+class ShoeReleased(Event):
+    """A customer stopped holding the shoe."""
+
+    topic = "table.shoe_released"
+
+    customer: str
+    because: Release
+
+    def apply(self, table: Table) -> None:
+        table.precedence = table.precedence.but(shoe_holder=None)
+
+
+def release(desk: Desk, because: Release) -> None:
+    if holder := desk.table.precedence.shoe_holder:
+        desk.record(ShoeReleased(customer=holder, because=because))
+
+
+def find_holder(desk: Desk) -> None:
+    """At the close: the holder keeps the shoe if they may, or it goes once round the seats."""
+    table = desk.table
+    if holder := table.precedence.shoe_holder:
+        unfit = _unfit(table, table.patrons[holder])
+        if unfit is None:
+            return
+        release(desk, unfit)
+    coup, seated = table.live_coup.id, table.seated()
+    for seat in table.seats_after(table.precedence.after_seat):
+        patron = seated.get(seat)
+        if patron is None or patron.customer == holder:
+            continue
+        unfit = _unfit(table, patron)
+        if unfit is None:
+            desk.record(ShoeTaken(coup=coup, seat=seat, customer=patron.customer))
+            return
+        desk.record(HolderSkipped(coup=coup, seat=seat, customer=patron.customer, because=unfit))
+
+
+def _unfit(table: Table, patron: Patron) -> Unfit | None:
+    if patron.customer in table.precedence.declined:
+        return "declined"
+    if "player" in patron.stakes:
+        return "player_bet"
+    return None if "banker" in patron.stakes else "no_banker_bet"
+
+
+def assign_hands(desk: Desk, order: list[Patron]) -> None:
+    coup, holder = desk.table.live_coup.id, desk.table.precedence.shoe_holder
+    bettors = [patron for patron in order if "player" in patron.stakes]
+    largest = max(bettors, key=lambda patron: patron.stakes["player"], default=None)
+    desk.record(
+        HandAssigned(
+            coup=coup,
+            hand="player",
+            customer=largest.customer if largest else None,
+            because="largest_stake" if largest else "no_stake",
+        )
+    )
+    desk.record(
+        HandAssigned(
+            coup=coup,
+            hand="banker",
+            customer=holder,
+            because="holds_shoe" if holder else "no_holder",
+        )
+    )

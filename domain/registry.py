@@ -1,0 +1,41 @@
+"""The closed list of events. A stored name is looked up here, never imported."""
+
+from . import account, bank, credentials, receipt, staff, venue
+from .events import Aggregate, Event
+from .games.punto_banco import ceremony
+from .table import coup_events, floor_events, shoe_events
+from .table.state import Table
+
+_MODULES = (
+    venue,
+    staff,
+    credentials,
+    account,
+    floor_events,
+    shoe_events,
+    coup_events,
+    ceremony,
+    bank,
+    receipt,
+)
+
+EVENTS: dict[str, type[Event]] = {
+    member.topic: member
+    for module in _MODULES
+    for member in vars(module).values()
+    if isinstance(member, type) and issubclass(member, Event) and "topic" in vars(member)
+}
+
+AGGREGATES: dict[str, type[Aggregate]] = {
+    aggregate.kind: aggregate
+    for aggregate in (
+        venue.Venue,
+        venue.Register,
+        staff.Staff,
+        credentials.Credentials,
+        account.Account,
+        Table,
+        bank.Bank,
+        receipt.Receipt,
+    )
+}

@@ -1,0 +1,84 @@
+"""Where a table's decisions are made.
+
+An act is a function of a Desk. It makes all its checks, and only then records events. Live play
+stores those events, replay compares them with the stored ones, and a probe stops at the first:
+so one piece of code says what may be done, does it, and checks it afterwards.
+"""
+
+from abc import ABC, abstractmethod
+from collections.abc import Callable
+from typing import TypedDict
+
+from ..cards import Card
+from ..events import Event
+from ..money import Currency
+from ..refusal import Refusal
+from .state import Table
+
+
+class Movement(TypedDict):
+    transfer: str
+    debit: str
+    credit: str
+    amount: int
+
+
+class Desk(ABC):
+    def __init__(self, table: Table, money: Currency, software: str = "") -> None:
+        self.table = table
+        self.money = money
+        self.software = software
+
+    @abstractmethod
+    def record(self, event: Event) -> None:
+        """Apply the event to the table, and raise the table's version."""
+
+    @abstractmethod
+    def card_at(self, position: int) -> Card:
+        """The face of a card in the live committed shoe."""
+
+    @abstractmethod
+    def seed(self) -> str:
+        """The live committed shoe's seed, in hexadecimal."""
+
+    def move(self, amount: int, debit: str, credit: str) -> Movement:
+        """The transfer that the next event posts, named after that event."""
+        transfer = f"{self.table.name}.{self.table.version + 1}"
+        return {"transfer": transfer, "debit": debit, "credit": credit, "amount": amount}
+
+
+class _Allowed(Exception):
+    """The act passed its checks."""
+
+
+class _Probe(Desk):
+    def __init__(self, table: Table, money: Currency, cards: Callable[[int], Card] | None) -> None:
+        super().__init__(table, money)
+        self._cards = cards
+
+    def record(self, event: Event) -> None:
+        raise _Allowed
+
+    def card_at(self, position: int) -> Card:
+        if self._cards is None:
+            raise _Allowed
+        return self._cards(position)
+
+    def seed(self) -> str:
+        raise _Allowed
+
+
+def objection(
+    table: Table,
+    money: Currency,
+    act: Callable[[Desk], object],
+    cards: Callable[[int], Card] | None = None,
+) -> Refusal | None:
+    """Why an act would be refused, if it would. Without ``cards``, hidden faces play no part."""
+    try:
+        act(_Probe(table, money, cards))
+    except _Allowed:
+        pass
+    except Refusal as refusal:
+        return refusal
+    return None

@@ -1,0 +1,85 @@
+"""The one small protocol behind which the games differ."""
+
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass
+from typing import Protocol
+
+from ..cards import Card
+from ..rules import Spot
+from .coup_events import Result
+from .desk import Desk
+from .state import Hand, Patron, Table
+
+Hands = Mapping[Hand, Sequence[Card]]
+
+
+def compare(total: int, bankers: int) -> Result:
+    return "tie" if total == bankers else "win" if total > bankers else "lose"
+
+
+@dataclass(frozen=True, slots=True)
+class Outcome:
+    """What became of one stake, or of one half of a stake that lies on two hands."""
+
+    stake: int
+    #: Before commission: minus the stake for a loss, 0 for a push.
+    gain: int
+    commission: int = 0
+
+
+@dataclass(frozen=True, slots=True)
+class Turn:
+    """What the table waits for, and from which customer. With no customer, it is the dealer's."""
+
+    action: str
+    customer: str | None = None
+    hand: Hand | None = None
+
+
+class Game(Protocol):
+    #: In the order dealt.
+    hands: tuple[Hand, ...]
+
+    def order_of_play(self, table: Table) -> list[Patron]:
+        """The seated, then the bystanders in order of arrival."""
+
+    def open(self, desk: Desk, opener: int | None, reference: str | None) -> None:
+        """Set up the bank of a table that has just opened."""
+
+    def check_opener(self, opener: int | None) -> None:
+        """Refuse an opener that the game does not use, or the lack of one that it needs."""
+
+    def check_bet(self, desk: Desk, patron: Patron, spot: Spot, amount: int) -> None:
+        """Refuse a stake for any reason that is the game's own."""
+
+    def after_cut(self, desk: Desk) -> None:
+        """Make a committed shoe ready to deal."""
+
+    def shoe_is_ready(self, table: Table) -> bool: ...
+
+    def after_close(self, desk: Desk) -> None:
+        """Fix the stakes in play, and who receives the cards."""
+
+    def deal(self, desk: Desk) -> None:
+        """Deal from a committed shoe until the cards are complete or somebody must act."""
+
+    def play_out(self, desk: Desk) -> None:
+        """Take a closed coup as far as it can go with nobody's help."""
+
+    def is_complete(self, table: Table) -> bool: ...
+
+    def results(self, hands: Hands) -> dict[Hand, Result]: ...
+
+    def outcomes(self, table: Table, hands: Hands, spot: Spot, stake: int) -> Iterator[Outcome]:
+        """Nothing for a stake that rides."""
+
+    def after_coup(self, desk: Desk, results: Mapping[Hand, Result]) -> None:
+        """Move the bank or the shoe on. A void coup has no results."""
+
+    def shoe_is_spent(self, table: Table) -> bool: ...
+
+    def release(self, desk: Desk, patron: Patron) -> None:
+        """Take from a departed customer whatever part they have in the rotation."""
+
+    def turn(self, table: Table) -> Turn | None:
+        """Whose turn it is, where the game differs from the common run of a coup."""

@@ -1,0 +1,72 @@
+"""Customers come to the table, buy in, cash out and go."""
+
+from collections.abc import Callable, Sequence
+
+from .. import ledger
+from ..refusal import Refusal
+from . import departures, moves
+from .desk import Desk
+from .floor_events import BoughtIn, CustomerDeparted, CustomerJoined
+from .state import MAX_PATRONS, Departure, Table
+
+
+def sit(desk: Desk, customer: str, seat: int | None, lot: Callable[[Sequence[int]], int]) -> None:
+    """Take a seat: the one asked for, the first free one, or where the rules say so, by lot."""
+    table = desk.table
+    _require_room(table, customer)
+    patron = table.patrons.get(customer)
+    if patron and patron.seat is not None:
+        raise Refusal("already_seated", f"{customer} has seat {patron.seat} at {table.name}")
+    if patron and patron.stakes:
+        raise Refusal("stake_in_play", f"{customer} may take a seat once their stake is decided")
+    taken = table.seated()
+    free = [number for number in range(1, table.rules.seats + 1) if number not in taken]
+    if not free:
+        raise Refusal("table_full", f"every seat at {table.name} is taken; come as a bystander")
+    by_lot = table.rules.draws_seats
+    if by_lot and seat is not None:
+        raise Refusal("seats_by_lot", f"seats at {table.name} are drawn by lot; name none")
+    if seat is None:
+        seat = lot(free) if by_lot else free[0]
+    if seat not in free:
+        raise Refusal("seat_unavailable", f"the free seats are {', '.join(map(str, free))}")
+    desk.record(CustomerJoined(customer=customer, seat=seat, by_lot=by_lot))
+
+
+def stand_by(desk: Desk, customer: str) -> None:
+    _require_room(desk.table, customer)
+    if customer in desk.table.patrons:
+        raise Refusal("already_at_table", f"{customer} is at table {desk.table.name}")
+    desk.record(CustomerJoined(customer=customer, seat=None, by_lot=False))
+
+
+def _require_room(table: Table, customer: str) -> None:
+    moves.require_not_closed(table)
+    patron = table.patrons.get(customer)
+    if patron and patron.leaving:
+        raise Refusal("stake_in_play", f"{customer} may come back once their stake is decided")
+    if patron is None and len(table.patrons) >= MAX_PATRONS:
+        raise Refusal("table_full", f"a table holds at most {MAX_PATRONS:,} customers")
+
+
+def buy_in(desk: Desk, customer: str, amount: int) -> None:
+    table = desk.table
+    moves.require_not_closed(table)
+    table.patron(customer)
+    move = desk.move(amount, ledger.account(customer), ledger.stack(table.name, customer))
+    desk.record(BoughtIn(**move, customer=customer))
+
+
+def cash_out(desk: Desk, customer: str, amount: int | None) -> None:
+    """With no amount, the whole stack."""
+    patron = desk.table.patron(customer)
+    if not patron.stack:
+        raise Refusal("insufficient_stack", f"{customer}'s stack is empty")
+    moves.require_stack(desk, patron, amount or 0)
+    departures.send_to_account(desk, customer, amount or patron.stack)
+
+
+def depart(desk: Desk, customer: str, cause: Departure) -> None:
+    patron = desk.table.patron(customer)
+    desk.record(CustomerDeparted(customer=customer, cause=cause))
+    departures.release(desk, patron)

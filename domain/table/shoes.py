@@ -1,0 +1,61 @@
+"""Acts on the shoe that every game shares."""
+
+from ..cards import DECK
+from ..games import game_of
+from ..refusal import Refusal
+from ..shuffle import METHOD
+from . import coups, moves
+from .desk import Desk
+from .shoe_events import ShoeCut, ShoeShuffled
+from .state import Table
+
+
+def require_room_for_shoe(table: Table, *, physical: bool) -> None:
+    moves.require_open(table)
+    if table.shoe:
+        raise Refusal("shoe_in_use", f"retire shoe {table.shoe.number} at {table.name} first")
+    if physical != table.rules.physical_shoe:
+        verb = "load" if table.rules.physical_shoe else "shuffle"
+        raise Refusal("wrong_kind_of_shoe", f"the rules of {table.name} say to {verb} a shoe")
+
+
+def shuffle(desk: Desk, commitment: str, sealed_seed: str) -> None:
+    table = desk.table
+    require_room_for_shoe(table, physical=False)
+    desk.record(
+        ShoeShuffled(
+            shoe=table.shoes + 1,
+            decks=table.rules.decks,
+            method=METHOD,
+            commitment=commitment,
+            sealed_seed=sealed_seed,
+        )
+    )
+
+
+def cut(desk: Desk, cards: int, customer: str | None) -> None:
+    table = desk.table
+    moves.require_open(table)
+    shoe = table.live_shoe
+    if customer:
+        table.patron(customer)
+    if shoe.physical:
+        raise Refusal("wrong_kind_of_shoe", "a physical shoe is cut by hand, before it is loaded")
+    if shoe.cut is not None:
+        raise Refusal("already_cut", f"shoe {shoe.number} at {table.name} has been cut")
+    if not 1 <= cards < shoe.decks * len(DECK):
+        raise Refusal("bad_cut", f"cut from 1 to {shoe.decks * len(DECK) - 1} cards")
+    desk.record(ShoeCut(shoe=shoe.number, cards=cards, customer=customer))
+    game_of(table).after_cut(desk)
+
+
+def retire(desk: Desk, reason: str) -> None:
+    table = desk.table
+    moves.require_not_closed(table)
+    shoe = table.live_shoe
+    if table.coup and (table.bets_closed or table.layout):
+        raise Refusal("coup_in_play", f"finish or void {table.coup.id} before retiring the shoe")
+    if table.coup:
+        coups.end_void(desk, "shoe_retired", reason)
+    if table.shoe is shoe:
+        moves.end_shoe(desk, "retired", reason)
