@@ -9,3 +9,7 @@ class Unavailable(CroupierError):
 
 class DamagedLog(CroupierError):
     """A stored event is missing, altered or unreadable, so work on it stops."""
+
+
+class Overloaded(Unavailable):
+    """Too many commands are waiting. This one was not looked at."""

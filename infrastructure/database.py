@@ -1,0 +1,140 @@
+"""Connections to one venue's schema, and PostgreSQL's failures in Croupier's terms."""
+
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from contextlib import contextmanager
+from typing import Any
+
+import psycopg
+from eventsourcing.persistence import IntegrityError
+from eventsourcing.postgres import PostgresDatastore
+from psycopg import errors, sql
+from psycopg.conninfo import conninfo_to_dict
+from psycopg.rows import dict_row, tuple_row
+
+from ..domain.refusal import BadInput
+from .errors import Unavailable
+
+Connection = psycopg.Connection[Any]
+Parameters = Mapping[str, Any] | Sequence[Any] | None
+
+_POOL_SIZE = 16
+_CONNECT_SECONDS = 10
+_STREAMED_ROWS = 2000
+
+
+class NotPermitted(Unavailable):
+    """This database user, or this server, cannot do that: a read-only role, or a replica."""
+
+
+@contextmanager
+def translated() -> Iterator[None]:
+    try:
+        yield
+    except (errors.InsufficientPrivilege, errors.ReadOnlySqlTransaction) as error:
+        raise NotPermitted("database_forbids", f"PostgreSQL refused: {_cause(error)}") from error
+    except psycopg.IntegrityError as error:
+        raise IntegrityError(_cause(error)) from error
+    except (psycopg.OperationalError, psycopg.InterfaceError) as error:
+        raise Unavailable("database_unavailable", f"PostgreSQL: {_cause(error)}") from error
+    except (errors.UndefinedTable, errors.UndefinedFunction, errors.UndefinedColumn) as error:
+        raise Unavailable("schema_damaged", f"PostgreSQL: {_cause(error)}") from error
+
+
+def _cause(error: psycopg.Error) -> str:
+    # The primary message alone: the detail can quote a row.
+    return error.diag.message_primary or " ".join(str(error).split())
+
+
+def parameters_of(url: str) -> dict[str, Any]:
+    """Everything that the URL says, ``sslmode`` and several hosts included."""
+    try:
+        given = conninfo_to_dict(url)
+    except psycopg.ProgrammingError:
+        # libpq's own message may quote the password.
+        raise BadInput(
+            "bad_database_url", "CROUPIER_DATABASE_URL must look like postgresql://user@host/name"
+        ) from None
+    defaults = {"connect_timeout": _CONNECT_SECONDS, "application_name": "croupier"}
+    return {**defaults, **given, "client_encoding": "UTF8"}
+
+
+def connect(url: str, schema: str | None = None) -> Connection:
+    with translated():
+        connection = psycopg.connect(**parameters_of(url))
+        _prepare(connection, schema)
+    return connection
+
+
+def _prepare(connection: Connection, schema: str | None) -> None:
+    connection.autocommit = True
+    # The insert reads after taking its lock, which only READ COMMITTED shows afresh; and an
+    # answer promises a durable commit, whatever the server's default.
+    connection.execute(
+        sql.SQL(
+            "SET search_path = {}; SET timezone = 'UTC'; SET datestyle = 'ISO'; SET jit = off;"
+            "SET default_transaction_isolation = 'read committed';"
+            "SELECT set_config('synchronous_commit', 'on', false)"
+            " WHERE current_setting('synchronous_commit') = 'off'"
+        ).format(sql.Identifier(schema or "pg_catalog"))
+    )
+
+
+class Database(PostgresDatastore):
+    """eventsourcing's datastore, opened from a whole URL. Rows are tuples unless asked for."""
+
+    def __init__(self, url: str, schema: str) -> None:
+        self.url, self.schema = url, schema
+        super().__init__(
+            "",
+            "",
+            "",
+            "",
+            "",
+            connect_timeout=_CONNECT_SECONDS,
+            pool_size=1,
+            max_overflow=_POOL_SIZE - 1,
+            pre_ping=True,
+            schema=schema,
+            originator_id_type="text",
+        )
+        self.pool.kwargs = parameters_of(url)
+        # Give up soon: a long back-off would keep the pool empty after the server is back.
+        self.pool.reconnect_timeout = 1
+
+    def after_connect_func(self) -> Callable[[Connection], None]:
+        schema = self.schema
+        return lambda connection: _prepare(connection, schema)
+
+    def register_type_adapters(self) -> None:
+        """The insert takes plain arrays, so there is no composite type to look up."""
+
+    @contextmanager
+    def get_connection(self) -> Iterator[Connection]:
+        with translated():
+            self.pool.open()
+            with self.pool.connection() as connection:
+                yield connection
+
+    def connect(self) -> Connection:
+        """A connection outside the pool, for a writer or a long read."""
+        return connect(self.url, self.schema)
+
+    def rows(self, query: bytes, parameters: Parameters = None) -> list[tuple[Any, ...]]:
+        with self.get_connection() as connection:
+            return connection.cursor(row_factory=tuple_row).execute(query, parameters).fetchall()
+
+    def dicts(self, query: bytes, parameters: Parameters = None) -> list[dict[str, Any]]:
+        """Planned afresh each time, so that a filter left null costs nothing."""
+        with self.get_connection() as connection:
+            cursor = connection.cursor(row_factory=dict_row)
+            return cursor.execute(query, parameters, prepare=False).fetchall()
+
+    def stream(self, query: bytes, parameters: Parameters = None) -> Iterator[dict[str, Any]]:
+        """Any number of rows, in bounded memory."""
+        with (
+            self.get_connection() as connection,
+            connection.transaction(),
+            connection.cursor("streamed", row_factory=dict_row) as cursor,
+        ):
+            cursor.itersize = _STREAMED_ROWS
+            yield from cursor.execute(query, parameters)

@@ -1,0 +1,137 @@
+"""The log's recorder: eventsourcing's, with a faster insert that checks what was read."""
+
+from collections.abc import Mapping, Sequence
+from contextlib import nullcontext
+from dataclasses import dataclass
+from datetime import date
+from typing import Any
+from uuid import UUID
+
+from eventsourcing.persistence import IntegrityError, Notification, StoredEvent
+from eventsourcing.postgres import PostgresApplicationRecorder
+
+from .database import Connection, Database, translated
+from .records import Row
+from .sql import statements
+
+_SQL = statements(__file__)
+NO_LIMIT = 2**63 - 1
+
+
+@dataclass(frozen=True)
+class TaggedEvent(StoredEvent):
+    day: date | None = None
+    key_id: int | None = None
+    tag: bytes | None = None
+
+
+@dataclass(frozen=True)
+class StoredRow(Notification):
+    row: Row
+
+
+class Conflict(IntegrityError):
+    """Nothing was stored, because these streams have moved on or the log is at a later day."""
+
+    def __init__(self, stale: Sequence[str], later_day: date | None) -> None:
+        super().__init__("the log has moved on")
+        self.stale, self.later_day = stale, later_day
+
+
+class LogRecorder(PostgresApplicationRecorder):
+    """It never retries: after a lost connection only the caller can look for its receipts."""
+
+    def __init__(self, database: Database) -> None:
+        super().__init__(database, events_table_name="events")
+        self.database = database
+
+    def insert_events(
+        self,
+        stored_events: Sequence[StoredEvent],
+        *,
+        read: Mapping[str, int] | None = None,
+        connection: Connection | None = None,
+        **kwargs: Any,
+    ) -> Sequence[int]:
+        """``read`` has the version of every stream that the events were decided on."""
+        read = read or {}
+        days = [getattr(stored, "day", None) for stored in stored_events]
+        arguments = (
+            list(read),
+            list(read.values()),
+            days[0] if days else None,
+            [str(stored.originator_id) for stored in stored_events],
+            [stored.originator_version for stored in stored_events],
+            [stored.topic for stored in stored_events],
+            [stored.state for stored in stored_events],
+            days,
+            [getattr(stored, "key_id", None) for stored in stored_events],
+            [getattr(stored, "tag", None) for stored in stored_events],
+        )
+        borrowed = nullcontext(connection) if connection else self.database.get_connection()
+        with translated(), borrowed as used:
+            stale, later_day, ids = used.execute(_SQL["append"], arguments, binary=True).fetchall()[
+                0
+            ]
+        if stale or later_day:
+            raise Conflict(stale or (), later_day)
+        return list(ids or ())
+
+    def lock(self, connection: Connection) -> None:
+        """Keep other writers out until the connection's transaction ends."""
+        connection.execute(_SQL["lock"])
+
+    def select_events(
+        self,
+        originator_id: UUID | str,
+        *,
+        gt: int | None = None,
+        lte: int | None = None,
+        desc: bool = False,
+        limit: int | None = None,
+    ) -> Sequence[StoredRow]:
+        bounds = (-1 if gt is None else gt, NO_LIMIT if lte is None else lte)
+        query = _SQL["stream_backwards" if desc else "stream"]
+        return _wrap(self.database.rows(query, (str(originator_id), *bounds, limit)))
+
+    def select_notifications(
+        self,
+        start: int | None,
+        limit: int,
+        stop: int | None = None,
+        topics: Sequence[str] = (),
+        *,
+        inclusive_of_start: bool = True,
+    ) -> Sequence[StoredRow]:
+        after = (start or 0) - inclusive_of_start
+        with self.database.get_connection() as connection:
+            return _wrap(read_log(connection, after, limit, stop, topics))
+
+    def max_notification_id(self) -> int | None:
+        return self.head()[0] or None
+
+    def head(self) -> tuple[int, date | None]:
+        """The position and gaming day of the latest event."""
+        rows = self.database.rows(_SQL["head"])
+        return (rows[0][0], rows[0][1]) if rows else (0, None)
+
+
+def read_log(
+    connection: Connection,
+    after: int,
+    limit: int,
+    last: int | None = None,
+    names: Sequence[str] = (),
+) -> list[Row]:
+    """The next rows in order. Ids have holes, so go on from the last one, never by a count."""
+    last = NO_LIMIT if last is None else last
+    given = {"after": after, "last": last, "names": list(names) or None, "limit": limit}
+    return connection.execute(_SQL["log"], given, binary=True, prepare=False).fetchall()
+
+
+def first_events(connection: Connection, streams: Sequence[str]) -> list[Row]:
+    return connection.execute(_SQL["firsts"], (list(streams),), binary=True).fetchall()
+
+
+def _wrap(rows: Sequence[Any]) -> list[StoredRow]:
+    return [StoredRow(row[1], row[2], row[3], row[4], row[0], row) for row in rows]

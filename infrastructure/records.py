@@ -1,0 +1,121 @@
+"""Events as bytes: the JSON body, the record that is tagged and sealed, and the tag."""
+
+import hmac
+import json
+from collections.abc import Callable
+from datetime import date
+from functools import cache, lru_cache
+from typing import Any, Literal
+
+from pydantic import AwareDatetime, TypeAdapter, ValidationError
+from typing_extensions import TypedDict
+
+from ..domain.events import Recorded
+from ..domain.framing import frame
+from ..domain.registry import EVENTS
+from .errors import DamagedLog
+from .keys import Keyring
+
+EVENT_LABEL = b"croupier-event-v1"
+
+#: Position, stream, version, name, body, key id and tag, as the log's table holds them.
+Row = tuple[int, str, int, str, bytes, int, bytes]
+
+
+def encode(recorded: Recorded) -> bytes:
+    event = recorded.event
+    head = _head(
+        event.schema_version, recorded.time, recorded.day, recorded.actor, recorded.command
+    )
+    return b'%b,"data":%b}' % (head, event.__pydantic_serializer__.to_json(event))
+
+
+@lru_cache(8)
+def _head(schema: int, time: AwareDatetime, day: date, actor: str, command: str) -> bytes:
+    fields = {
+        "schema": schema,
+        "time": time.isoformat(timespec="microseconds").replace("+00:00", "Z"),
+        "day": day.isoformat(),
+        "actor": actor,
+        "command": command,
+    }
+    return json.dumps(fields, separators=(",", ":"))[:-1].encode()
+
+
+@cache
+def body_type(topic: str) -> TypeAdapter[Any]:
+    event = EVENTS[topic]
+    fields = {
+        "schema": Literal[event.schema_version],
+        "time": AwareDatetime,
+        "day": date,
+        "actor": str,
+        "command": str,
+        "data": event,
+    }
+    return TypeAdapter(TypedDict("Body", fields))  # type: ignore[operator]
+
+
+@cache
+def _parser(topic: str) -> Callable[[bytes], dict[str, Any]]:
+    return body_type(topic).validator.validate_json
+
+
+def decode(position: int, stream: str, version: int, topic: str, body: bytes) -> Recorded:
+    try:
+        read = _parser(topic)(body)
+    except (KeyError, ValidationError) as error:
+        raise _unreadable(name_event(position, stream, version, topic), error) from None
+    time, day, actor, command = read["time"], read["day"], read["actor"], read["command"]
+    return Recorded(stream, version, time, day, actor, command, read["data"], position)
+
+
+def _unreadable(event: str, error: KeyError | ValidationError) -> DamagedLog:
+    upgrade = "if a later release wrote it, upgrade Croupier"
+    if isinstance(error, KeyError):
+        return DamagedLog("unknown_event", f"{event} has an unknown name; {upgrade}")
+    first = error.errors()[0]
+    if first["loc"] == ("schema",):
+        return DamagedLog("newer_event", f"{event} has an unknown schema version; {upgrade}")
+    where = ".".join(map(str, first["loc"])) or "body"
+    return DamagedLog("unreadable_event", f"{event} cannot be read: {where[:80]}: {first['msg']}")
+
+
+def name_event(position: int, stream: str, version: int, topic: str) -> str:
+    return f"event {position} ({topic[:60]}, version {version} of {stream[:60]})"
+
+
+class Records:
+    """Builds one venue's records and, given its keys, tags them and checks their tags."""
+
+    def __init__(self, venue_id: str, keys: Keyring | None, label: bytes = EVENT_LABEL) -> None:
+        self.venue_id = venue_id
+        self.keys = keys
+        self._start = frame(label, venue_id.encode())
+
+    def record(self, stream: str, version: int, topic: str, body: bytes) -> bytes:
+        return self._start + frame(stream.encode(), b"%d" % version, topic.encode(), body)
+
+    def tag(self, record: bytes) -> tuple[int, bytes]:
+        if self.keys is None:
+            raise RuntimeError("records opened without keys cannot be tagged")
+        key_id = self.keys.current("tag")
+        return key_id, hmac.digest(self.keys.key("tag", key_id), record, "sha256")
+
+    def checked(self, row: Row) -> bytes:
+        """The row's record, if its tag is good or there are no keys to check it with."""
+        position, stream, version, topic, body, key_id, tag = row
+        record = self.record(stream, version, topic, body)
+        if self.keys and not hmac.compare_digest(
+            tag, hmac.digest(self.keys.key("tag", key_id), record, "sha256")
+        ):
+            raise DamagedLog(
+                "bad_tag",
+                f"{name_event(position, stream, version, topic)} does not match its tag: "
+                "it was altered, moved or forged",
+            )
+        return record
+
+    def read(self, row: Row) -> Recorded:
+        self.checked(row)
+        return decode(row[0], row[1], row[2], row[3], row[4])

@@ -1,0 +1,178 @@
+"""Venues as PostgreSQL schemas: finding them, migrating them, and their two roles."""
+
+import re
+import unicodedata
+from dataclasses import dataclass
+from hashlib import sha256
+from pathlib import Path
+from typing import Any, Literal
+
+from psycopg import errors, sql
+
+from ..domain.refusal import BadInput, NotFound
+from ..domain.venue import VenueCreated
+from .database import Connection, translated
+from .errors import DamagedLog, Unavailable
+from .records import Row, decode
+from .sql import statements
+
+DatabaseRole = Literal["application", "auditor"]
+
+_SQL = statements(__file__)
+_PREFIX = "croupier_"
+_MIGRATIONS = sorted(Path(__file__).with_name("migrations").glob("[0-9]*.sql"))
+_OLDEST_SERVER = 150000
+_LONGEST_NAME = 63
+
+
+@dataclass(frozen=True)
+class Found:
+    schema: str
+    charter: VenueCreated
+    #: The stored first event, whose tag the caller checks once it has the keys.
+    row: Row
+
+
+def schema_of(venue: str) -> str:
+    """``Casino Élysée`` lives in ``croupier_casino_elysee``."""
+    plain = "".join(c for c in unicodedata.normalize("NFKD", venue) if not unicodedata.combining(c))
+    slug = re.sub(r"[\W_]+", "_", plain.casefold()).strip("_")
+    if not slug or len((_PREFIX + slug).encode()) > _LONGEST_NAME:
+        raise BadInput("bad_venue_name", "a venue's name needs from 1 to 54 letters or digits")
+    return _PREFIX + slug
+
+
+def list_schemas(connection: Connection) -> list[str]:
+    """The schemas that hold a venue which this database user may read."""
+    with translated():
+        names = [name for (name,) in connection.execute(_SQL["list"])]
+    return [name for name in names if has_events(connection, name)]
+
+
+def has_events(connection: Connection, schema: str) -> bool:
+    with translated():
+        return bool(_run(connection, "has_events", schema=sql.Identifier(schema))[0][0])
+
+
+def choose(connection: Connection, venue: str | None) -> str:
+    schemas = list_schemas(connection)
+    names = ", ".join(schema.removeprefix(_PREFIX) for schema in schemas)
+    if not schemas:
+        raise NotFound("no_venue", "there is no venue yet; run `croupier demo` or `venue create`")
+    if venue is None and len(schemas) > 1:
+        raise BadInput("several_venues", f"choose one of {names} with --venue or CROUPIER_VENUE")
+    if venue is not None and schema_of(venue) not in schemas:
+        raise NotFound("unknown_venue", f"there is no venue {venue!r}; there is {names}")
+    return schemas[0] if venue is None else schema_of(venue)
+
+
+def describe(connection: Connection, schema: str, *, any_version: bool = False) -> Found:
+    with translated():
+        rows = _run(connection, "describe", schema=sql.Identifier(schema))
+    if not rows:
+        raise DamagedLog("missing_event", "event 1, which creates the venue, is missing")
+    applied, position, stream, version, topic, body, key_id, tag = rows[0]
+    if applied != len(_MIGRATIONS) and not any_version:
+        raise _wrong_version(applied)
+    charter = decode(position, stream, version, topic, body).event
+    if not isinstance(charter, VenueCreated) or not re.fullmatch("[0-9a-f]{32}", charter.venue_id):
+        raise DamagedLog("unreadable_event", f"event {position} does not describe a venue")
+    return Found(schema, charter, (position, stream, version, topic, body, key_id or 0, tag or b""))
+
+
+def _wrong_version(applied: int) -> Unavailable:
+    if applied < len(_MIGRATIONS):
+        return Unavailable("schema_behind", "the schema is out of date; run `croupier db migrate`")
+    return Unavailable("schema_ahead", "a later release has migrated this venue; upgrade Croupier")
+
+
+def migrate(connection: Connection, schema: str) -> list[str]:
+    """Apply the missing migrations in one transaction, and return their names."""
+    with translated(), connection.transaction():
+        _check_server(connection)
+        connection.execute(_SQL["lock"])
+        _run(connection, "start", schema=sql.Identifier(schema))
+        applied = _run(connection, "applied")[0][0]
+        if applied > len(_MIGRATIONS):
+            raise _wrong_version(applied)
+        for number, path in enumerate(_MIGRATIONS[applied:], applied + 1):
+            connection.execute(path.read_bytes())
+            connection.execute(_SQL["note"], (number, path.stem))
+        _grant(connection, schema, "application")
+        _grant(connection, schema, "auditor")
+    return [path.stem for path in _MIGRATIONS[applied:]]
+
+
+def _check_server(connection: Connection) -> None:
+    version, encoding, _ = _run(connection, "server")[0]
+    if version < _OLDEST_SERVER:
+        raise Unavailable("server_too_old", "Croupier needs PostgreSQL 15 or newer")
+    if encoding not in ("UTF8", "SQL_ASCII"):
+        raise Unavailable("wrong_encoding", f"the database is in {encoding}; create it in UTF8")
+
+
+def role_name(connection: Connection, schema: str, role: DatabaseRole) -> str:
+    """Roles belong to the whole server, so the name holds the database's as well as the venue's."""
+    stem = f"{_run(connection, 'server')[0][2]}_{schema.removeprefix(_PREFIX)}".encode()
+    room = _LONGEST_NAME - len("_application")
+    if len(stem) > room:
+        stem = stem[: room - 9] + b"_" + sha256(stem).hexdigest()[:8].encode()
+    return f"{stem.decode(errors='ignore')}_{role}"
+
+
+def role_exists(connection: Connection, name: str) -> bool:
+    return bool(connection.execute(_SQL["role_exists"], (name,)).fetchall()[0][0])
+
+
+def _grant(connection: Connection, schema: str, role: DatabaseRole) -> None:
+    name = role_name(connection, schema, role)
+    if not role_exists(connection, name):
+        try:
+            with connection.transaction():
+                connection.execute(sql.SQL("CREATE ROLE {}").format(sql.Identifier(name)))
+        except errors.InsufficientPrivilege:
+            return  # Once someone who may has made the role, the next migration grants to it.
+    relations = _run(connection, "relations")
+    _run(
+        connection,
+        f"grant_{role}",
+        schema=sql.Identifier(schema),
+        role=sql.Identifier(name),
+        views=sql.SQL(", ").join(sql.Identifier(name) for name, view in relations if view),
+        projections=sql.SQL(", ").join(
+            sql.Identifier(name) for name, view in relations if not view
+        ),
+    )
+
+
+def admit(connection: Connection, schema: str, role: DatabaseRole, login: str) -> str:
+    """Make an existing PostgreSQL login a member of one of the venue's roles."""
+    with translated():
+        name = role_name(connection, schema, role)
+        for needed in (name, login):
+            if not role_exists(connection, needed):
+                raise NotFound(
+                    "unknown_database_role", f"create the role {needed} in PostgreSQL first"
+                )
+        connection.execute(
+            sql.SQL("GRANT {} TO {}").format(sql.Identifier(name), sql.Identifier(login))
+        )
+    return name
+
+
+def drop(connection: Connection, schema: str) -> None:
+    """Remove a schema and its roles. The caller has made sure that it is a simulation."""
+    with translated(), connection.transaction():
+        connection.execute(_SQL["lock"])
+        connection.execute(
+            sql.SQL("DROP SCHEMA IF EXISTS {} CASCADE").format(sql.Identifier(schema))
+        )
+        for role in ("application", "auditor"):
+            name = role_name(connection, schema, role)
+            if role_exists(connection, name):
+                connection.execute(sql.SQL("DROP ROLE {}").format(sql.Identifier(name)))
+
+
+def _run(connection: Connection, name: str, **parts: sql.Composable) -> list[Any]:
+    cursor = connection.execute(sql.SQL(_SQL[name].decode()).format(**parts))
+    return cursor.fetchall() if cursor.description else []

@@ -1,0 +1,58 @@
+-- name: list
+SELECT nspname FROM pg_namespace AS n
+WHERE nspname LIKE 'croupier\_%' AND has_schema_privilege(n.oid, 'USAGE')
+  AND EXISTS (SELECT FROM pg_class WHERE relnamespace = n.oid AND relname = 'records')
+ORDER BY nspname;
+
+-- name: server
+SELECT current_setting('server_version_num')::integer, current_setting('server_encoding'),
+       current_database();
+
+-- name: lock
+SELECT pg_advisory_xact_lock(hashtext('croupier migrations'));
+
+-- name: start
+CREATE SCHEMA IF NOT EXISTS {schema};
+SET LOCAL search_path = {schema};
+CREATE TABLE IF NOT EXISTS migrations (
+    number integer PRIMARY KEY,
+    name text NOT NULL,
+    applied timestamptz NOT NULL DEFAULT now()
+);
+
+-- name: applied
+SELECT coalesce(max(number), 0) FROM migrations;
+
+-- name: note
+INSERT INTO migrations (number, name) VALUES (%s, %s);
+
+-- name: describe
+SELECT (SELECT max(number) FROM {schema}.schema_versions), event, stream, version, name, body,
+       key_id, tag
+FROM {schema}.records WHERE stream = 'venue:main' AND version = 1;
+
+-- name: has_events
+SELECT EXISTS (SELECT FROM {schema}.records);
+
+-- name: role_exists
+SELECT EXISTS (SELECT FROM pg_roles WHERE rolname = %s);
+
+-- name: relations
+SELECT relname, relkind = 'v' FROM pg_class
+WHERE relnamespace = current_schema()::regnamespace AND (relkind = 'v' OR relname LIKE '%\_rows')
+  AND relkind IN ('v', 'r');
+
+-- name: grant_application
+GRANT USAGE ON SCHEMA {schema} TO {role};
+GRANT SELECT, INSERT ON events TO {role};
+GRANT USAGE ON ALL SEQUENCES IN SCHEMA {schema} TO {role};
+GRANT UPDATE ON gate TO {role};
+GRANT SELECT, UPDATE ON heartbeat TO {role};
+GRANT SELECT, INSERT, DELETE ON texts TO {role};
+GRANT SELECT, INSERT, UPDATE, DELETE ON snapshots, tracking TO {role};
+GRANT SELECT, INSERT, TRUNCATE ON {projections} TO {role};
+GRANT SELECT ON {views} TO {role};
+
+-- name: grant_auditor
+GRANT USAGE ON SCHEMA {schema} TO {role};
+GRANT SELECT ON {views} TO {role};

@@ -1,0 +1,32 @@
+"""Settings, from the environment unless given."""
+
+from pathlib import Path
+
+from platformdirs import user_data_path
+from pydantic import Field, field_validator
+from pydantic_settings import BaseSettings, SettingsConfigDict
+
+from .cluster import PrivateCluster
+
+
+class Settings(BaseSettings):
+    """``CROUPIER_HOME``, ``CROUPIER_DATABASE_URL`` and ``CROUPIER_VENUE``."""
+
+    model_config = SettingsConfigDict(env_prefix="CROUPIER_", env_ignore_empty=True, frozen=True)
+
+    home: Path = Field(default_factory=lambda: user_data_path("croupier", appauthor=False))
+    database_url: str | None = Field(default=None, repr=False)
+    venue: str | None = None
+
+    @field_validator("home")
+    @classmethod
+    def _absolute(cls, home: Path) -> Path:
+        return home.expanduser().absolute()
+
+    def url(self) -> str:
+        """The database's URL. With none set, this starts the private cluster."""
+        return self.database_url or PrivateCluster(self.home).start()
+
+    def folder_of(self, venue_id: str) -> Path:
+        """Where a venue's keys and checkpoints are kept."""
+        return self.home / "venues" / venue_id

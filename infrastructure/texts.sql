@@ -1,0 +1,24 @@
+-- name: insert
+INSERT INTO texts (hash, salt, kind, subject, content) VALUES (%s, %s, %s, %s, %s);
+
+-- name: notes
+SELECT hash, salt, kind, subject, content FROM notes WHERE hash = ANY (%s);
+
+-- name: twin
+SELECT subject,
+       CASE WHEN comparable(content::jsonb ->> 'patron_number') = comparable(%(number)s)
+            THEN 'patron number' ELSE 'ID document' END AS shared
+FROM texts
+WHERE kind = 'identity' AND subject <> %(customer)s
+  AND (comparable(content::jsonb ->> 'patron_number') = comparable(%(number)s)
+       OR comparable(content::jsonb ->> 'document') = comparable(%(document)s))
+LIMIT 1;
+
+-- name: identities
+SELECT DISTINCT ON (length(subject), subject) hash, salt, kind, subject, content FROM texts
+WHERE kind = 'identity' AND (%(customers)s::text[] IS NULL OR subject = ANY (%(customers)s))
+ORDER BY length(subject), subject, id DESC;
+
+-- name: staff_names
+SELECT hash, salt, kind, subject, content FROM notes WHERE kind = 'staff_name'
+ORDER BY length(subject), subject;
