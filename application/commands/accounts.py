@@ -1,0 +1,172 @@
+"""Commands about accounts, and money crossing the cage."""
+
+from datetime import date
+
+from pydantic import Field
+
+from ...domain import account as accounts
+from ...domain.account import Account
+from ...domain.ledger import Tender
+from ...domain.refusal import BadInput, Refusal
+from ...domain.table import seating
+from ...domain.table.state import Table
+from ...domain.venue import EntryAmended, Register
+from ..work import LiveDesk, Work
+from .command import CASHIER, COMPLIANCE, SUPERVISOR, Answer, Command
+from .fields import Amount, CustomerId, Line, Prose, Reference
+
+
+def _standing(work: Work, account: Account) -> Answer:
+    balance = work.money.plain(account.balance)
+    return {"customer": account.name, "standing": account.standing, "balance": balance}
+
+
+def post(work: Work, account: Account, event: accounts.AccountPosting) -> Answer:
+    work.record(account, event)
+    return _standing(work, account) | {"transfer": event.transfer}
+
+
+class _Identity(Command):
+    reads_texts = True
+
+    full_name: Line
+    birth_date: date | None = Field(default=None, description="YYYY-MM-DD.")
+    address: Line | None = None
+    document: Line | None = Field(
+        default=None, description="The ID document: kind, country and number."
+    )
+    patron_number: Line | None = Field(default=None, description="The casino's own number.")
+
+    def _keep_identity(self, work: Work, customer: str) -> str:
+        """The caller has written the customers' Register, so no twin can slip in beside this."""
+        if self.birth_date and self.birth_date > work.day:
+            raise BadInput("bad_request", "birth_date is in the future")
+        if twin := work.context.texts.twin(customer, self.patron_number, self.document):
+            raise Refusal("duplicate_customer", f"account {twin[0]} has the same {twin[1]}")
+        details = self.model_dump_json(include=set(_Identity.model_fields))
+        return work.keep("identity", customer, details)
+
+
+class OpenAccount(_Identity):
+    """Register a customer. A second account for one patron number or document is refused."""
+
+    name = "account.open"
+    roles = CASHIER
+
+    def decide(self, work: Work) -> Answer:
+        account = work.load(Account, work.next_id("customer"))
+        identity = self._keep_identity(work, account.name)
+        work.record(account, accounts.AccountOpened(identity=identity))
+        return _standing(work, account)
+
+
+class AmendIdentity(_Identity):
+    """Replace a customer's details with these, which are given in full."""
+
+    name = "account.amend"
+    roles = CASHIER
+
+    customer: CustomerId
+
+    def decide(self, work: Work) -> Answer:
+        account = work.find(Account, self.customer)
+        accounts.require_open(account)
+        work.record(work.load(Register, "customer"), EntryAmended(id=self.customer))
+        identity = self._keep_identity(work, self.customer)
+        work.record(account, accounts.IdentityAmended(identity=identity))
+        return _standing(work, account)
+
+
+class _CageTransfer(Command):
+    roles = CASHIER
+
+    customer: CustomerId
+    amount: Amount
+    tender: Tender
+    reference: Reference
+
+
+class Deposit(_CageTransfer):
+    """Take money in at the cage."""
+
+    name = "account.deposit"
+
+    def decide(self, work: Work) -> Answer:
+        amount, account = work.money.parse(self.amount), work.find(Account, self.customer)
+        return post(work, account, accounts.deposit(account, amount, self.tender, self.reference))
+
+
+class Withdraw(_CageTransfer):
+    """Pay money out at the cage."""
+
+    name = "account.withdraw"
+
+    def decide(self, work: Work) -> Answer:
+        amount, account = work.money.parse(self.amount), work.find(Account, self.customer)
+        event = accounts.withdraw(account, amount, self.tender, self.reference, work.money)
+        return post(work, account, event)
+
+
+class BringForward(Command):
+    """Open a new account's balance with what an earlier system held for the customer."""
+
+    name = "account.bring-forward"
+    roles = CASHIER
+
+    customer: CustomerId
+    amount: Amount
+    reference: Reference
+
+    def decide(self, work: Work) -> Answer:
+        amount, account = work.money.parse(self.amount), work.find(Account, self.customer)
+        return post(work, account, accounts.bring_forward(account, amount, self.reference))
+
+
+class Exclude(Command):
+    """Bar a customer from play, and take them from every table. They may still withdraw."""
+
+    name = "account.exclude"
+    roles = SUPERVISOR | COMPLIANCE
+
+    customer: CustomerId
+    reason: Prose
+
+    def decide(self, work: Work) -> Answer:
+        account = work.find(Account, self.customer)
+        reason = work.keep("reason", self.customer, self.reason)
+        work.record(account, accounts.exclude(account, reason))
+        for name in list(account.tables):
+            table = work.find(Table, name)
+            if not table.patrons[self.customer].leaving:
+                seating.depart(LiveDesk(work, table), self.customer, "excluded")
+        return _standing(work, account)
+
+
+class Reinstate(Command):
+    """Lift an exclusion, or open a closed account again."""
+
+    name = "account.reinstate"
+    roles = COMPLIANCE
+
+    customer: CustomerId
+    reason: Prose
+
+    def decide(self, work: Work) -> Answer:
+        account = work.find(Account, self.customer)
+        reason = work.keep("reason", self.customer, self.reason)
+        work.record(account, accounts.reinstate(account, reason))
+        return _standing(work, account)
+
+
+class CloseAccount(Command):
+    """Close an empty account."""
+
+    name = "account.close"
+    roles = CASHIER
+
+    customer: CustomerId
+
+    def decide(self, work: Work) -> Answer:
+        account = work.find(Account, self.customer)
+        work.record(account, accounts.close(account, work.day, work.money))
+        return _standing(work, account)

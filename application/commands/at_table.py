@@ -1,0 +1,70 @@
+"""What commands at a table share: finding the table, and saying how things stand afterwards."""
+
+from abc import abstractmethod
+
+from ...domain.events import Posting
+from ...domain.table import coups
+from ...domain.table.coup_events import CoupEnded
+from ...domain.table.desk import Desk
+from ..views import ending_view, turn_view
+from ..work import Work
+from .command import Answer, Command
+from .fields import CoupId, TableName
+
+
+class AtTable(Command):
+    @property
+    @abstractmethod
+    def table_name(self) -> str: ...
+
+    @abstractmethod
+    def act(self, work: Work, desk: Desk) -> Answer | None:
+        """Do the act, and return anything that the usual answer does not say."""
+
+    def decide(self, work: Work) -> Answer:
+        desk = work.desk(self.table_name)
+        return self.answer(work, desk, self.act(work, desk))
+
+    def answer(self, work: Work, desk: Desk, own: Answer | None = None) -> Answer:
+        table = desk.table
+        answer: Answer = {
+            "table": table.name,
+            "version": table.version,
+            "coup": table.coup_id,
+            "commitment": table.shoe.commitment if table.shoe else None,
+            "turn": turn_view(table),
+        }
+        if customer := getattr(self, "customer", None):
+            patron = table.patrons.get(customer)
+            answer["stack"] = work.money.plain(patron.stack if patron else 0)
+        transfers = []
+        for _, _, event in work.events:
+            if isinstance(event, CoupEnded):
+                answer["ended"] = ending_view(event)
+            elif isinstance(event, Posting):
+                transfers.append(event.transfer)
+        if len(transfers) == 1:
+            answer["transfer"] = transfers[0]
+        return answer | (own or {})
+
+
+class OnTable(AtTable):
+    table: TableName
+
+    @property
+    def table_name(self) -> str:
+        return self.table
+
+
+class OnCoup(AtTable):
+    """It names its coup, and is refused once that coup has moved on."""
+
+    coup: CoupId
+
+    @property
+    def table_name(self) -> str:
+        return self.coup.partition("-")[0]
+
+    def settle_if_complete(self, desk: Desk) -> None:
+        if coups.is_complete(desk.table):
+            coups.settle(desk, self.coup)

@@ -1,0 +1,151 @@
+"""Commands that play a coup."""
+
+from pydantic import Field
+
+from ...domain import account as accounts
+from ...domain.account import Account
+from ...domain.games.punto_banco import acts as punto
+from ...domain.refusal import Refusal
+from ...domain.rules import Spot
+from ...domain.table import coups
+from ...domain.table.coup_events import BetRefused
+from ...domain.table.desk import Desk
+from ...domain.table.shoe_events import CardDealt, CardTaken, Entry
+from ...domain.table.state import Table
+from ..work import Work
+from .at_table import OnCoup
+from .command import FLOOR, FLOOR_OR_SELF, SUPERVISOR, Answer
+from .fields import Amount, CardFace, CustomerId, Prose
+
+
+class ByPunter(OnCoup):
+    roles = FLOOR_OR_SELF
+
+    customer: CustomerId
+
+
+class PlaceBet(ByPunter):
+    """Stake on a spot, adding to any stake already there. A refused bet is recorded too."""
+
+    name = "coup.bet"
+
+    spot: Spot
+    amount: Amount
+
+    def decide(self, work: Work) -> Answer:
+        work.money.parse(self.amount)  # A malformed bet is not a refused one.
+        return super().decide(work)
+
+    def act(self, work: Work, desk: Desk) -> None:
+        accounts.require_active(work.find(Account, self.customer))
+        amount = work.money.parse(self.amount)
+        coups.place_bet(desk, self.coup, self.customer, self.spot, amount, work.received)
+
+    def note_refusal(self, work: Work, refusal: Refusal) -> None:
+        table = work.load(Table, self.table_name)
+        if table.version and work.load(Account, self.customer).version:
+            refused = BetRefused(
+                coup=self.coup,
+                customer=self.customer,
+                spot=self.spot,
+                amount=work.money.parse(self.amount),
+                received=work.received,
+                code=refusal.code,
+            )
+            work.record(table, refused)
+
+
+class TakeBack(ByPunter):
+    """Take a whole stake back before the close."""
+
+    name = "coup.take-back"
+
+    spot: Spot
+
+    def act(self, work: Work, desk: Desk) -> None:
+        coups.take_back(desk, self.coup, self.customer, self.spot)
+
+
+class PassShoe(ByPunter):
+    """In the full-size game, give up the shoe, or decline it for this coup."""
+
+    name = "coup.pass-shoe"
+
+    def act(self, work: Work, desk: Desk) -> None:
+        punto.pass_shoe(desk, self.coup, self.customer)
+
+
+class CloseBets(OnCoup):
+    """No more bets."""
+
+    name = "coup.close-bets"
+    roles = FLOOR
+
+    def act(self, work: Work, desk: Desk) -> None:
+        coups.close_bets(desk, self.coup)
+
+
+class Deal(OnCoup):
+    """Close the betting if it is open, deal from a committed shoe, and settle if complete."""
+
+    name = "coup.deal"
+    roles = FLOOR
+
+    settle: bool = Field(default=True, description="Settle at once if the cards are complete.")
+
+    def act(self, work: Work, desk: Desk) -> None:
+        coups.require_committed_shoe(desk.table)
+        if not desk.table.bets_closed:
+            coups.close_bets(desk, self.coup)
+        coups.deal(desk, self.coup)
+        if self.settle:
+            self.settle_if_complete(desk)
+
+
+class ShowCards(OnCoup):
+    """In the full-size game, turn the face-down cards, then deal the next or settle."""
+
+    name = "coup.show"
+    roles = FLOOR
+
+    def act(self, work: Work, desk: Desk) -> None:
+        punto.show_cards(desk, self.coup)
+        self.settle_if_complete(desk)
+
+
+class SubmitCard(OnCoup):
+    """Give the next card of a physical shoe. The answer says which hand it belongs to."""
+
+    name = "coup.card"
+    roles = FLOOR
+
+    card: CardFace
+    entry: Entry = "keyed"
+
+    def act(self, work: Work, desk: Desk) -> Answer:
+        punto.submit_card(desk, self.coup, self.card, self.entry)
+        taken = next(event for _, _, event in work.events if isinstance(event, CardTaken))
+        hand = taken.hand if isinstance(taken, CardDealt) else "burn"
+        return {"hand": hand, "position": taken.position, "impossible": taken.impossible}
+
+
+class Settle(OnCoup):
+    """Pay a coup whose cards are complete."""
+
+    name = "coup.settle"
+    roles = FLOOR
+
+    def act(self, work: Work, desk: Desk) -> None:
+        coups.settle(desk, self.coup)
+
+
+class VoidCoup(OnCoup):
+    """Void a coup that has not been settled. Its stakes return."""
+
+    name = "coup.void"
+    roles = SUPERVISOR
+
+    reason: Prose
+
+    def act(self, work: Work, desk: Desk) -> None:
+        coups.void(desk, self.coup, work.keep("reason", self.table_name, self.reason))

@@ -1,0 +1,98 @@
+"""Commands about the shoe."""
+
+from pydantic import Field
+
+from ...domain import shuffle
+from ...domain.games.punto_banco import acts as punto
+from ...domain.refusal import Refusal
+from ...domain.table import shoes
+from ...domain.table.desk import Desk
+from ...domain.table.shoe_events import Entry, ShuffledBy
+from ...domain.table.state import Table
+from ..work import Work
+from .at_table import OnTable
+from .command import FLOOR, FLOOR_OR_SELF, SUPERVISOR
+from .fields import CardFace, CustomerId, Prose, Reference, ShoeId
+
+
+class Shuffle(OnTable):
+    """Make a committed shoe. The answer has the commitment."""
+
+    name = "shoe.shuffle"
+    roles = FLOOR
+
+    def act(self, work: Work, desk: Desk) -> None:
+        context, table = work.context, desk.table
+        shoe, seed = table.shoes + 1, context.chance.randbytes(shuffle.SEED_BYTES)
+        commitment = shuffle.commitment(
+            context.charter.venue_id, table.name, shoe, table.rules.decks, seed
+        )
+        shoes.shuffle(desk, commitment, context.seeds.seal(table.name, shoe, seed))
+
+
+class Cut(OnTable):
+    """Cut a committed shoe, after which any burn follows."""
+
+    name = "shoe.cut"
+    roles = FLOOR_OR_SELF
+
+    cards: int = Field(ge=1, le=1000, description="How many cards go from front to back.")
+    customer: CustomerId | None = Field(default=None, description="Without one, the dealer cuts.")
+
+    def act(self, work: Work, desk: Desk) -> None:
+        shoes.cut(desk, self.cards, self.customer)
+
+
+class LoadShoe(OnTable):
+    """Put a physical shoe on the table."""
+
+    name = "shoe.load"
+    roles = FLOOR
+
+    serial: Reference
+    shuffled_by: ShuffledBy
+    reuses: ShoeId | None = Field(default=None, description="An earlier shoe of the same cards.")
+
+    def act(self, work: Work, desk: Desk) -> None:
+        if self.reuses:
+            name, _, number = self.reuses.partition("-")
+            earlier = work.load(Table, name)
+            if int(number) > earlier.shoes - (earlier.shoe is not None):
+                raise Refusal("unknown_shoe", f"{self.reuses} is not a retired shoe")
+        punto.load_shoe(desk, self.serial, self.shuffled_by, self.reuses)
+
+
+class BurnCard(OnTable):
+    """Burn a physical card that was drawn or exposed in error."""
+
+    name = "shoe.burn"
+    roles = FLOOR
+
+    reason: Prose
+    card: CardFace | None = Field(default=None, description="Its face, if it was seen.")
+    entry: Entry = "keyed"
+
+    def act(self, work: Work, desk: Desk) -> None:
+        punto.burn_card(desk, self.card, self.entry, work.keep("reason", self.table, self.reason))
+
+
+class ReportCutCard(OnTable):
+    """Say that a physical shoe's cut card has come out."""
+
+    name = "shoe.cut-card"
+    roles = FLOOR
+
+    def act(self, work: Work, desk: Desk) -> None:
+        punto.report_cut_card(desk)
+
+
+class RetireShoe(OnTable):
+    """Retire the shoe between coups. A committed shoe reveals its seed."""
+
+    name = "shoe.retire"
+    roles = SUPERVISOR
+
+    reason: Prose
+
+    def act(self, work: Work, desk: Desk) -> None:
+        shoes.retire(desk, work.keep("reason", self.table, self.reason))

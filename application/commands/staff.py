@@ -1,0 +1,166 @@
+"""Commands about staff and tokens."""
+
+from datetime import timedelta
+from typing import Annotated
+
+from pydantic import Field
+
+from ...domain import account, credentials, staff
+from ...domain.account import Account
+from ...domain.credentials import Credentials
+from ...domain.refusal import Refusal
+from ...domain.staff import Role, Staff
+from ...domain.venue import THE_VENUE, Venue
+from .. import tokens
+from ..context import wall_clock
+from ..work import Work
+from .command import ADMINISTRATOR, CASHIER, Answer, Command
+from .fields import CustomerId, Line, StaffId
+
+Days = Annotated[int, Field(ge=1, le=3660, description="How many days the token lasts.")]
+
+
+class _GivesToken(Command):
+    def _issue(self, work: Work, holder: str, days: int) -> Answer:
+        held, keys, now = work.load(Credentials, holder), work.context.keys, wall_clock()
+        number, expires = held.next_number, now + timedelta(days=days)
+        token = tokens.derive(
+            keys.key("request", keys.current("request")), work.command_id, holder, number
+        )
+        work.record(held, credentials.issue(held, tokens.digest_of(token), now, expires))
+        return {"holder": holder, "number": number, "expires": work.context.local(expires)}
+
+    def reveal(self, answer: Answer, key: bytes, command_id: str) -> Answer:
+        return answer | {
+            "token": tokens.derive(key, command_id, answer["holder"], answer["number"])
+        }
+
+
+class AddStaff(_GivesToken):
+    """Register a member of staff, grant their roles and give their first token."""
+
+    name = "staff.add"
+    roles = ADMINISTRATOR
+
+    full_name: Line
+    grant: tuple[Role, ...] = Field(default=(), max_length=6, description="The roles to grant.")
+    days: Days = 365
+
+    def decide(self, work: Work) -> Answer:
+        person = work.load(Staff, work.next_id("staff"))
+        identity = work.keep("staff_name", person.name, self.full_name)
+        work.record(person, staff.StaffAdded(identity=identity))
+        for role in dict.fromkeys(self.grant):
+            work.record(person, staff.grant(person, role, work.actor.name))
+        answer: Answer = {"staff": person.name, "roles": list(person.roles)}
+        return answer | self._issue(work, person.name, self.days)
+
+
+class FoundVenue(AddStaff):
+    """Write a venue's first event, and add its first administrator."""
+
+    name = "venue.found"
+    roles = frozenset()
+
+    def decide(self, work: Work) -> Answer:
+        venue = work.load(Venue, THE_VENUE)
+        if venue.version:
+            raise Refusal("venue_exists", "a venue of this name exists already")
+        work.record(venue, work.context.charter)
+        return super().decide(work)
+
+
+class GrantRole(Command):
+    """Give a member of staff a role. Nobody grants themselves one."""
+
+    name = "staff.grant"
+    roles = ADMINISTRATOR
+
+    staff: StaffId
+    role: Role
+
+    def decide(self, work: Work) -> Answer:
+        person = work.find(Staff, self.staff)
+        work.record(person, staff.grant(person, self.role, work.actor.name))
+        return {"staff": self.staff, "roles": list(person.roles)}
+
+
+class RevokeRole(Command):
+    """Take a role from a member of staff."""
+
+    name = "staff.revoke"
+    roles = ADMINISTRATOR
+
+    staff: StaffId
+    role: Role
+
+    def decide(self, work: Work) -> Answer:
+        person = work.find(Staff, self.staff)
+        work.record(person, staff.revoke(person, self.role, work.actor.name))
+        return {"staff": self.staff, "roles": list(person.roles)}
+
+
+class IssueStaffToken(_GivesToken):
+    """Give a member of staff another token."""
+
+    name = "staff.issue-token"
+    roles = ADMINISTRATOR
+
+    staff: StaffId
+    days: Days = 365
+
+    def decide(self, work: Work) -> Answer:
+        return self._issue(work, work.find(Staff, self.staff).name, self.days)
+
+
+class IssueCustomerToken(_GivesToken):
+    """Give a customer a token that acts and reads only for them."""
+
+    name = "account.issue-token"
+    roles = CASHIER
+
+    customer: CustomerId
+    days: Days = 1
+
+    def decide(self, work: Work) -> Answer:
+        account.require_open(work.find(Account, self.customer))
+        return self._issue(work, self.customer, self.days)
+
+
+TokenNumber = Annotated[
+    int | None, Field(ge=1, le=10**9, description="The token's number; without it, all of them.")
+]
+
+
+def _revoke(work: Work, holder: str, number: int | None) -> Answer:
+    held = work.load(Credentials, holder)
+    revoked = credentials.revoke(held, number)
+    for event in revoked:
+        work.record(held, event)
+    return {"holder": holder, "revoked": [event.number for event in revoked]}
+
+
+class RevokeStaffToken(Command):
+    """Stop a member of staff's token from working."""
+
+    name = "staff.revoke-token"
+    roles = ADMINISTRATOR
+
+    staff: StaffId
+    number: TokenNumber = None
+
+    def decide(self, work: Work) -> Answer:
+        return _revoke(work, self.staff, self.number)
+
+
+class RevokeCustomerToken(Command):
+    """Stop a customer's token from working."""
+
+    name = "account.revoke-token"
+    roles = CASHIER | {"supervisor", "compliance", tokens.CUSTOMER}
+
+    customer: CustomerId
+    number: TokenNumber = None
+
+    def decide(self, work: Work) -> Answer:
+        return _revoke(work, self.customer, self.number)

@@ -1,0 +1,213 @@
+"""Commands that run a table: opening, staff, rules, the house's bank, seats and stacks."""
+
+from typing import Annotated
+
+from pydantic import Field, JsonValue
+
+from ...domain import account as accounts
+from ...domain import presets, staff
+from ...domain.account import Account
+from ...domain.games.punto_banco import acts as punto
+from ...domain.refusal import BadInput
+from ...domain.rules import GameName
+from ...domain.staff import Staff
+from ...domain.table import floor, seating
+from ...domain.table.desk import Desk
+from ...domain.table.floor_events import Post
+from ...domain.table.state import Table
+from ..work import LiveDesk, Work
+from .at_table import OnTable
+from .command import FLOOR_OR_SELF, SUPERVISOR, Answer
+from .fields import Amount, CustomerId, Prose, Reference, StaffId
+
+Overrides = Annotated[
+    dict[str, JsonValue],
+    Field(max_length=50, description="House rules that replace the preset's, by name."),
+]
+Preset = Annotated[str, Field(max_length=40)]
+
+
+class OpenTable(OnTable):
+    """Open a table, or open a closed one again, with a preset and any overrides."""
+
+    name = "table.open"
+    roles = SUPERVISOR
+
+    game: GameName = "punto_banco"
+    preset: Preset | None = None
+    rules: Overrides = {}
+    opener: Amount | None = Field(default=None, description="The house's bank, in punto banco.")
+    reference: Reference | None = None
+
+    def decide(self, work: Work) -> Answer:
+        desk = LiveDesk(work, work.load(Table, self.table))
+        self.act(work, desk)
+        return self.answer(work, desk)
+
+    def act(self, work: Work, desk: Desk) -> None:
+        rules = presets.override(presets.preset(self.game, self.preset), self.rules, work.money)
+        opener = None if self.opener is None else work.money.parse(self.opener)
+        floor.open_table(desk, rules, opener, self.reference)
+
+
+class ChangeRules(OnTable):
+    """Between shoes, replace some rules. With a preset, start again from it."""
+
+    name = "table.change-rules"
+    roles = SUPERVISOR
+
+    preset: Preset | None = None
+    rules: Overrides = {}
+
+    def act(self, work: Work, desk: Desk) -> None:
+        base = desk.table.rules
+        if self.preset:
+            base = presets.preset(base.game, self.preset)
+        floor.change_rules(desk, presets.override(base, self.rules, work.money))
+
+
+class Assign(OnTable):
+    """Make someone the table's dealer or supervisor, relieving whoever is."""
+
+    name = "table.assign"
+    roles = SUPERVISOR
+
+    post: Post
+    staff: StaffId
+
+    def act(self, work: Work, desk: Desk) -> None:
+        staff.require_role(work.find(Staff, self.staff), self.post)
+        floor.assign(desk, self.post, self.staff)
+
+
+class Relieve(OnTable):
+    """Leave the dealer's or supervisor's post empty."""
+
+    name = "table.relieve"
+    roles = SUPERVISOR
+
+    post: Post
+
+    def act(self, work: Work, desk: Desk) -> None:
+        floor.relieve(desk, self.post)
+
+
+class Suspend(OnTable):
+    """Stop new bets and return open ones. A coup closed to bets still finishes and pays."""
+
+    name = "table.suspend"
+    roles = SUPERVISOR
+
+    reason: Prose
+
+    def act(self, work: Work, desk: Desk) -> None:
+        floor.suspend(desk, work.keep("reason", self.table, self.reason))
+
+
+class Resume(OnTable):
+    """Take bets again."""
+
+    name = "table.resume"
+    roles = SUPERVISOR
+
+    def act(self, work: Work, desk: Desk) -> None:
+        floor.resume(desk)
+
+
+class CloseTable(OnTable):
+    """Close the table from any state, and send every unit back to its owner."""
+
+    name = "table.close"
+    roles = SUPERVISOR
+
+    reference: Reference | None = None
+
+    def act(self, work: Work, desk: Desk) -> None:
+        floor.close_table(desk, self.reference)
+
+
+class _VaultTransfer(OnTable):
+    roles = SUPERVISOR
+
+    amount: Amount
+    reference: Reference
+
+
+class Fill(_VaultTransfer):
+    """Add to the house's bank from the vault."""
+
+    name = "bank.fill"
+
+    def act(self, work: Work, desk: Desk) -> Answer:
+        punto.fill(desk, work.money.parse(self.amount), self.reference)
+        return {"bank": work.money.plain(desk.table.bank.balance)}
+
+
+class Credit(_VaultTransfer):
+    """Send part of the house's bank back to the vault."""
+
+    name = "bank.credit"
+
+    def act(self, work: Work, desk: Desk) -> Answer:
+        punto.credit(desk, work.money.parse(self.amount), self.reference)
+        return {"bank": work.money.plain(desk.table.bank.balance)}
+
+
+class ByCustomer(OnTable):
+    roles = FLOOR_OR_SELF
+
+    customer: CustomerId
+
+
+class Sit(ByCustomer):
+    """Bring a customer to the table, to a seat or as a bystander."""
+
+    name = "table.sit"
+
+    seat: int | None = Field(default=None, ge=1, le=20, description="Without it, any free seat.")
+    bystander: bool = Field(default=False, description="Play without a seat.")
+
+    def act(self, work: Work, desk: Desk) -> Answer:
+        if self.bystander and self.seat:
+            raise BadInput("bad_request", "a bystander has no seat")
+        accounts.require_active(work.find(Account, self.customer))
+        if self.bystander:
+            seating.stand_by(desk, self.customer)
+        else:
+            seating.sit(desk, self.customer, self.seat, work.context.chance.choice)
+        return {"seat": desk.table.patrons[self.customer].seat}
+
+
+class Stand(ByCustomer):
+    """Leave the table. The stack goes to the account, and money in play follows once decided."""
+
+    name = "table.stand"
+
+    def act(self, work: Work, desk: Desk) -> None:
+        seating.depart(desk, self.customer, "stood")
+
+
+class BuyIn(ByCustomer):
+    """Move money from a customer's account to their stack."""
+
+    name = "table.buy-in"
+
+    amount: Amount
+
+    def act(self, work: Work, desk: Desk) -> None:
+        amount, account = work.money.parse(self.amount), work.find(Account, self.customer)
+        accounts.require_active(account)
+        accounts.require_funds(account, amount, work.money)
+        seating.buy_in(desk, self.customer, amount)
+
+
+class CashOut(ByCustomer):
+    """Move money from a customer's stack to their account."""
+
+    name = "table.cash-out"
+
+    amount: Amount | None = Field(default=None, description="Without it, the whole stack.")
+
+    def act(self, work: Work, desk: Desk) -> None:
+        amount = None if self.amount is None else work.money.parse(self.amount)
+        seating.cash_out(desk, self.customer, amount)

@@ -1,0 +1,70 @@
+"""The one place that wires a venue's parts together."""
+
+import random
+import secrets
+from collections.abc import Callable
+from datetime import UTC, datetime
+from importlib.metadata import version
+
+from ..domain.refusal import BadInput
+from ..domain.venue import VenueCreated
+from ..infrastructure.database import Database
+from ..infrastructure.keys import Keyring
+from ..infrastructure.records import Records
+from ..infrastructure.seeds import SeedVault
+from ..infrastructure.settings import Settings
+from ..infrastructure.store import Store
+from ..infrastructure.texts import Texts
+from ..projections.follower import Follower
+
+Clock = Callable[[], datetime]
+
+SOFTWARE = version("croupier")
+
+
+def wall_clock() -> datetime:
+    return datetime.now(UTC)
+
+
+def check_simulation(simulation: bool, clock: Clock | None, seed: int | None) -> None:
+    if not simulation and (clock is not None or seed is not None):
+        raise BadInput("not_a_simulation", "only a simulation venue may set the clock or the seed")
+
+
+class Context:
+    """With ``keyless``, tags go unchecked and nothing can be written: an outside auditor's view."""
+
+    def __init__(
+        self,
+        settings: Settings,
+        url: str,
+        schema: str,
+        charter: VenueCreated,
+        *,
+        clock: Clock | None = None,
+        seed: int | None = None,
+        keyless: bool = False,
+    ) -> None:
+        check_simulation(charter.simulation, clock, seed)
+        self.settings = settings
+        self.charter = charter
+        self.money = charter.money
+        self.calendar = charter.calendar
+        self.folder = settings.folder_of(charter.venue_id)
+        self.keys = Keyring(self.folder / "keys")
+        self.keyless = keyless
+        self.database = Database(url, schema)
+        self.store = Store(self.database, Records(charter.venue_id, None if keyless else self.keys))
+        self.aggregates = self.store.aggregates
+        self.seeds = SeedVault(charter.venue_id, self.keys)
+        self.texts = Texts(self.database)
+        self.follower = Follower(self.store)
+        self.chance = secrets.SystemRandom() if seed is None else random.Random(seed)
+        self._clock = clock or wall_clock
+
+    def now(self) -> datetime:
+        return self._clock().astimezone(UTC)
+
+    def local(self, time: datetime) -> str:
+        """RFC 3339, with the venue's offset."""
+        return self.calendar.local(time).isoformat()

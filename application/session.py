@@ -1,0 +1,73 @@
+"""Acting as one member of staff or one customer."""
+
+import secrets
+from concurrent.futures import Future
+
+from ..domain.refusal import BadInput, Refusal
+from ..domain.table.state import Table
+from .batch import Job, command_id
+from .commands.command import Answer, Command
+from .context import Context
+from .tokens import Actor, Claim, authenticate
+from .views import View
+from .writer import Writer
+
+MAX_KEY_LENGTH = 255
+
+
+class Session:
+    """Its token and roles are checked afresh with every call. Threads may share it."""
+
+    def __init__(self, context: Context, writer: Writer, claim: Claim) -> None:
+        self._context = context
+        self._writer = writer
+        self._claim = claim
+
+    @property
+    def name(self) -> str:
+        """The holder's id, such as ``S4`` or ``C12``."""
+        return self._claim.holder
+
+    def actor(self) -> Actor:
+        return authenticate(self._claim, self._context.aggregates.load)
+
+    def do(self, command: Command, key: str | None = None) -> Answer:
+        """Send a command, and wait until it has committed.
+
+        The same ``key`` and command give the same answer, or the same refusal, and act once.
+        """
+        return self.submit(command, key).result()
+
+    def submit(self, command: Command, key: str | None = None) -> Future[Answer]:
+        """Like ``do``, without waiting."""
+        if key is None:
+            key = secrets.token_hex(16)
+        if not 0 < len(key) <= MAX_KEY_LENGTH or not key.isprintable():
+            raise BadInput(
+                "bad_key", f"an idempotency key is 1 to {MAX_KEY_LENGTH} printable characters"
+            )
+        job = Job(command, self._claim, command_id(self.name, key), self._context.now())
+        return self._writer.submit(job)
+
+    def look(self, table: str) -> View:
+        """The cards that this customer holds in the coup in play. Looking records nothing."""
+        self.actor()
+        state = self._context.aggregates.load(Table, table.upper())
+        return look(self._context, state, self.name)
+
+
+def look(context: Context, table: Table, customer: str) -> View:
+    coup = table.live_coup
+    hands = [hand for hand, holder in coup.holders.items() if holder == customer]
+    if not hands or table.patrons[customer].leaving:
+        raise Refusal("not_the_holder", f"{customer} holds no cards in {coup.id}")
+    return {
+        "coup": coup.id,
+        "hands": {
+            hand: [
+                dealt.card or context.seeds.card_at(table.name, table.live_shoe, dealt.position)
+                for dealt in coup.hand(hand)
+            ]
+            for hand in hands
+        },
+    }

@@ -1,0 +1,34 @@
+"""All the projections, run side by side over one reading of the log."""
+
+from collections import defaultdict
+from collections.abc import Iterable, Mapping
+
+from ..domain.events import Recorded
+from .coups import CoupIndex
+from .ledger import Ledger
+from .projection import Handler, Projection, Rows
+
+PROJECTIONS: tuple[type[Projection], ...] = (Ledger, CoupIndex)
+SHEETS = tuple(sheet for projection in PROJECTIONS for sheet in projection.sheets)
+
+
+class Projector:
+    """Fresh projections, as at the start of the log."""
+
+    def __init__(self) -> None:
+        self.projections = [projection() for projection in PROJECTIONS]
+        self._handlers: dict[str, list[tuple[str, Handler]]] = defaultdict(list)
+        for projection in self.projections:
+            for topic, handler in projection.handlers().items():
+                self._handlers[topic].append((projection.name, handler))
+        #: The names of the events that some projection reads.
+        self.topics = sorted(self._handlers)
+
+    def project(self, events: Iterable[Recorded], done: Mapping[str, int]) -> Rows:
+        """The rows that these events give. Each projection skips those up to its ``done``."""
+        rows: Rows = {sheet: [] for sheet in SHEETS}
+        for recorded in events:
+            for name, handler in self._handlers.get(recorded.event.topic, ()):
+                if recorded.position > done.get(name, 0):
+                    handler(recorded, recorded.event, rows)
+        return rows

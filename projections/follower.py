@@ -1,0 +1,126 @@
+"""Keeps the projections up with the log. It polls, because a notification can be missed."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from datetime import date
+
+from eventsourcing.persistence import Tracking
+from eventsourcing.postgres import PostgresTrackingRecorder
+from psycopg import sql
+
+from ..infrastructure.database import Connection, Database, NotPermitted
+from ..infrastructure.recorder import read_log
+from ..infrastructure.sql import statements
+from ..infrastructure.store import Store
+from .catalogue import PROJECTIONS, SHEETS, Projector
+from .projection import Rows
+
+#: Told how far the work has come, and how far it has to go.
+Progress = Callable[[int, int], None]
+
+_SQL = statements(__file__)
+_BATCH = 4000
+
+
+@dataclass(frozen=True)
+class Reach:
+    """How much of the log the projections hold."""
+
+    position: int
+    head: int
+    #: The gaming day of the log's latest event. Earlier days are final.
+    open_day: date | None
+
+    @property
+    def is_behind(self) -> bool:
+        return self.position < self.head
+
+
+class _Positions(PostgresTrackingRecorder):
+    def __init__(self, database: Database) -> None:
+        super().__init__(database, tracking_table_name="tracking")
+
+    def advance(self, connection: Connection, name: str, position: int) -> None:
+        self._insert_tracking(connection.cursor(), Tracking(name, position))
+
+
+def positions(connection: Connection) -> dict[str, int]:
+    stored = dict(connection.execute(_SQL["positions"]).fetchall())
+    return {projection.name: stored.get(projection.name, 0) for projection in PROJECTIONS}
+
+
+class Follower:
+    """Any number may run, in any processes: each batch takes a lock and reads its position."""
+
+    def __init__(self, store: Store) -> None:
+        self._store = store
+        self._positions = _Positions(store.database)
+
+    def reach(self) -> Reach:
+        head, day = self._store.recorder.head()
+        with self._store.database.get_connection() as connection:
+            return Reach(min(positions(connection).values()), head, day)
+
+    def catch_up(self, progress: Progress | None = None) -> Reach:
+        """Read all that is in the log now. A reader who may not write gets how far it has come."""
+        reach = self.reach()
+        if not reach.is_behind or self._store.records.keys is None:
+            return reach
+        try:
+            return Reach(self._follow(reach.head, progress), reach.head, reach.open_day)
+        except NotPermitted:
+            return reach
+
+    def rebuild(self, progress: Progress | None = None) -> int:
+        """Empty the projections and fill them again. Returns the position reached."""
+        with self._store.database.get_connection() as connection, connection.transaction():
+            connection.execute(_SQL["lock"])
+            tables = sql.SQL(", ").join(sql.Identifier(sheet.table) for sheet in SHEETS)
+            connection.execute(sql.SQL("TRUNCATE {}").format(tables))
+            connection.execute(_SQL["forget"])
+        return self._follow(self._store.recorder.head()[0], progress)
+
+    def _follow(self, head: int, progress: Progress | None) -> int:
+        projector, reached = Projector(), 0
+        # While every batch from the first has been ours, the projections' memory is complete.
+        from_start = True
+        with self._store.database.get_connection() as connection:
+            while reached < head:
+                with connection.transaction():
+                    connection.execute(_SQL["lock"])
+                    done = positions(connection)
+                    from_start = from_start and set(done.values()) == {reached}
+                    reached = self._step(connection, projector, done, head, recall=not from_start)
+                if progress:
+                    progress(min(reached, head), head)
+        return reached
+
+    def _step(
+        self,
+        connection: Connection,
+        projector: Projector,
+        done: dict[str, int],
+        head: int,
+        *,
+        recall: bool,
+    ) -> int:
+        after = min(done.values())
+        found = read_log(connection, after, _BATCH, head, projector.topics)
+        reached = found[-1][0] if len(found) == _BATCH else max(head, after)
+        events = [self._store.records.read(row) for row in found]
+        if recall and events:
+            for projection in projector.projections:
+                projection.recall(connection, events)
+        _insert(connection, projector.project(events, done))
+        for name, position in done.items():
+            if position < reached:
+                self._positions.advance(connection, name, reached)
+        return reached
+
+
+def _insert(connection: Connection, rows: Rows) -> None:
+    for sheet, lines in rows.items():
+        if lines:
+            statement = sql.SQL("COPY {} FROM STDIN").format(sql.Identifier(sheet.table))
+            with connection.cursor().copy(statement) as copy:
+                copy.write("".join(lines))

@@ -1,0 +1,77 @@
+"""A real PostgreSQL server for the run, and a database and a home of its own for each test."""
+
+import os
+import secrets
+
+import psycopg
+import pytest
+from hypothesis import HealthCheck, settings
+from psycopg.conninfo import make_conninfo
+
+from croupier.infrastructure.cluster import PrivateCluster
+from support.house import House
+
+settings.register_profile(
+    "seeded",
+    derandomize=True,
+    deadline=None,
+    database=None,
+    suppress_health_check=list(HealthCheck),
+)
+settings.load_profile("seeded")
+
+
+@pytest.fixture(scope="session", autouse=True)
+def _no_settings_from_outside(tmp_path_factory):
+    """No test may reach the venue of whoever runs it."""
+    with pytest.MonkeyPatch.context() as patch:
+        for name in [name for name in os.environ if name.startswith("CROUPIER_")]:
+            if name != "CROUPIER_TEST_SERVER":
+                patch.delenv(name)
+        patch.setenv("CROUPIER_HOME", str(tmp_path_factory.mktemp("unused-home")))
+        yield
+
+
+@pytest.fixture(scope="session")
+def server(tmp_path_factory):
+    """A superuser's URL: CROUPIER_TEST_SERVER, or else a private cluster made for the run."""
+    if url := os.environ.get("CROUPIER_TEST_SERVER"):
+        yield url
+        return
+    cluster = PrivateCluster(tmp_path_factory.mktemp("server"))
+    yield cluster.start()
+    cluster.stop()
+
+
+@pytest.fixture(scope="session")
+def new_database(server):
+    """Call it for the URL of a new, empty database."""
+    names = []
+
+    def create():
+        names.append(f"t{secrets.token_hex(6)}")
+        with psycopg.connect(server, autocommit=True) as connection:
+            connection.execute(f"CREATE DATABASE {names[-1]}")
+        return make_conninfo(server, dbname=names[-1])
+
+    yield create
+    if os.environ.get("CROUPIER_TEST_SERVER"):
+        with psycopg.connect(server, autocommit=True) as connection:
+            for name in names:
+                connection.execute(f"DROP DATABASE {name} WITH (FORCE)")
+
+
+@pytest.fixture
+def database_url(new_database):
+    return new_database()
+
+
+@pytest.fixture
+def home(tmp_path):
+    return tmp_path / "home"
+
+
+@pytest.fixture
+def house(database_url, home):
+    with House(database_url, home) as house:
+        yield house
