@@ -1,6 +1,7 @@
 """What each punto banco spot pays."""
 
 from collections.abc import Sequence
+from decimal import Decimal
 from fractions import Fraction
 
 from ...cards import Card, is_natural, is_pair, total
@@ -64,9 +65,13 @@ def payout(
 ) -> tuple[int, int]:
     """A stake's gain before commission, which is minus the stake for a loss, and the commission."""
     gain = stake * odds(rules, spot, player, banker) // 1
-    if spot != "banker" or gain <= 0:
+    if gain <= 0:
         return gain, 0
-    return gain, percent_rounded_up(gain, rules.commission_percent, rules.commission_step)
+    return gain, percent_rounded_up(gain, commission_percent(rules, spot), rules.commission_step)
+
+
+def commission_percent(rules: PuntoBancoRules, spot: Spot) -> Decimal:
+    return rules.commission_percent if spot == "banker" else Decimal(0)
 
 
 def _banker_win(rules: PuntoBancoRules, banker: Hand) -> int | Fraction:
