@@ -37,6 +37,8 @@ _FIXED = ("game", "preset", "edition")
 
 
 def preset(game: GameName, name: str | None) -> Rules:
+    if game not in PRESETS:
+        raise BadInput("unknown_game", f"the games are {', '.join(PRESETS)}")
     presets = PRESETS[game]
     if name is None:
         return next(iter(presets.values()))

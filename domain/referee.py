@@ -13,6 +13,7 @@ from .cards import Card
 from .events import Event, Recorded
 from .money import Currency
 from .refusal import Refusal
+from .table.coup_events import CoupEnded
 from .table.desk import Desk
 from .table.shoe_events import CardDealt, CardShown, CardTaken, ShoeRetired
 from .table.state import Table
@@ -42,7 +43,8 @@ class Referee(Desk):
         self.waiting: deque[Recorded] = deque()
         self._folded = folded
         self._faces: dict[tuple[int, int], Card] = {}
-        self._face_down = 0
+        #: The shoe of each card that is face down, by position.
+        self._face_down: dict[int, int] = {}
         self._command = ""
 
     def judge(self, events: Iterable[Recorded]) -> list[Difference]:
@@ -50,7 +52,7 @@ class Referee(Desk):
             self._note_faces(recorded.event)
             self.waiting.append(recorded)
         differences = []
-        while self.waiting and self._face_down <= 0:
+        while self.waiting and not self._face_down:
             if difference := self._judge_act():
                 differences.append(difference)
         if not self.waiting:
@@ -67,10 +69,12 @@ class Referee(Desk):
             if event.card:
                 self._faces[event.shoe, event.position] = event.card
             elif isinstance(event, CardDealt):
-                self._face_down += 1
-        elif isinstance(event, CardShown):
-            self._faces[int(event.coup.split("-")[1]), event.position] = event.card
-            self._face_down -= 1
+                self._face_down[event.position] = event.shoe
+        elif isinstance(event, CardShown) and event.position in self._face_down:
+            self._faces[self._face_down.pop(event.position), event.position] = event.card
+        elif isinstance(event, CoupEnded):
+            # Or one card that was never shown would stop all later play from being judged.
+            self._face_down.clear()
 
     def _judge_act(self) -> Difference | None:
         first, coup = self.waiting[0], self.table.coup_id
@@ -81,6 +85,8 @@ class Referee(Desk):
             message = str(differs)
         except Refusal as refusal:
             message = f"the rules refuse this ({refusal})"
+        except (LookupError, ValueError):
+            message = "this cannot follow the events before it"
         else:
             if not self.waiting or self.waiting[0] is not first:
                 return None
@@ -102,7 +108,12 @@ class Referee(Desk):
 
     def _fold(self) -> None:
         recorded = self.waiting.popleft()
-        self.table.fold(recorded)
+        try:
+            self.table.fold(recorded)
+        except (Refusal, LookupError):
+            # It names a coup, shoe, bank or customer that the record never had. Only an event
+            # that is reported as a difference can do so, and the rest is still to be judged.
+            self.table.version, self.table.time = recorded.version, recorded.time
         if self._folded:
             self._folded(recorded)
 

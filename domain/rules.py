@@ -8,6 +8,7 @@ from pydantic import BeforeValidator, Field, ValidationInfo, model_validator
 from .cards import DECK
 from .events import Value
 from .money import Currency
+from .refusal import BadInput
 
 #: Rises whenever the engine would decide differently under the same values.
 EDITION = 1
@@ -32,12 +33,22 @@ def _minor_units(value: object, info: ValidationInfo) -> object:
         return value
     if isinstance(value, bool) or not isinstance(value, str | int | Decimal):
         raise ValueError('write an amount as a decimal string, such as "25.00"')
-    return info.context.parse(str(value))
+    try:
+        return info.context.parse(str(value))
+    except BadInput as error:
+        raise ValueError(error.message) from None  # So that the error names the rule.
+
+
+def _number(value: object) -> object:
+    if isinstance(value, bool):
+        raise ValueError("write a number, not true or false")
+    return value
 
 
 Amount = Annotated[int, BeforeValidator(_minor_units)]
 Percent = Annotated[Decimal, Field(ge=0, le=100, decimal_places=4)]
-Odds = Annotated[int, Field(ge=1, le=1000)]
+Count = Annotated[int, BeforeValidator(_number)]
+Odds = Annotated[int, Field(ge=1, le=1000), BeforeValidator(_number)]
 
 
 class Limits(Value):
@@ -56,10 +67,10 @@ class CommonRules(Limits):
 
     preset: str
     edition: int = EDITION
-    decks: int = Field(ge=1, le=12)
+    decks: Count = Field(ge=1, le=12)
     #: How many cards lie behind the cut card.
-    cut_card: int
-    seats: int = Field(ge=1, le=20)
+    cut_card: Count
+    seats: Count = Field(ge=1, le=20)
 
     @property
     def physical_shoe(self) -> bool:
@@ -83,9 +94,9 @@ class CommonRules(Limits):
 
 class PuntoBancoRules(CommonRules):
     game: Literal["punto_banco"] = "punto_banco"
-    decks: int = Field(default=8, ge=1, le=12)
-    cut_card: int = 16
-    seats: int = Field(default=7, ge=1, le=20)
+    decks: Count = Field(default=8, ge=1, le=12)
+    cut_card: Count = 16
+    seats: Count = Field(default=7, ge=1, le=20)
     shoe: Literal["committed", "physical"] = "committed"
     burn: bool = True
     extra_coup: bool = True

@@ -43,6 +43,8 @@ class Desk(ABC):
 
     def move(self, amount: int, debit: str, credit: str) -> Movement:
         """The transfer that the next event posts, named after that event."""
+        if amount <= 0:
+            raise Refusal("bad_amount", f"an amount must be at least {self.money.show(1)}")
         transfer = f"{self.table.name}.{self.table.version + 1}"
         return {"transfer": transfer, "debit": debit, "credit": credit, "amount": amount}
 

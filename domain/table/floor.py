@@ -38,6 +38,7 @@ def change_rules(desk: Desk, rules: Rules) -> None:
     if any(seat > rules.seats for seat in table.seated()):
         raise Refusal("seat_in_use", f"a seat beyond {rules.seats} is taken")
     desk.record(RulesChanged(rules=rules))
+    game_of(table).after_rules_change(desk)
 
 
 def assign(desk: Desk, post: Post, staff: str) -> None:

@@ -49,6 +49,9 @@ class Game(Protocol):
     def check_opener(self, opener: int | None) -> None:
         """Refuse an opener that the game does not use, or the lack of one that it needs."""
 
+    def after_rules_change(self, desk: Desk) -> None:
+        """End whatever the new rules no longer allow."""
+
     def check_bet(self, desk: Desk, patron: Patron, spot: Spot, amount: int) -> None:
         """Refuse a stake for any reason that is the game's own."""
 

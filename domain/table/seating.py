@@ -62,8 +62,9 @@ def cash_out(desk: Desk, customer: str, amount: int | None) -> None:
     patron = desk.table.patron(customer)
     if not patron.stack:
         raise Refusal("insufficient_stack", f"{customer}'s stack is empty")
-    moves.require_stack(desk, patron, amount or 0)
-    departures.send_to_account(desk, customer, amount or patron.stack)
+    amount = patron.stack if amount is None else amount
+    moves.require_stack(desk, patron, amount)
+    departures.send_to_account(desk, customer, amount)
 
 
 def depart(desk: Desk, customer: str, cause: Departure) -> None:

@@ -176,7 +176,9 @@ class Table(Aggregate):
 
     def seats_after(self, seat: int) -> list[int]:
         """Every seat once, counter-clockwise, ending with ``seat``."""
-        return [(seat + step) % self.rules.seats + 1 for step in range(self.rules.seats)]
+        seats = self.rules.seats
+        # A change of rules may have taken ``seat`` away; the first seat is then the next.
+        return [(min(seat, seats) + step) % seats + 1 for step in range(seats)]
 
     def in_order(self, seats: Iterable[int]) -> list[Patron]:
         """Those in these seats, then the bystanders in order of arrival."""

@@ -45,6 +45,7 @@ def pass_shoe(desk: Desk, coup: str, customer: str) -> None:
         raise Refusal("not_seated", "only the seated hold the shoe")
     if customer in table.precedence.declined:
         raise Refusal("already_declined", f"{customer} has passed the shoe for {coup}")
+    coups.open_coup(desk)  # The pass ends with its coup, even one that is never dealt.
     desk.record(ceremony.ShoeDeclined(customer=customer))
     if table.precedence.shoe_holder == customer:
         ceremony.release(desk, "passed")

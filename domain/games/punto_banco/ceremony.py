@@ -8,7 +8,7 @@ from ...table.desk import Desk
 from ...table.state import Patron, Table
 
 Unfit = Literal["declined", "no_banker_bet", "player_bet"]
-Release = Literal[Unfit, "passed", "player_won", "left"]
+Release = Literal[Unfit, "passed", "player_won", "left", "rules_changed"]
 
 
 class ShoeDeclined(Event):

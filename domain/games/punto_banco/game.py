@@ -73,6 +73,10 @@ class PuntoBanco:
     def open(self, desk: Desk, opener: int | None, reference: str | None) -> None:
         moves.begin_tenure(desk, None, opener or 0, "table_opened", reference)
 
+    def after_rules_change(self, desk: Desk) -> None:
+        if not rules_of(desk.table).customer_holds_shoe:
+            ceremony.release(desk, "rules_changed")
+
     def check_bet(self, desk: Desk, patron: Patron, spot: Spot, amount: int) -> None:
         table = desk.table
         needed = exposure(table) + amount * payouts.best_odds(rules_of(table), spot)
