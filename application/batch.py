@@ -2,6 +2,7 @@
 
 import hmac
 import logging
+import traceback
 from collections.abc import Sequence
 from concurrent.futures import Future
 from contextlib import nullcontext
@@ -41,6 +42,12 @@ def command_id(actor: str, key: str) -> str:
     return sha256(frame(b"croupier-command-v1", actor.encode(), key.encode())).hexdigest()[:32]
 
 
+def _log_fault(command: Command, error: Exception) -> None:
+    """Where it failed, but not its message, which could quote a card or a name."""
+    frames = "".join(traceback.format_tb(error.__traceback__))
+    _log.error("%s failed with %s\n%s", command.name, type(error).__name__, frames)
+
+
 class Batch:
     """Later commands see what earlier ones did, and all stand or fall with one insert."""
 
@@ -55,6 +62,8 @@ class Batch:
         self._receipts: dict[str, CommandAnswered] = {}
         #: The cached aggregates that no longer match the database until this commits.
         self.written: set[str] = set()
+        #: Set while the cache lacks some of this batch's events. No command may follow then.
+        self._torn = False
 
     def decide(self, connection: Connection, jobs: Sequence[Job]) -> list[Answer | Exception]:
         for row in first_events(connection, [Receipt.stream_of(job.id) for job in jobs]):
@@ -80,12 +89,12 @@ class Batch:
     def _outcome(self, job: Job) -> Answer | Exception:
         try:
             return self._answer(job)
-        except CroupierError as error:
-            if isinstance(error, Unavailable) and error.code == "database_unavailable":
-                raise
-            return error
         except Exception as error:
-            _log.exception("%s failed", job.command.name)
+            lost = isinstance(error, Unavailable) and error.code == "database_unavailable"
+            if lost or self._torn:
+                raise
+            if not isinstance(error, CroupierError):
+                _log_fault(job.command, error)
             return error
 
     def _answer(self, job: Job) -> Answer:
@@ -158,7 +167,9 @@ class Batch:
         self._cache.evict(touched)
         for stream, spoiled in touched.items():
             if stream in self.written:
+                self._torn = True
                 fresh = self._cache.get(type(spoiled), spoiled.name, self._read[stream])
                 for recorded in self._events:
                     if recorded.stream == stream:
                         fresh.fold(recorded)
+                self._torn = False

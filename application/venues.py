@@ -100,8 +100,8 @@ def migrate(settings: Settings) -> dict[str, list[str]]:
     """Bring every venue, or the one that is set, up to date. Gives the migrations applied."""
     with connect(settings.url()) as connection:
         found = schemas.list_schemas(connection)
-        if settings.venue and schemas.schema_of(settings.venue) in found:
-            found = [schemas.schema_of(settings.venue)]
+        if settings.venue and found:
+            found = [schemas.choose(connection, settings.venue)]
         return {schema: schemas.migrate(connection, schema) for schema in found}
 
 

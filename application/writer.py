@@ -17,7 +17,9 @@ from .context import Context
 
 MAX_WAITING = 10_000
 MAX_BATCH = 256
-MAX_ATTEMPTS = 6
+MAX_ATTEMPTS = 12
+
+Decided = tuple[Batch, list[Answer | Exception]]
 
 
 class Writer:
@@ -91,41 +93,49 @@ class Writer:
                 job.future.set_result(outcome)
         self._cache.tidy(batch.written)
 
-    def _commit(self, jobs: Sequence[Job]) -> tuple[Batch, list[Answer | Exception]]:
-        lost = False
-        for attempt in range(MAX_ATTEMPTS):
-            batch = Batch(self._context, self._cache, self._day)
-            try:
-                outcomes = self._attempt(batch, jobs, locked=attempt > 0)
-            except Exception as error:
-                self._cache.evict(batch.written)
-                if isinstance(error, Conflict):
-                    self._cache.evict(error.stale)
-                    self._day = error.later_day or self._day
-                    continue
-                self._disconnect()
-                if lost or not isinstance(error, Unavailable):
-                    raise
-                # The commit may have succeeded. If so, the next attempt finds its receipts.
-                lost = True
-            else:
-                self._day = batch.day
-                return batch, outcomes
-        raise Overloaded("contended", "other writers kept changing the same streams; try again")
+    def _commit(self, jobs: Sequence[Job]) -> Decided:
+        """Decide freely first. After a conflict, hold the gate, so that no writer is starved."""
+        try:
+            decided = self._transact(jobs, locked=False) or self._transact(jobs, locked=True)
+        except Unavailable:
+            # The commit may have succeeded. If so, this finds its receipts.
+            decided = self._transact(jobs, locked=True)
+        if decided is None:
+            raise Overloaded("contended", "the streams that were read kept changing; try again")
+        return decided
 
-    def _attempt(
-        self, batch: Batch, jobs: Sequence[Job], *, locked: bool
-    ) -> list[Answer | Exception]:
-        """After a conflict, decide while holding the gate, so that no writer can be starved."""
-        if self._connection is None:
-            self._connection = self._context.database.connect()
-        connection = self._connection
-        with translated(), connection.transaction() if locked else nullcontext():
-            if locked:
-                self._context.store.recorder.lock(connection)
+    def _transact(self, jobs: Sequence[Job], *, locked: bool) -> Decided | None:
+        """None after a conflict. Under the gate nothing else can go stale between attempts."""
+        decided = None
+        try:
+            connection = self._connection = self._connection or self._context.database.connect()
+            with translated(), connection.transaction() if locked else nullcontext():
+                if locked:
+                    self._context.store.recorder.lock(connection)
+                for _ in range(MAX_ATTEMPTS if locked else 1):
+                    if decided := self._attempt(connection, jobs):
+                        break
+        except Exception:
+            self._cache.evict(decided[0].written if decided else ())
+            self._disconnect()
+            raise
+        if decided:
+            self._day = decided[0].day
+        return decided
+
+    def _attempt(self, connection: Connection, jobs: Sequence[Job]) -> Decided | None:
+        batch = Batch(self._context, self._cache, self._day)
+        try:
             outcomes = batch.decide(connection, jobs)
             batch.commit(connection)
-        return outcomes
+        except Conflict as conflict:
+            self._cache.evict([*batch.written, *conflict.stale])
+            self._day = conflict.later_day or self._day
+            return None
+        except Exception:
+            self._cache.evict(batch.written)
+            raise
+        return batch, outcomes
 
     def _disconnect(self) -> None:
         if self._connection:

@@ -36,6 +36,10 @@ def translated() -> Iterator[None]:
         raise IntegrityError(_cause(error)) from error
     except (psycopg.OperationalError, psycopg.InterfaceError) as error:
         raise Unavailable("database_unavailable", f"PostgreSQL: {_cause(error)}") from error
+    except psycopg.DataError as error:
+        if error.sqlstate:
+            raise
+        raise BadInput("bad_request", f"a value cannot be sent: {_cause(error)}") from error
     except (errors.UndefinedTable, errors.UndefinedFunction, errors.UndefinedColumn) as error:
         raise Unavailable("schema_damaged", f"PostgreSQL: {_cause(error)}") from error
 

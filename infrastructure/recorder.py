@@ -1,5 +1,7 @@
 """The log's recorder: eventsourcing's, with a faster insert that checks what was read."""
 
+import time
+from collections import deque
 from collections.abc import Mapping, Sequence
 from contextlib import nullcontext
 from dataclasses import dataclass
@@ -7,14 +9,16 @@ from datetime import date
 from typing import Any
 from uuid import UUID
 
-from eventsourcing.persistence import IntegrityError, Notification, StoredEvent
+from eventsourcing.persistence import IntegrityError, Notification, StoredEvent, Subscription
 from eventsourcing.postgres import PostgresApplicationRecorder
 
 from .database import Connection, Database, translated
-from .records import Row
+from .records import Row, missing_version
 from .sql import statements
 
 _SQL = statements(__file__)
+_POLL_SECONDS = 0.05
+_POLLED_ROWS = 500
 NO_LIMIT = 2**63 - 1
 
 
@@ -70,9 +74,8 @@ class LogRecorder(PostgresApplicationRecorder):
         )
         borrowed = nullcontext(connection) if connection else self.database.get_connection()
         with translated(), borrowed as used:
-            stale, later_day, ids = used.execute(_SQL["append"], arguments, binary=True).fetchall()[
-                0
-            ]
+            cursor = used.execute(_SQL["append"], arguments, binary=True)
+            stale, later_day, ids = cursor.fetchall()[0]
         if stale or later_day:
             raise Conflict(stale or (), later_day)
         return list(ids or ())
@@ -107,6 +110,9 @@ class LogRecorder(PostgresApplicationRecorder):
         with self.database.get_connection() as connection:
             return _wrap(read_log(connection, after, limit, stop, topics))
 
+    def subscribe(self, gt: int | None = None, topics: Sequence[str] = ()) -> Subscription[Any]:
+        return _Polling(self, gt, topics)
+
     def max_notification_id(self) -> int | None:
         return self.head()[0] or None
 
@@ -114,6 +120,27 @@ class LogRecorder(PostgresApplicationRecorder):
         """The position and gaming day of the latest event."""
         rows = self.database.rows(_SQL["head"])
         return (rows[0][0], rows[0][1]) if rows else (0, None)
+
+
+class _Polling(Subscription[LogRecorder]):
+    """The library's subscription waits for a NOTIFY, which this log never sends."""
+
+    def __init__(self, recorder: LogRecorder, gt: int | None, topics: Sequence[str]) -> None:
+        super().__init__(recorder, gt, topics)
+        self._unread: deque[StoredRow] = deque()
+
+    def __next__(self) -> StoredRow:
+        while not self._has_been_stopped:
+            if self._unread:
+                self._last_notification_id = self._unread[0].id
+                return self._unread.popleft()
+            start = (self._last_notification_id or 0) + 1
+            self._unread += self._recorder.select_notifications(
+                start, _POLLED_ROWS, topics=self._topics
+            )
+            if not self._unread:
+                time.sleep(_POLL_SECONDS)
+        raise StopIteration
 
 
 def read_log(
@@ -127,6 +154,20 @@ def read_log(
     last = NO_LIMIT if last is None else last
     given = {"after": after, "last": last, "names": list(names) or None, "limit": limit}
     return connection.execute(_SQL["log"], given, binary=True, prepare=False).fetchall()
+
+
+def check_versions(connection: Connection, rows: Sequence[Row]) -> None:
+    """Stop if any of these consecutive rows of the log lacks the version before it."""
+    latest: dict[str, int] = {}
+    unsure = []
+    for position, stream, version, *_ in rows:
+        if latest.get(stream, 0) != version - 1:
+            unsure.append((position, stream, version))
+        latest[stream] = version
+    if unsure:
+        columns = [list(column) for column in zip(*unsure, strict=True)]
+        for position, stream, version in connection.execute(_SQL["hole"], columns, prepare=False):
+            raise missing_version(stream, version - 1, position)
 
 
 def first_events(connection: Connection, streams: Sequence[str]) -> list[Row]:

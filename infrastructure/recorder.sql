@@ -32,5 +32,14 @@ WHERE event > %(after)s::bigint AND event <= %(last)s::bigint
   AND (%(names)s::text[] IS NULL OR name = ANY (%(names)s::text[]))
 ORDER BY event LIMIT %(limit)s::bigint;
 
+-- name: hole
+SELECT later.event, later.stream, later.version
+FROM unnest(%b::bigint[], %b::text[], %b::bigint[]) AS later (event, stream, version)
+WHERE coalesce((
+    SELECT event >= later.event FROM records
+    WHERE stream = later.stream AND version = later.version - 1
+), true)
+ORDER BY later.event LIMIT 1;
+
 -- name: head
 SELECT event, gaming_day FROM records ORDER BY event DESC LIMIT 1;

@@ -14,7 +14,7 @@ from ..domain.events import Recorded
 from ..domain.framing import frame
 from ..domain.registry import EVENTS
 from .errors import DamagedLog
-from .keys import Keyring
+from .keys import Keyring, MissingKey
 
 EVENT_LABEL = b"croupier-event-v1"
 
@@ -61,6 +61,11 @@ def _parser(topic: str) -> Callable[[bytes], dict[str, Any]]:
     return body_type(topic).validator.validate_json
 
 
+@cache
+def _opening(topic: str) -> bytes:
+    return b'{"schema":%d,' % EVENTS[topic].schema_version
+
+
 def decode(position: int, stream: str, version: int, topic: str, body: bytes) -> Recorded:
     try:
         read = _parser(topic)(body)
@@ -85,6 +90,12 @@ def name_event(position: int, stream: str, version: int, topic: str) -> str:
     return f"event {position} ({topic[:60]}, version {version} of {stream[:60]})"
 
 
+def missing_version(stream: str, version: int, before: int) -> DamagedLog:
+    return DamagedLog(
+        "missing_event", f"version {version} of {stream} is missing before event {before}"
+    )
+
+
 class Records:
     """Builds one venue's records and, given its keys, tags them and checks their tags."""
 
@@ -96,25 +107,42 @@ class Records:
     def record(self, stream: str, version: int, topic: str, body: bytes) -> bytes:
         return self._start + frame(stream.encode(), b"%d" % version, topic.encode(), body)
 
-    def tag(self, record: bytes) -> tuple[int, bytes]:
+    def require_keys(self) -> Keyring:
         if self.keys is None:
-            raise RuntimeError("records opened without keys cannot be tagged")
-        key_id = self.keys.current("tag")
-        return key_id, hmac.digest(self.keys.key("tag", key_id), record, "sha256")
+            raise MissingKey("opened_without_keys", "open the venue with its keys to write to it")
+        return self.keys
+
+    def tag(self, record: bytes) -> tuple[int, bytes]:
+        keys = self.require_keys()
+        key_id = keys.current("tag")
+        return key_id, hmac.digest(keys.key("tag", key_id), record, "sha256")
 
     def checked(self, row: Row) -> bytes:
         """The row's record, if its tag is good or there are no keys to check it with."""
-        position, stream, version, topic, body, key_id, tag = row
+        _, stream, version, topic, body, key_id, tag = row
         record = self.record(stream, version, topic, body)
-        if self.keys and not hmac.compare_digest(
-            tag, hmac.digest(self.keys.key("tag", key_id), record, "sha256")
-        ):
+        if self.keys is None:
+            return record
+        try:
+            # A row without a key id was never tagged: it is forged, and no key is missing.
+            good = key_id > 0 and hmac.compare_digest(
+                tag, hmac.digest(self.keys.key("tag", key_id), record, "sha256")
+            )
+        except MissingKey as error:
+            message = f"{name_event(*row[:4])} cannot be checked: {error.message}"
+            raise MissingKey(error.code, message) from None
+        if not good:
             raise DamagedLog(
                 "bad_tag",
-                f"{name_event(position, stream, version, topic)} does not match its tag: "
-                "it was altered, moved or forged",
+                f"{name_event(*row[:4])} does not match its tag: it was altered, moved or forged",
             )
         return record
+
+    def pass_over(self, row: Row) -> None:
+        """Stop where ``read`` would at a bad tag, name or schema version, without parsing."""
+        self.checked(row)
+        if row[3] not in EVENTS or not row[4].startswith(_opening(row[3])):
+            decode(*row[:5])
 
     def read(self, row: Row) -> Recorded:
         self.checked(row)

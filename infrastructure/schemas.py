@@ -113,7 +113,8 @@ def _check_server(connection: Connection) -> None:
 
 def role_name(connection: Connection, schema: str, role: DatabaseRole) -> str:
     """Roles belong to the whole server, so the name holds the database's as well as the venue's."""
-    stem = f"{_run(connection, 'server')[0][2]}_{schema.removeprefix(_PREFIX)}".encode()
+    # No schema's name has two underscores in a row, so no two venues can come to share a role.
+    stem = f"{_run(connection, 'server')[0][2]}__{schema.removeprefix(_PREFIX)}".encode()
     room = _LONGEST_NAME - len("_application")
     if len(stem) > room:
         stem = stem[: room - 9] + b"_" + sha256(stem).hexdigest()[:8].encode()

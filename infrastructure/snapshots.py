@@ -7,7 +7,7 @@ from functools import cache
 from hashlib import sha256
 from typing import TypeVar
 
-from pydantic import TypeAdapter
+from pydantic import TypeAdapter, ValidationError
 
 from ..domain.events import Aggregate
 from ..domain.refusal import CroupierError
@@ -57,8 +57,8 @@ class Snapshots:
                 return aggregate if isinstance(aggregate, kind) else None
         except NotPermitted:
             self._usable = False
-        except (DamagedLog, MissingKey):
-            _log.warning("the snapshot of %s has a bad tag, and is ignored", stream)
+        except (DamagedLog, MissingKey, ValidationError):
+            _log.warning("the snapshot of %s is damaged, and is ignored", stream)
         return None
 
     def put(self, aggregates: Sequence[Aggregate]) -> None:

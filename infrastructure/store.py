@@ -12,7 +12,7 @@ from ..domain.events import Aggregate, Recorded
 from .database import Database
 from .errors import DamagedLog
 from .recorder import LogRecorder, StoredRow, TaggedEvent
-from .records import Records, encode
+from .records import Records, encode, missing_version
 from .snapshots import Snapshots
 
 A = TypeVar("A", bound=Aggregate)
@@ -51,10 +51,7 @@ class Aggregates(Repository[str]):
             for recorded in page:
                 after += 1
                 if recorded.version != after:
-                    raise DamagedLog(
-                        "missing_event",
-                        f"version {after} of {stream} is missing before event {recorded.position}",
-                    )
+                    raise missing_version(stream, after, recorded.position)
                 yield recorded
             if len(page) < _PAGE:
                 return

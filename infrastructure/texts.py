@@ -81,6 +81,8 @@ class Texts:
     def search(self, query: str) -> Iterator[tuple[str, Identity]]:
         """Customers whose id is the query, or whose details hold every word of it."""
         words = [word for word in map(_searchable, query.split()) if word]
+        if query.strip() and not words:
+            return
         for customer, identity in self.identities():
             details = " ".join(_searchable(value) for value in identity.values() if value)
             if customer == query.strip().upper() or all(word in details for word in words):

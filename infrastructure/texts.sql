@@ -10,6 +10,11 @@ SELECT subject,
             THEN 'patron number' ELSE 'ID document' END AS shared
 FROM texts
 WHERE kind = 'identity' AND subject <> %(customer)s
+  -- Current details only, or a number keyed in error could never go to its owner.
+  AND NOT EXISTS (
+      SELECT FROM texts AS later
+      WHERE later.subject = texts.subject AND later.kind = 'identity' AND later.id > texts.id
+  )
   AND (comparable(content::jsonb ->> 'patron_number') = comparable(%(number)s)
        OR comparable(content::jsonb ->> 'document') = comparable(%(document)s))
 LIMIT 1;

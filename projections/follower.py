@@ -8,8 +8,10 @@ from eventsourcing.persistence import Tracking
 from eventsourcing.postgres import PostgresTrackingRecorder
 from psycopg import sql
 
+from ..domain.events import Recorded
 from ..infrastructure.database import Connection, Database, NotPermitted
-from ..infrastructure.recorder import read_log
+from ..infrastructure.recorder import check_versions, read_log
+from ..infrastructure.records import Row
 from ..infrastructure.sql import statements
 from ..infrastructure.store import Store
 from .catalogue import PROJECTIONS, SHEETS, Projector
@@ -73,6 +75,7 @@ class Follower:
 
     def rebuild(self, progress: Progress | None = None) -> int:
         """Empty the projections and fill them again. Returns the position reached."""
+        self._store.records.require_keys()
         with self._store.database.get_connection() as connection, connection.transaction():
             connection.execute(_SQL["lock"])
             tables = sql.SQL(", ").join(sql.Identifier(sheet.table) for sheet in SHEETS)
@@ -105,9 +108,10 @@ class Follower:
         recall: bool,
     ) -> int:
         after = min(done.values())
-        found = read_log(connection, after, _BATCH, head, projector.topics)
+        found = read_log(connection, after, _BATCH, head)
         reached = found[-1][0] if len(found) == _BATCH else max(head, after)
-        events = [self._store.records.read(row) for row in found]
+        events = self._read(found, frozenset(projector.topics))
+        check_versions(connection, found)
         if recall and events:
             for projection in projector.projections:
                 projection.recall(connection, events)
@@ -116,6 +120,16 @@ class Follower:
             if position < reached:
                 self._positions.advance(connection, name, reached)
         return reached
+
+    def _read(self, rows: list[Row], wanted: frozenset[str]) -> list[Recorded]:
+        """Every row is checked, or a transfer could be hidden by changing its name."""
+        records, events = self._store.records, []
+        for row in rows:
+            if row[3] in wanted:
+                events.append(records.read(row))
+            else:
+                records.pass_over(row)
+        return events
 
 
 def _insert(connection: Connection, rows: Rows) -> None:

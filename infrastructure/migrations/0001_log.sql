@@ -83,9 +83,9 @@ CREATE TABLE texts (
 );
 CREATE INDEX texts_by_subject ON texts (subject);
 
--- "AB 123-456" and "ab123456" are one document.
+-- "AB 123-456" and "ab123456" are one document, and "-" is none.
 CREATE FUNCTION comparable(value text) RETURNS text LANGUAGE sql IMMUTABLE
-RETURN upper(regexp_replace(value, '[[:space:]./_-]', '', 'g'));
+RETURN nullif(upper(regexp_replace(value, '[[:space:]./_-]', '', 'g')), '');
 
 CREATE INDEX identities_by_number ON texts (comparable(content::jsonb ->> 'patron_number'))
     WHERE kind = 'identity';
