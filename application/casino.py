@@ -1,19 +1,28 @@
 """The library's entry: one venue, opened."""
 
+import shutil
+from collections.abc import Iterator
 from datetime import datetime, time
 from pathlib import Path
-from typing import Self, TypeVar
+from typing import Any, Self, TypeVar
 
 from ..domain.account import Account
 from ..domain.bank import Bank
 from ..domain.events import Aggregate
-from ..domain.refusal import BadInput, NotFound
+from ..domain.refusal import BadInput, NotFound, Refusal
+from ..domain.staff import Staff
 from ..domain.table.state import Table
+from ..infrastructure.errors import DamagedLog
 from ..infrastructure.settings import Settings
 from ..projections.follower import Progress
 from . import venues, views
 from .commands.staff import FoundVenue
 from .context import Clock, Context
+from .coup_records import find_coups
+from .filters import CoupFilters, ReportFilters
+from .replay.story import replay
+from .reports.catalogue import run_report
+from .reports.report import Report
 from .session import Session
 from .tokens import THE_SYSTEM, claim_of
 from .views import View
@@ -61,6 +70,11 @@ class Casino:
         casino = cls(venues.prepare(_settings(home, database_url), charter, clock, seed))
         try:
             answer = Session(casino._context, casino._writer, THE_SYSTEM).do(founding)
+        except (DamagedLog, Refusal):
+            # Another creation won the race, and its first event has a tag from other keys.
+            casino.close()
+            shutil.rmtree(casino._context.folder)
+            raise Refusal("venue_exists", f"the venue {name} exists already") from None
         except BaseException:
             casino.close()
             raise
@@ -100,7 +114,14 @@ class Casino:
 
     def table(self, name: str, *, at: datetime | None = None, version: int | None = None) -> View:
         """A table now, or as it was at a time or a version."""
-        return views.table_view(self._context, self._load(Table, name, at, version))
+        if at is not None or version is not None:
+            return views.table_view(self._context, self._load(Table, name, at, version))
+        with self._context.tables.current(name) as table:
+            return views.table_view(self._context, table)
+
+    def tables(self) -> list[str]:
+        """The name of every table that has ever opened."""
+        return self._context.tables.names()
 
     def bank(
         self,
@@ -116,6 +137,29 @@ class Casino:
 
     def account(self, customer: str) -> View:
         return views.account_view(self._context, self._load(Account, customer, None, None))
+
+    def customers(self, query: str = "") -> Iterator[View]:
+        """Identities that hold every word of the query, whatever its case and accents."""
+        for customer, identity in self._context.texts.search(query):
+            yield {"customer": customer, **identity}
+
+    def staff(self) -> list[View]:
+        return [
+            {"staff": staff, "full_name": name, "roles": self._load(Staff, staff, None, None).roles}
+            for staff, name in self._context.texts.staff_names().items()
+        ]
+
+    def coups(self, **filters: Any) -> Iterator[View]:
+        """Coup records in the order played. docs/library.md lists the filters."""
+        return find_coups(self._context, CoupFilters(**filters))
+
+    def replay(self, coup: str) -> View:
+        """One coup told from its events, and decided again."""
+        return replay(self._context, coup)
+
+    def report(self, name: str, **filters: Any) -> Report:
+        """Iterate over the result for its rows."""
+        return run_report(self._context, name, ReportFilters(**filters))
 
     def rebuild(self, progress: Progress | None = None) -> int:
         """Build the projections again from the log. Returns the position reached."""

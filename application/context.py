@@ -16,6 +16,7 @@ from ..infrastructure.settings import Settings
 from ..infrastructure.store import Store
 from ..infrastructure.texts import Texts
 from ..projections.follower import Follower
+from .live_tables import LiveTables
 
 Clock = Callable[[], datetime]
 
@@ -58,6 +59,7 @@ class Context:
         self.aggregates = self.store.aggregates
         self.seeds = SeedVault(charter.venue_id, self.keys)
         self.texts = Texts(self.database)
+        self.tables = LiveTables(self.store)
         self.follower = Follower(self.store)
         self.chance = secrets.SystemRandom() if seed is None else random.Random(seed)
         self._clock = clock or wall_clock

@@ -52,8 +52,8 @@ class Session:
     def look(self, table: str) -> View:
         """The cards that this customer holds in the coup in play. Looking records nothing."""
         self.actor()
-        state = self._context.aggregates.load(Table, table.upper())
-        return look(self._context, state, self.name)
+        with self._context.tables.current(table) as state:
+            return look(self._context, state, self.name)
 
 
 def look(context: Context, table: Table, customer: str) -> View:

@@ -7,8 +7,9 @@ from ..domain.events import Recorded
 from .coups import CoupIndex
 from .ledger import Ledger
 from .projection import Handler, Projection, Rows
+from .shoes import Shoes
 
-PROJECTIONS: tuple[type[Projection], ...] = (Ledger, CoupIndex)
+PROJECTIONS: tuple[type[Projection], ...] = (Ledger, CoupIndex, Shoes)
 SHEETS = tuple(sheet for projection in PROJECTIONS for sheet in projection.sheets)
 
 

@@ -69,33 +69,38 @@ class Follower:
         if not reach.is_behind or self._store.records.keys is None:
             return reach
         try:
-            return Reach(self._follow(reach.head, progress), reach.head, reach.open_day)
+            with self._store.database.get_connection() as connection:
+                position = self._follow(connection, reach.head, progress)
         except NotPermitted:
             return reach
+        return Reach(position, max(position, reach.head), reach.open_day)
 
     def rebuild(self, progress: Progress | None = None) -> int:
-        """Empty the projections and fill them again. Returns the position reached."""
+        """Empty the projections and fill them again. Returns the position reached.
+
+        It is one transaction, so readers wait for it and never see part of the rows.
+        """
         self._store.records.require_keys()
+        head = self._store.recorder.head()[0]
         with self._store.database.get_connection() as connection, connection.transaction():
             connection.execute(_SQL["lock"])
             tables = sql.SQL(", ").join(sql.Identifier(sheet.table) for sheet in SHEETS)
             connection.execute(sql.SQL("TRUNCATE {}").format(tables))
             connection.execute(_SQL["forget"])
-        return self._follow(self._store.recorder.head()[0], progress)
+            return self._follow(connection, head, progress)
 
-    def _follow(self, head: int, progress: Progress | None) -> int:
+    def _follow(self, connection: Connection, head: int, progress: Progress | None) -> int:
         projector, reached = Projector(), 0
         # While every batch from the first has been ours, the projections' memory is complete.
         from_start = True
-        with self._store.database.get_connection() as connection:
-            while reached < head:
-                with connection.transaction():
-                    connection.execute(_SQL["lock"])
-                    done = positions(connection)
-                    from_start = from_start and set(done.values()) == {reached}
-                    reached = self._step(connection, projector, done, head, recall=not from_start)
-                if progress:
-                    progress(min(reached, head), head)
+        while reached < head:
+            with connection.transaction():
+                connection.execute(_SQL["lock"])
+                done = positions(connection)
+                from_start = from_start and set(done.values()) == {reached}
+                reached = self._step(connection, projector, done, head, recall=not from_start)
+            if progress:
+                progress(min(reached, head), head)
         return reached
 
     def _step(

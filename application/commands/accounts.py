@@ -11,9 +11,9 @@ from ...domain.refusal import BadInput, Refusal
 from ...domain.table import seating
 from ...domain.table.state import Table
 from ...domain.venue import EntryAmended, Register
+from ..fields import Amount, CustomerId, Line, Prose, Reference
 from ..work import LiveDesk, Work
 from .command import CASHIER, COMPLIANCE, SUPERVISOR, Answer, Command
-from .fields import Amount, CustomerId, Line, Prose, Reference
 
 
 def _standing(work: Work, account: Account) -> Answer:

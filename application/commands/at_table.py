@@ -6,10 +6,10 @@ from ...domain.events import Posting
 from ...domain.table import coups
 from ...domain.table.coup_events import CoupEnded
 from ...domain.table.desk import Desk
+from ..fields import CoupId, TableName
 from ..views import ending_view, turn_view
 from ..work import Work
 from .command import Answer, Command
-from .fields import CoupId, TableName
 
 
 class AtTable(Command):

@@ -4,10 +4,8 @@ import json
 from abc import abstractmethod
 from typing import Any, ClassVar
 
-from pydantic import BaseModel, ConfigDict, ValidationError
-from pydantic_core import ErrorDetails
-
-from ...domain.refusal import BadInput, Refusal
+from ...domain.refusal import Refusal
+from ..request import Request
 from ..tokens import CUSTOMER, SYSTEM, Denied
 from ..work import Work
 
@@ -22,10 +20,8 @@ COMPLIANCE = frozenset({"compliance"})
 ADMINISTRATOR = frozenset({"administrator"})
 
 
-class Command(BaseModel):
+class Command(Request):
     """A validated request. Its fields are public; its methods belong to the command path."""
-
-    model_config = ConfigDict(frozen=True, extra="forbid", defer_build=True)
 
     #: Its stable name, from which the command line and the HTTP route are made.
     name: ClassVar[str]
@@ -33,27 +29,6 @@ class Command(BaseModel):
     roles: ClassVar[frozenset[str]]
     #: Its decision reads stored identities or notes.
     reads_texts: ClassVar[bool] = False
-
-    def __init__(self, /, **fields: Any) -> None:
-        try:
-            super().__init__(**fields)
-        except ValidationError as error:
-            causes = [self._explain(cause) for cause in error.errors()[:5]]
-            raise BadInput("bad_request", "; ".join(causes)) from None
-
-    @classmethod
-    def _explain(cls, cause: ErrorDetails) -> str:
-        """Names the field and the fault, and never quotes the value."""
-        where = ".".join(str(part)[:40] for part in cause["loc"]) or "the request"
-        if cause["type"] == "string_pattern_mismatch":
-            return f"{where} is malformed. {cls.describe(str(cause['loc'][0]))}".rstrip(". ")
-        return f"{where}: {cause['msg'].removeprefix('Value error, ')}"
-
-    @classmethod
-    def describe(cls, field: str) -> str:
-        schema = cls.model_json_schema()["properties"].get(field, {})
-        options = [schema, *schema.get("anyOf", ())]
-        return next((str(one["description"]) for one in options if "description" in one), "")
 
     def canonical(self) -> bytes:
         """Leaves out defaults, so that a release which adds a field still knows an old request."""

@@ -12,10 +12,10 @@ from ...domain.table.coup_events import BetRefused
 from ...domain.table.desk import Desk
 from ...domain.table.shoe_events import CardDealt, CardTaken, Entry
 from ...domain.table.state import Table
+from ..fields import Amount, CardFace, CustomerId, Prose
 from ..work import Work
 from .at_table import OnCoup
 from .command import FLOOR, FLOOR_OR_SELF, SUPERVISOR, Answer
-from .fields import Amount, CardFace, CustomerId, Prose
 
 
 class ByPunter(OnCoup):

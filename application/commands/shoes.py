@@ -9,10 +9,10 @@ from ...domain.table import shoes
 from ...domain.table.desk import Desk
 from ...domain.table.shoe_events import Entry, ShuffledBy
 from ...domain.table.state import Table
+from ..fields import CardFace, CustomerId, Prose, Reference, ShoeId
 from ..work import Work
 from .at_table import OnTable
 from .command import FLOOR, FLOOR_OR_SELF, SUPERVISOR
-from .fields import CardFace, CustomerId, Prose, Reference, ShoeId
 
 
 class Shuffle(OnTable):

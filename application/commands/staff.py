@@ -13,9 +13,9 @@ from ...domain.staff import Role, Staff
 from ...domain.venue import THE_VENUE, Venue
 from .. import tokens
 from ..context import wall_clock
+from ..fields import CustomerId, Line, StaffId
 from ..work import Work
 from .command import ADMINISTRATOR, CASHIER, Answer, Command
-from .fields import CustomerId, Line, StaffId
 
 Days = Annotated[int, Field(ge=1, le=3660, description="How many days the token lasts.")]
 

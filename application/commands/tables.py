@@ -15,10 +15,10 @@ from ...domain.table import floor, seating
 from ...domain.table.desk import Desk
 from ...domain.table.floor_events import Post
 from ...domain.table.state import Table
+from ..fields import Amount, CustomerId, Prose, Reference, StaffId
 from ..work import LiveDesk, Work
 from .at_table import OnTable
 from .command import FLOOR_OR_SELF, SUPERVISOR, Answer
-from .fields import Amount, CustomerId, Prose, Reference, StaffId
 
 Overrides = Annotated[
     dict[str, JsonValue],

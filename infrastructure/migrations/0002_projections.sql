@@ -22,6 +22,7 @@ CREATE INDEX ON transfer_rows (debit_account, event);
 CREATE INDEX ON transfer_rows (credit_account, event);
 CREATE INDEX ON transfer_rows (gaming_day);
 CREATE INDEX ON transfer_rows (coup);
+CREATE INDEX ON transfer_rows (customer);
 
 CREATE TABLE opening_rows (
     event bigint PRIMARY KEY,
@@ -60,6 +61,7 @@ CREATE TABLE moment_rows (
 );
 CREATE INDEX ON moment_rows (coup);
 CREATE INDEX ON moment_rows (time);
+CREATE INDEX ON moment_rows (gaming_day);
 CREATE INDEX ON moment_rows (customer) WHERE customer IS NOT NULL;
 
 CREATE TABLE ending_rows (
@@ -90,6 +92,34 @@ CREATE TABLE wager_rows (
 );
 CREATE INDEX ON wager_rows (customer);
 
+CREATE TABLE shoe_start_rows (
+    event bigint PRIMARY KEY,
+    table_name text COLLATE "C" NOT NULL,
+    shoe integer NOT NULL,
+    version bigint NOT NULL,
+    time timestamptz NOT NULL,
+    gaming_day date NOT NULL,
+    decks integer NOT NULL,
+    commitment text,
+    serial text,
+    shuffled_by text,
+    reuses text
+);
+CREATE INDEX ON shoe_start_rows (table_name, shoe);
+
+CREATE TABLE shoe_end_rows (
+    event bigint PRIMARY KEY,
+    table_name text COLLATE "C" NOT NULL,
+    shoe integer NOT NULL,
+    version bigint NOT NULL,
+    time timestamptz NOT NULL,
+    cause text NOT NULL,
+    seed text
+);
+CREATE INDEX ON shoe_end_rows (table_name, shoe);
+
+CREATE VIEW shoe_starts AS SELECT * FROM shoe_start_rows;
+CREATE VIEW shoe_ends AS SELECT * FROM shoe_end_rows;
 CREATE VIEW transfers AS SELECT * FROM transfer_rows;
 CREATE VIEW coup_openings AS SELECT * FROM opening_rows;
 CREATE VIEW coup_moments AS SELECT * FROM moment_rows;
@@ -121,3 +151,9 @@ SELECT o.coup, o.table_name, o.shoe, o.number,
 FROM opening_rows AS o
 LEFT JOIN moment_rows AS c ON c.coup = o.coup AND c.moment = 'closed'
 LEFT JOIN ending_rows AS e ON e.coup = o.coup;
+
+CREATE VIEW shoes AS
+SELECT s.table_name, s.shoe, s.time AS made, s.gaming_day, s.decks, s.commitment, s.serial,
+       s.shuffled_by, s.reuses, e.time AS retired, e.cause, e.seed,
+       s.version AS first_version, e.version AS last_version
+FROM shoe_start_rows AS s LEFT JOIN shoe_end_rows AS e USING (table_name, shoe);

@@ -1,4 +1,4 @@
-"""The kinds of field that commands are made of, each with its limit."""
+"""The kinds of field that commands and filters are made of, each with its limit."""
 
 import re
 from decimal import Decimal
@@ -6,7 +6,7 @@ from typing import Annotated
 
 from pydantic import AfterValidator, BeforeValidator, Field, StringConstraints
 
-from ...domain.cards import Card
+from ..domain.cards import Card
 
 _TABLE = "[A-Z][A-Z0-9_]{0,15}"
 _NUMBER = "[1-9][0-9]{0,8}"

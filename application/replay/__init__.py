@@ -1,0 +1,1 @@
+"""Telling one coup from its events."""

@@ -1,0 +1,108 @@
+"""The events that tell one coup. Everything else in a replay is worked out from these alone."""
+
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass, field
+from itertools import count
+from typing import TypeVar
+
+from ...domain.events import Event, Recorded
+from ...domain.refusal import NotFound
+from ...domain.table.coup_events import CoupEnded, CoupOpened
+from ...domain.table.floor_events import RulesChanged
+from ...domain.table.restatement import resume
+from ...domain.table.shoe_events import ShoeLoaded, ShoeShuffled
+from ...domain.table.state import Table
+from ...domain.venue import VenueCreated
+from ...infrastructure.errors import DamagedLog
+from ...infrastructure.records import name_event
+from ...infrastructure.store import Aggregates
+from ...projections import coup_search
+from ..context import Context
+
+E = TypeVar("E", bound=Event)
+
+_STEP = 100
+
+
+def expect(recorded: Recorded, *kinds: type[E]) -> E:
+    if not isinstance(recorded.event, kinds):
+        raise DamagedLog("wrong_event", f"{name_of(recorded)} should be {kinds[0].topic}")
+    return recorded.event
+
+
+def name_of(recorded: Recorded) -> str:
+    return name_event(recorded.position, recorded.stream, recorded.version, recorded.event.topic)
+
+
+@dataclass(frozen=True)
+class Dossier:
+    charter: VenueCreated
+    rules: Recorded
+    shoe: Recorded
+    #: From the end of the coup before, up to this one's opening.
+    prelude: list[Recorded]
+    #: From the opening to the end of the command that ended the coup.
+    run: list[Recorded]
+    #: Refused bets that named the coup but lie outside the prelude and the run.
+    refusals: list[Recorded] = field(default_factory=list)
+    retirement: Recorded | None = None
+
+    @property
+    def opened(self) -> CoupOpened:
+        return expect(self.run[0], CoupOpened)
+
+    def first(self, kind: type[Event]) -> Recorded | None:
+        return next((recorded for recorded in self.run if isinstance(recorded.event, kind)), None)
+
+    def table(self) -> Table:
+        """The table just before the coup opened."""
+        made: ShoeShuffled | ShoeLoaded = expect(self.shoe, ShoeShuffled, ShoeLoaded)  # type: ignore[assignment]
+        return resume(self.opened, self.run[0].version, expect(self.rules, RulesChanged), made)
+
+
+def gather(context: Context, coup: str) -> Dossier:
+    """The index says only where to look. What is read there has its tags checked."""
+    coup = coup.strip().upper()
+    reach = context.follower.catch_up()
+    place = coup_search.locate(context.database, coup) if coup.isprintable() else None
+    if place is None:
+        lag = f", as far as event {reach.position} of {reach.head}" if reach.is_behind else ""
+        raise NotFound(
+            "unknown_coup", f"there is no coup {coup[:40]!r}{lag}; `croupier coups` finds ids"
+        )
+    stream, aggregates = Table.stream_of(place.table_name), context.aggregates
+    first = aggregates.event(stream, place.first_version)
+    opened = expect(first, CoupOpened)
+    if opened.coup != coup:
+        raise DamagedLog("wrong_index", f"the index is wrong about {coup}; run `croupier verify`")
+    run = _through_the_end(_onwards(aggregates, stream, first.version))
+    inside = range(opened.previous_end + 1, run[-1].version + 1)
+    return Dossier(
+        charter=context.charter,
+        rules=aggregates.event(stream, opened.rules_version),
+        shoe=aggregates.event(stream, opened.shoe_version),
+        prelude=list(aggregates.history(stream, opened.previous_end, first.version - 1)),
+        run=run,
+        refusals=[aggregates.event(stream, at) for at in place.refusals if at not in inside],
+        retirement=aggregates.event(stream, at) if (at := place.retired_version) else None,
+    )
+
+
+def _onwards(aggregates: Aggregates, stream: str, version: int) -> Iterator[Recorded]:
+    """In small steps, so that little is read beyond the coup's end."""
+    for after in count(version - 1, _STEP):
+        events = list(aggregates.history(stream, after, after + _STEP))
+        yield from events
+        if len(events) < _STEP:
+            return
+
+
+def _through_the_end(events: Iterable[Recorded]) -> list[Recorded]:
+    run: list[Recorded] = []
+    ended = False
+    for recorded in events:
+        if ended and recorded.command != run[-1].command:
+            break
+        ended = ended or isinstance(recorded.event, CoupEnded)
+        run.append(recorded)
+    return run

@@ -1,0 +1,63 @@
+"""What a sentence about an event may draw on."""
+
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass
+from datetime import datetime
+from typing import Any
+
+from ...domain.events import Event
+from ...domain.gaming_days import Calendar
+from ...domain.money import Currency
+from ...domain.rules import Rules
+from ...domain.table.state import Table
+
+#: What happened, and then the rules or arithmetic behind it.
+Telling = str | tuple[str, ...]
+
+
+@dataclass
+class Scene:
+    money: Currency
+    calendar: Calendar
+    rules: Rules
+    coup: str
+    #: When the bets closed, if they have.
+    closed: datetime | None
+    #: Reasons by hash, and staff names by id. Either may be missing.
+    texts: Mapping[str, str]
+    #: The table just after the event. Before the coup opens, it is as the opening restates it.
+    table: Table
+
+    def sum(self, amount: int) -> str:
+        return self.money.show(amount)
+
+    def person(self, staff: str | None) -> str:
+        if staff is None:
+            return "nobody"
+        return f"{staff} ({self.texts[staff]})" if staff in self.texts else staff
+
+    def reason(self, hashed: str | None) -> str:
+        return f" Reason: “{self.texts[hashed]}”" if hashed in self.texts and hashed else ""
+
+    def timing(self, received: datetime, coup: str) -> str:
+        text = f"Received at {self.calendar.local(received):%H:%M:%S.%f}"[:-3]
+        if self.closed is None or coup != self.coup:
+            return text
+        lead = (self.closed - received).total_seconds()
+        return f"{text}, {abs(lead):,.3f} s {'after' if lead < 0 else 'before'} the close"
+
+
+Sentence = Callable[[Any, Scene], Telling]
+SENTENCES: dict[type[Event], Sentence] = {}
+
+
+def tells(*events: type[Event]) -> Callable[[Sentence], Sentence]:
+    def register(sentence: Sentence) -> Sentence:
+        SENTENCES.update(dict.fromkeys(events, sentence))
+        return sentence
+
+    return register
+
+
+def words(name: str) -> str:
+    return name.replace("_", " ")

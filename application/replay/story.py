@@ -1,0 +1,136 @@
+"""A replay: the coup's record, each step in words, and whether deciding it again agrees."""
+
+from collections.abc import Mapping
+from itertools import groupby
+
+from ...domain.events import Posting, Recorded
+from ...domain.referee import Referee
+from ...domain.table.coup_events import BetsClosed, CoupEnded
+from ...domain.table.shoe_events import CardShown, CardTaken, ShoeRetired, ShoeShuffled
+from ..context import Context
+from ..shoe_proof import check_shoe
+from ..views import View
+from . import table_sentences  # noqa: F401  (It fills SENTENCES.)
+from .dossier import Dossier, expect, gather, name_of
+from .record import record_of
+from .scene import SENTENCES, Scene
+
+
+def replay(context: Context, coup: str) -> View:
+    dossier = gather(context, coup)
+    return tell(dossier, texts_of(context, dossier))
+
+
+def replay_record(context: Context, coup: str) -> View:
+    return record_of(gather(context, coup))
+
+
+def texts_of(context: Context, dossier: Dossier) -> dict[str, str]:
+    """The staff names and reasons that the story can use."""
+    events = (recorded.event for recorded in (*dossier.prelude, *dossier.run))
+    reasons = {reason for event in events if (reason := getattr(event, "reason", None))}
+    return context.texts.staff_names() | (context.texts.notes(reasons) if reasons else {})
+
+
+def tell(dossier: Dossier, texts: Mapping[str, str]) -> View:
+    teller = _Teller(dossier, texts)
+    early = [recorded for recorded in dossier.refusals if recorded.version < dossier.run[0].version]
+    for recorded in (*early, *dossier.prelude):
+        teller.step(recorded)
+    teller.part = "coup"
+    referee = Referee(teller.scene.table, teller.scene.money, teller.step)
+    differences = [
+        f"{name_of(difference.recorded)}: {difference.message}"
+        for _, events in groupby(dossier.run, lambda recorded: recorded.command)
+        for difference in referee.judge(events)
+    ]
+    hidden = bool(referee.waiting)
+    referee.fold_waiting()
+    for recorded in dossier.refusals[len(early) :]:
+        teller.step(recorded)
+    shuffle, fault = _check_shuffle(dossier)
+    differences += [fault] if fault else []
+    return record_of(dossier) | {
+        "steps": teller.steps,
+        "stacks": teller.stacks(),
+        "shuffle": shuffle,
+        # Null while cards are face down: what follows from them cannot be decided again yet.
+        "same_result": False if differences else None if hidden else True,
+        "differences": differences,
+    }
+
+
+def _check_shuffle(dossier: Dossier) -> tuple[str, str | None]:
+    made = dossier.shoe.event
+    if not isinstance(made, ShoeShuffled):
+        return "physical", None
+    if dossier.retirement is None:
+        return "live", None
+    cards = [
+        (event.position, event.card)
+        for event in (recorded.event for recorded in dossier.run)
+        if isinstance(event, CardTaken | CardShown) and event.card
+    ]
+    retired, table = expect(dossier.retirement, ShoeRetired), dossier.table().name
+    fault = check_shoe(dossier.charter.venue_id, table, made, retired, dossier.opened.cut, cards)
+    return ("wrong", fault[1]) if fault else ("proved", None)
+
+
+class _Teller:
+    def __init__(self, dossier: Dossier, texts: Mapping[str, str]) -> None:
+        table, charter, closed = dossier.table(), dossier.charter, dossier.first(BetsClosed)
+        self.scene = Scene(
+            money=charter.money,
+            calendar=charter.calendar,
+            rules=table.rules,
+            coup=dossier.opened.coup,
+            closed=closed.time if closed else None,
+            texts=texts,
+            table=table,
+        )
+        #: ``before`` the coup opens, the ``coup`` itself, or ``after`` its end.
+        self.part = "before"
+        self.steps: list[View] = []
+        self._before = self._stacks_now()
+        self._after: dict[str, int] | None = None
+        self._involved: dict[str, None] = {}
+
+    def step(self, recorded: Recorded) -> None:
+        event, scene = recorded.event, self.scene
+        telling = SENTENCES[type(event)](event, scene)
+        text, *because = (telling,) if isinstance(telling, str) else telling
+        self.steps.append(
+            {
+                "event": recorded.position,
+                "version": recorded.version,
+                "time": scene.calendar.local(recorded.time).isoformat(),
+                "name": event.topic,
+                "actor": recorded.actor,
+                "part": self.part,
+                "text": text,
+                "because": because,
+                "transfer": event.transfer if isinstance(event, Posting) else None,
+            }
+        )
+        if self.part != "coup":
+            return
+        if isinstance(event, Posting) and (customer := getattr(event, "customer", None)):
+            self._involved[customer] = None
+        if isinstance(event, CoupEnded):
+            self._involved.update(dict.fromkeys(wager.customer for wager in event.wagers))
+            self.part, self._after = "after", self._stacks_now()
+
+    def _stacks_now(self) -> dict[str, int]:
+        return {customer: patron.stack for customer, patron in self.scene.table.patrons.items()}
+
+    def stacks(self) -> list[View]:
+        """Before the coup opened and at its end, for all whose money moved in it."""
+        after, plain = self._after or self._stacks_now(), self.scene.money.plain
+        return [
+            {
+                "customer": customer,
+                "before": plain(self._before.get(customer, 0)),
+                "after": plain(after.get(customer, 0)),
+            }
+            for customer in self._involved
+        ]

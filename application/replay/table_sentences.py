@@ -1,0 +1,248 @@
+"""Sentences for the events that every game shares."""
+
+from ...domain.cards import burn_count, total
+from ...domain.table import coup_events as coup
+from ...domain.table import floor_events as room
+from ...domain.table import shoe_events as shoe
+from ...domain.table.coups import spot_name
+from ...domain.table.state import Hand
+from . import punto_sentences
+from .scene import Scene, Telling, tells, words
+
+#: Each game's reasons for the card or the result that has just been recorded.
+_GAMES = {"punto_banco": punto_sentences}
+
+_RETURNS = {
+    "taken_back": "was taken back",
+    "won": "won, and goes back to the stack",
+    "push": "is a push, and returns",
+    "suspended": "returns, because the table is suspended",
+    "stood": "returns, because the customer has left",
+    "excluded": "returns, because the customer is excluded",
+    "table_closed": "returns, because the table is closing",
+    "void": "returns, because the coup is void",
+}
+_VOIDS = {
+    "supervisor": "by the supervisor",
+    "out_of_cards": "because the shoe has run out",
+    "shoe_retired": "because the shoe is being retired",
+    "table_closed": "because the table is closing",
+}
+
+
+@tells(room.TableOpened, room.RulesChanged)
+def _rules(e: room.RulesChanged, s: Scene) -> Telling:
+    what = "The table opens for" if isinstance(e, room.TableOpened) else "The rules change:"
+    return f"{what} {words(e.rules.game)}, preset {e.rules.preset}."
+
+
+@tells(room.StaffAssigned)
+def _assigned(e: room.StaffAssigned, s: Scene) -> Telling:
+    return f"{s.person(e.staff)} takes over as {e.post}."
+
+
+@tells(room.StaffRelieved)
+def _relieved(e: room.StaffRelieved, s: Scene) -> Telling:
+    return f"{s.person(e.staff)} is relieved as {e.post}."
+
+
+@tells(room.TableSuspended)
+def _suspended(e: room.TableSuspended, s: Scene) -> Telling:
+    return f"The table is suspended.{s.reason(e.reason)}"
+
+
+@tells(room.TableResumed)
+def _resumed(e: room.TableResumed, s: Scene) -> Telling:
+    return "The table resumes."
+
+
+@tells(room.ClosingBegun)
+def _closing(e: room.ClosingBegun, s: Scene) -> Telling:
+    return "The table begins to close."
+
+
+@tells(room.TableClosed)
+def _closed(e: room.TableClosed, s: Scene) -> Telling:
+    return "The table is closed."
+
+
+@tells(room.CustomerJoined)
+def _joined(e: room.CustomerJoined, s: Scene) -> Telling:
+    if e.seat is None:
+        return f"{e.customer} comes as a bystander."
+    return f"{e.customer} {'draws' if e.by_lot else 'takes'} seat {e.seat}."
+
+
+@tells(room.CustomerDeparted)
+def _departed(e: room.CustomerDeparted, s: Scene) -> Telling:
+    how = {"stood": "stands up", "excluded": "is excluded", "table_closed": "must leave"}
+    return f"{e.customer} {how[e.cause]}."
+
+
+@tells(room.CustomerLeft)
+def _left(e: room.CustomerLeft, s: Scene) -> Telling:
+    return f"{e.customer} has nothing left at the table."
+
+
+@tells(room.BoughtIn, room.CashedOut)
+def _stack_moved(e: room.BoughtIn | room.CashedOut, s: Scene) -> Telling:
+    verb = "buys in for" if isinstance(e, room.BoughtIn) else "cashes out"
+    return f"{e.customer} {verb} {s.sum(e.amount)}."
+
+
+@tells(room.TenureBegun)
+def _tenure_begun(e: room.TenureBegun, s: Scene) -> Telling:
+    return "The house takes the bank."
+
+
+@tells(room.TenureEnded)
+def _tenure_ended(e: room.TenureEnded, s: Scene) -> Telling:
+    return f"Tenure {e.tenure} ends: {words(e.ended_by)}."
+
+
+@tells(room.BankStaked, room.BankFilled, room.CreditSent, room.BankReturned)
+def _bank_moved(e: room.IntoBank | room.OutOfBank, s: Scene) -> Telling:
+    way = "goes into the bank from" if isinstance(e, room.IntoBank) else "goes from the bank to"
+    purse = f"{e.customer}'s stack" if e.customer else "the vault"
+    slip = f", slip {e.reference}" if e.reference else ""
+    return f"{s.sum(e.amount)} {way} {purse} ({words(e.kind)}{slip})."
+
+
+@tells(shoe.ShoeShuffled)
+def _shuffled(e: shoe.ShoeShuffled, s: Scene) -> Telling:
+    return f"Shoe {e.shoe} is shuffled, with {e.decks} decks.", f"Commitment {e.commitment}"
+
+
+@tells(shoe.ShoeLoaded)
+def _loaded(e: shoe.ShoeLoaded, s: Scene) -> Telling:
+    cards = f"the cards of shoe {e.reuses}" if e.reuses else f"{e.decks} decks"
+    return f"Physical shoe {e.shoe} is loaded with {cards}, serial {e.serial} ({e.shuffled_by})."
+
+
+@tells(shoe.ShoeCut)
+def _cut(e: shoe.ShoeCut, s: Scene) -> Telling:
+    return f"{e.customer or 'The dealer'} cuts {e.cards} cards."
+
+
+@tells(shoe.CardBurned)
+def _burned(e: shoe.CardBurned, s: Scene) -> Telling:
+    if e.reason:
+        card = e.card or "an unseen card"
+        return f"Position {e.position}: {card} is burned as a misdeal.{s.reason(e.reason)}"
+    if e.card:
+        return f"Position {e.position}: {e.card} is shown, so {burn_count(e.card)} more are burned."
+    return f"Position {e.position}: burned unseen."
+
+
+@tells(shoe.CardDealt)
+def _dealt(e: shoe.CardDealt, s: Scene) -> Telling:
+    read = f" ({e.entry})" if e.entry else ""
+    text = f"Position {e.position}: {e.card or 'a card face down'} to {e.hand.title()}{read}."
+    flag = ("The decks cannot hold another copy of this card",) if e.impossible else ()
+    return text + _total(e.hand, s), *_GAMES[s.rules.game].why_dealt(e, s), *flag
+
+
+@tells(shoe.CardShown)
+def _shown(e: shoe.CardShown, s: Scene) -> Telling:
+    return (
+        f"Position {e.position}: {e.hand.title()}'s card is shown as {e.card}.{_total(e.hand, s)}"
+    )
+
+
+def _total(hand: Hand, s: Scene) -> str:
+    play = s.table.live_coup
+    cards = play.showing(hand)
+    whole = len(cards) > 1 and len(cards) == len(play.hand(hand))
+    return f" {hand.title()} has {total(cards)}." if whole else ""
+
+
+@tells(shoe.CutCardReached)
+def _cut_card(e: shoe.CutCardReached, s: Scene) -> Telling:
+    return f"The cut card comes out: coup {e.last_coup} is the shoe's last."
+
+
+@tells(shoe.ShoeRetired)
+def _retired(e: shoe.ShoeRetired, s: Scene) -> Telling:
+    text = f"Shoe {e.shoe} is retired ({words(e.cause)}).{s.reason(e.reason)}"
+    return (text, f"Seed {e.seed}") if e.seed else text
+
+
+@tells(coup.CoupOpened)
+def _opened(e: coup.CoupOpened, s: Scene) -> Telling:
+    banker = "The house" if e.banker_seat is None else f"{e.banker}, in seat {e.banker_seat},"
+    riding = (
+        f"{place.customer}'s {s.sum(stake)} rides from the coup before"
+        for place in e.places
+        for stake in place.stakes.values()
+    )
+    return f"Coup {e.coup} opens. {banker} banks {s.sum(e.bank)}.", *riding
+
+
+@tells(coup.BetPlaced)
+def _bet(e: coup.BetPlaced, s: Scene) -> Telling:
+    text = f"{e.customer} bets {s.sum(e.amount)} on {spot_name(e.spot)}."
+    return text, s.timing(e.received, e.coup)
+
+
+@tells(coup.BetRefused)
+def _refused(e: coup.BetRefused, s: Scene) -> Telling:
+    other = "" if e.coup == s.coup else f" for {e.coup}"
+    bet = f"{e.customer}'s bet of {s.sum(e.amount)} on {spot_name(e.spot)}{other}"
+    return f"{bet} is refused: {words(e.code)}.", s.timing(e.received, e.coup)
+
+
+@tells(coup.StakeReturned)
+def _returned(e: coup.StakeReturned, s: Scene) -> Telling:
+    return f"{e.customer}'s {s.sum(e.amount)} on {spot_name(e.spot)} {_RETURNS[e.cause]}."
+
+
+@tells(coup.BetsClosed)
+def _bets_closed(e: coup.BetsClosed, s: Scene) -> Telling:
+    return f"No more bets. Dealer: {s.person(e.dealer)}. Supervisor: {s.person(e.supervisor)}."
+
+
+@tells(coup.HandAssigned)
+def _hand_assigned(e: coup.HandAssigned, s: Scene) -> Telling:
+    why = {
+        "largest_stake": "The largest stake holds the cards, the earlier in order among equals",
+        "holds_shoe": "They hold the shoe",
+        "no_stake": "Nobody has a stake on that hand",
+        "no_holder": "Nobody holds the shoe",
+    }
+    return f"{e.hand.title()}'s cards go to {e.customer or 'the dealer'}.", why[e.because]
+
+
+@tells(coup.CoupDecided)
+def _decided(e: coup.CoupDecided, s: Scene) -> Telling:
+    verbs = {"win": "beats", "lose": "loses to", "tie": "ties with"}
+    results = (
+        f"{hand.title()}'s {e.totals[hand]} {verbs[result]} Banker's {e.totals['banker']}."
+        for hand, result in e.results.items()
+    )
+    return " ".join(results), *_GAMES[s.rules.game].why_decided(s)
+
+
+@tells(coup.StakeLost)
+def _lost(e: coup.StakeLost, s: Scene) -> Telling:
+    return f"{e.customer}'s {s.sum(e.amount)} on {spot_name(e.spot)} loses, and goes to the bank."
+
+
+@tells(coup.WinningsPaid)
+def _paid(e: coup.WinningsPaid, s: Scene) -> Telling:
+    text = f"The bank pays {e.customer} {s.sum(e.amount)} on {spot_name(e.spot)}."
+    return text, _GAMES[s.rules.game].why_paid(e, s)
+
+
+@tells(coup.CoupSettled)
+def _settled(e: coup.CoupSettled, s: Scene) -> Telling:
+    return f"Settled. The bank goes from {s.sum(e.bank_before)} to {s.sum(e.bank_after)}."
+
+
+@tells(coup.VoidDeclared)
+def _void(e: coup.VoidDeclared, s: Scene) -> Telling:
+    return f"The coup is declared void {_VOIDS[e.cause]}.{s.reason(e.reason)}"
+
+
+@tells(coup.CoupVoided)
+def _voided(e: coup.CoupVoided, s: Scene) -> Telling:
+    return "The coup ends with no result."

@@ -1,0 +1,1 @@
+"""Reports, each defined once for every format."""

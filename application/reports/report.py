@@ -1,0 +1,110 @@
+"""What a report is: columns, a source of rows, and the circumstances of one run."""
+
+from collections.abc import Callable, Iterable, Iterator, Mapping
+from dataclasses import dataclass
+from datetime import datetime
+from typing import Any, Literal
+
+from ...projections.follower import Reach
+from ..context import SOFTWARE, Context
+from ..filters import ReportFilters
+from ..views import View
+
+#: ``id`` is text that Croupier made, and ``text`` is text that a person typed. ``detail`` is a
+#: list of objects, already in outward form, which only JSON shows.
+Kind = Literal["id", "text", "money", "count", "percent", "time", "day", "flag", "detail"]
+
+#: Money in minor units, times in UTC, and percentages as Decimals.
+Row = Mapping[str, Any]
+
+PERIOD = ("day", "since", "until")
+
+
+@dataclass(frozen=True)
+class Column:
+    name: str
+    kind: Kind = "id"
+    #: It is summed at the foot.
+    total: bool = False
+
+    @property
+    def heading(self) -> str:
+        return self.name.replace("_", " ").capitalize()
+
+    @property
+    def is_number(self) -> bool:
+        return self.kind in ("money", "count", "percent")
+
+
+def summed(*names: str) -> list[Column]:
+    return [Column(name, "money", total=True) for name in names]
+
+
+@dataclass(frozen=True)
+class Definition:
+    name: str
+    title: str
+    columns: tuple[Column, ...]
+    filters: tuple[str, ...]
+    #: The rows from events up to ``report.reach.position``.
+    rows: Callable[["Report"], Iterable[Row]]
+
+
+class Report:
+    """One run of a report. Iterating streams its rows, as JSON would hold them."""
+
+    def __init__(
+        self, context: Context, definition: Definition, filters: ReportFilters, reach: Reach
+    ) -> None:
+        self.context = context
+        self.definition = definition
+        self.filters = filters
+        self.reach = reach
+        self.generated: datetime = context.calendar.local(context.now())
+        self.software = SOFTWARE
+
+    @property
+    def position(self) -> int:
+        """The last event that the report covers."""
+        return self.reach.position
+
+    @property
+    def provisional(self) -> bool:
+        """Whether the period takes in a gaming day that can still change."""
+        return self.reach.open_day is None or self.filters.last_day >= self.reach.open_day
+
+    @property
+    def notices(self) -> list[str]:
+        """What a reader must be told besides the rows."""
+        reach, notices = self.reach, []
+        if reach.is_behind:
+            notices.append(f"This covers the log only to event {reach.position} of {reach.head}.")
+        if self.provisional and reach.open_day:
+            notices.append(f"Gaming day {reach.open_day} is still open: figures are provisional.")
+        return notices
+
+    def parameters(self) -> dict[str, Any]:
+        """For the definition's SQL: every filter, the period's bounds, and the position."""
+        filters = self.filters
+        bounds = {"first_day": filters.first_day, "last_day": filters.last_day}
+        return filters.model_dump() | bounds | {"position": self.position}
+
+    def raw(self) -> Iterable[Row]:
+        return self.definition.rows(self)
+
+    def __iter__(self) -> Iterator[View]:
+        writers = [(column.name, self.writer(column)) for column in self.definition.columns]
+        for row in self.raw():
+            yield {name: None if row[name] is None else write(row[name]) for name, write in writers}
+
+    def writer(self, column: Column) -> Callable[[Any], Any]:
+        """Turns a value of this column, which is not null, to its outward form."""
+        plain = self.context.money.plain
+        writers: dict[Kind, Callable[[Any], Any]] = {
+            "money": lambda amount: plain(int(amount)),
+            "count": int,
+            "percent": lambda share: f"{share:.2f}",
+            "time": self.context.local,
+            "day": lambda day: day.isoformat(),
+        }
+        return writers.get(column.kind, lambda value: value)

@@ -1,0 +1,1 @@
+"""Simulated customers and staff, who play through the real command path."""

@@ -1,0 +1,227 @@
+"""The demo: a simulation venue, played over the three gaming days before today."""
+
+import json
+import random
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+from datetime import datetime, time, timedelta
+from itertools import count
+from pathlib import Path
+from typing import Any
+from zoneinfo import ZoneInfo
+
+from ...domain.gaming_days import Calendar
+from ...domain.ledger import Tender
+from ...domain.refusal import Refusal
+from ...domain.rules import GameName
+from ...domain.staff import Role
+from ...infrastructure import private_files
+from ...infrastructure.settings import Settings
+from ...projections.follower import Progress
+from .. import commands as c
+from .. import venues
+from ..casino import Casino
+from ..commands.command import Answer
+from ..context import Context, wall_clock
+from ..session import Session
+from .crowd import Crowd
+
+VENUE = "demo"
+DAYS = 3
+
+_CALENDAR = Calendar(ZoneInfo("Europe/Paris"), time(6))
+_ROLES: tuple[Role, ...] = ("supervisor", "cashier", "compliance", "auditor")
+_TENDERS: tuple[Tender, ...] = ("cash", "cash", "wire", "card", "cheque")
+_COMMANDS_A_COUP = 8
+#: No coup needs as many turns as this.
+_MOST_TURNS = 500
+
+
+@dataclass(frozen=True)
+class Plan:
+    table: str
+    game: GameName
+    preset: str
+    seated: int
+    bystanders: int = 0
+    rules: dict[str, Any] = field(default_factory=dict)
+
+
+_PUNTO_LIMITS = {"minimum": "5.00", "maximum": "5000.00"}
+PLANS = (
+    Plan("T1", "punto_banco", "ez", 4, rules=_PUNTO_LIMITS),
+    Plan("T2", "punto_banco", "full", 5, rules=_PUNTO_LIMITS),
+    Plan("T3", "punto_banco", "mini", 4, rules=_PUNTO_LIMITS),
+    Plan("T4", "punto_banco", "no_commission", 3, 1, _PUNTO_LIMITS),
+    Plan("T5", "punto_banco", "mini", 3, rules=_PUNTO_LIMITS | {"shoe": "physical"}),
+)
+
+
+def tokens_file(context: Context) -> Path:
+    """The simulated staff's tokens by role, with which a newcomer can act. Only a demo has one."""
+    return context.folder / "demo-tokens.json"
+
+
+class _Clock:
+    def __init__(self, now: datetime) -> None:
+        self.now = now
+
+    def __call__(self) -> datetime:
+        return self.now
+
+
+@dataclass
+class _Pit:
+    plan: Plan
+    dealer: Session
+    crowd: Crowd
+    customers: list[str]
+
+
+def play_demo(settings: Settings, coups: int, seed: int, progress: Progress) -> Casino:
+    """Replace the venue ``demo``, play about ``coups`` coups in it, and return it open."""
+    venues.drop_simulation(settings, VENUE)
+    first_day = _CALENDAR.day_of(wall_clock()) - timedelta(days=DAYS)
+    clock = _Clock(_CALENDAR.start_of(first_day))
+    casino, token = Casino.create(
+        VENUE,
+        currency="EUR",
+        time_zone=_CALENDAR.zone.key,
+        cutoff=_CALENDAR.cutoff,
+        administrator="Simulated administrator",
+        simulation=True,
+        home=settings.home,
+        database_url=settings.database_url,
+        clock=clock,
+        seed=seed,
+    )
+    try:
+        rounds = max(DAYS, round(coups / len(PLANS)))
+        demo = _Demo(casino, token, clock, random.Random(f"crowd {seed}"), rounds)
+        for played in demo.play():
+            progress(played, rounds * len(PLANS))
+    except BaseException:
+        casino.close()
+        raise
+    return casino
+
+
+class _Demo:
+    def __init__(
+        self, casino: Casino, token: str, clock: _Clock, chance: random.Random, rounds: int
+    ) -> None:
+        self.casino, self.clock, self.chance, self.rounds = casino, clock, chance, rounds
+        self.first_day = _CALENDAR.day_of(clock.now)
+        # An evening lasts about three hours around 23:40, however many coups it has.
+        commands = max(1, rounds * len(PLANS) * _COMMANDS_A_COUP // DAYS)
+        self.tick = min(timedelta(seconds=2), timedelta(hours=3) / commands)
+        self.lead = self.tick * commands / 2
+        self.slips = (f"SIM-{number:05d}" for number in count(1))
+        self.tokens = {"administrator": token}
+        self.staff = {role: self.hire(role, role) for role in _ROLES}
+        self.pits = [self.furnish(plan) for plan in PLANS]
+        private_files.write(tokens_file(casino._context), json.dumps(self.tokens).encode())
+
+    def do(self, session: Session, command: c.Command) -> Answer:
+        self.clock.now += self.tick * self.chance.uniform(0.5, 1.5)
+        return session.do(command)
+
+    def hire(self, role: Role, title: str) -> Session:
+        added = c.AddStaff(full_name=f"Simulated {title}", grant=(role,))
+        token = self.do(self.casino.sign_in(self.tokens["administrator"]), added)["token"]
+        self.tokens.setdefault(role, token)
+        return self.casino.sign_in(token)
+
+    def furnish(self, plan: Plan) -> _Pit:
+        dealer = self.hire("dealer", f"dealer of {plan.table}")
+        customers = [self.register(plan, n + 1) for n in range(plan.seated + plan.bystanders)]
+        return _Pit(plan, dealer, Crowd(self.chance), customers)
+
+    def register(self, plan: Plan, number: int) -> str:
+        label = f"{plan.table}-{number}"
+        opened = c.OpenAccount(
+            full_name=f"Simulated customer {label}",
+            birth_date=self.first_day - timedelta(days=self.chance.randrange(9000, 25000)),
+            address=f"{number} Simulation Street" if number % 4 else None,
+            document=f"SIMULATED {label}",
+            patron_number=f"SIM-{label}",
+        )
+        customer: str = self.do(self.staff["cashier"], opened)["customer"]
+        return customer
+
+    def play(self) -> Iterator[int]:
+        """Yields the number of coups played so far."""
+        played = count(1)
+        for day in range(DAYS):
+            evening = _CALENDAR.instants_in(self.first_day + timedelta(days=day), time(23, 40))[0]
+            self.clock.now = evening - self.lead - self.tick * 25 * len(PLANS)
+            for pit in self.pits:
+                self.start_evening(pit, first=day == 0)
+            for _ in range(day, self.rounds, DAYS):
+                for pit in self.pits:
+                    self.play_coup(pit)
+                    yield next(played)
+            for pit in self.pits:
+                self.end_evening(pit, last=day == DAYS - 1)
+
+    def start_evening(self, pit: _Pit, *, first: bool) -> None:
+        plan, table, supervisor = pit.plan, pit.plan.table, self.staff["supervisor"]
+        house_banks = plan.game == "punto_banco"
+        if first:
+            opening = c.OpenTable(
+                table=table,
+                game=plan.game,
+                preset=plan.preset,
+                rules=plan.rules,
+                opener="200000.00" if house_banks else None,
+                reference=next(self.slips) if house_banks else None,
+            )
+            self.do(supervisor, opening)
+            self.do(supervisor, c.Assign(table=table, post="dealer", staff=pit.dealer.name))
+            self.do(supervisor, c.Assign(table=table, post="supervisor", staff=supervisor.name))
+        elif house_banks:
+            self.do(supervisor, c.Fill(table=table, amount="5000.00", reference=next(self.slips)))
+        for number, customer in enumerate(pit.customers):
+            self.cage(c.Deposit, customer, f"{self.chance.randrange(40, 110) * 100}")
+            self.do(
+                pit.dealer, c.Sit(table=table, customer=customer, bystander=number >= plan.seated)
+            )
+            self.do(pit.dealer, c.BuyIn(table=table, customer=customer, amount="3000.00"))
+
+    def cage(self, kind: type[c.Deposit | c.Withdraw], customer: str, amount: str) -> None:
+        tender, slip = self.chance.choice(_TENDERS), next(self.slips)
+        self.do(
+            self.staff["cashier"],
+            kind(customer=customer, amount=amount, tender=tender, reference=slip),
+        )
+
+    def play_coup(self, pit: _Pit) -> None:
+        for _ in range(_MOST_TURNS):
+            for command in pit.crowd.moves(self.casino.table(pit.plan.table)):
+                if self.attempt(pit, command).get("ended", {}).get("status") == "settled":
+                    return
+        raise RuntimeError(f"the simulated table {pit.plan.table} is stuck")
+
+    def attempt(self, pit: _Pit, command: c.Command) -> Answer:
+        """Customers are refused now and then, as real ones are. One who runs dry goes for more."""
+        try:
+            return self.do(pit.dealer, command)
+        except Refusal as refusal:
+            if refusal.code == "insufficient_funds" and isinstance(command, c.BuyIn):
+                self.cage(c.Deposit, command.customer, command.amount)
+                return self.do(pit.dealer, command)
+            return {}
+
+    def end_evening(self, pit: _Pit, *, last: bool) -> None:
+        table, supervisor = pit.plan.table, self.staff["supervisor"]
+        if last:
+            self.do(supervisor, c.CloseTable(table=table, reference=next(self.slips)))
+        else:
+            for customer in pit.customers:
+                self.do(pit.dealer, c.Stand(table=table, customer=customer))
+        if not last and pit.plan.game == "punto_banco":
+            self.do(supervisor, c.Credit(table=table, amount="2000.00", reference=next(self.slips)))
+        for customer in pit.customers:
+            balance = self.casino.account(customer)["balance"]
+            if balance != "0.00" and self.chance.random() < 0.5:
+                self.cage(c.Withdraw, customer, balance)

@@ -1,0 +1,52 @@
+"""A subcommand for each command of the application, made from its model."""
+
+from typing import Any
+
+import click
+
+from ...application.catalogue import COMMANDS
+from ...application.commands import Command
+from . import options
+from .printing import print_view
+
+#: The first of these that a command needs is its argument. Its other fields are options.
+_SUBJECTS = ("correction", "dispute", "coup", "table", "customer", "staff")
+
+
+class Acting(click.Group):
+    """Its own subcommands, and the commands whose names start with its name."""
+
+    def _verbs(self) -> dict[str, type[Command]]:
+        prefix = f"{self.name}."
+        return {
+            name.removeprefix(prefix): model
+            for name, model in COMMANDS.items()
+            if name.startswith(prefix)
+        }
+
+    def list_commands(self, ctx: click.Context) -> list[str]:
+        return sorted([*self.commands, *self._verbs()])
+
+    def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
+        model = self._verbs().get(cmd_name)
+        return _subcommand(cmd_name, model) if model else self.commands.get(cmd_name)
+
+
+def _subcommand(verb: str, model: type[Command]) -> click.Command:
+    fields = model.model_fields
+    subject = [name for name in _SUBJECTS if name in fields and fields[name].is_required()][:1]
+
+    @options.venue_option
+    @options.token_option
+    @click.option("--key", help="An idempotency key: the same key and command act only once.")
+    @options.format_option("text", "json")
+    def send(key: str | None, form: str, **values: Any) -> None:
+        command = model(**options.given(values))
+        print_view(options.sign_in(options.open_casino()).do(command, key), form)
+
+    params = [
+        *(click.Argument([name]) for name in subject),
+        *options.request_options(model, subject),
+    ]
+    text = f"{model.__doc__}\n\nRoles: {', '.join(sorted(model.roles))}."
+    return click.command(verb, params=params, help=text)(send)

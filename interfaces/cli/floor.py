@@ -1,0 +1,101 @@
+"""The groups that run the floor, and their queries. Their commands come from the models."""
+
+from datetime import datetime
+
+import click
+
+from ...application import Casino
+from ...application.filters import read_instant
+from . import options
+from .acting import Acting
+from .options import format_option, open_casino, venue_option
+from .printing import print_view, print_views
+
+staff = Acting("staff", help="Members of staff, their roles and tokens.")
+account = Acting("account", help="Customers' accounts, and the cage.")
+table = Acting("table", help="Open, staff, show and close tables; seat customers.")
+bank = Acting("bank", help="Show a bank, and move money in and out of it.")
+shoe = Acting("shoe", help="Shuffle, cut, load and retire shoes.")
+coup = Acting("coup", help="Bet, deal and settle.")
+
+_at = click.option("--at", "--as-of", "at", help="As of this time: 2026-03-14 23:40, local.")
+_version = click.option("--version", type=click.IntRange(1, 2**62), help="As of this version.")
+_one = format_option("text", "json")
+_many = format_option("table", "json", "jsonl")
+
+
+def _instant(casino: Casino, at: str | None) -> datetime | None:
+    return read_instant(at, casino._context.calendar) if at else None
+
+
+@staff.command("list")
+@venue_option
+@_many
+def list_staff(form: str) -> None:
+    """List the staff and their roles."""
+    print_views(open_casino().staff(), form)
+
+
+@account.command("show")
+@click.argument("customer")
+@venue_option
+@_one
+def show_account(customer: str, form: str) -> None:
+    """Show an account's balance and standing."""
+    print_view(open_casino().account(customer), form)
+
+
+@account.command("find")
+@click.argument("words", nargs=-1)
+@venue_option
+@_many
+def find_account(words: tuple[str, ...], form: str) -> None:
+    """Find customers by name, birth date, address, document or patron number."""
+    print_views(open_casino().customers(" ".join(words)), form, "No customer matches.")
+
+
+@table.command("list")
+@venue_option
+@_many
+def list_tables(form: str) -> None:
+    """List the tables."""
+    casino, shown = open_casino(), ("table", "game", "preset", "status", "dealer", "coup")
+    views = map(casino.table, casino.tables())
+    print_views(({name: view[name] for name in shown} for view in views), form, "No tables yet.")
+
+
+@table.command("show")
+@click.argument("name", metavar="TABLE")
+@_at
+@_version
+@venue_option
+@_one
+def show_table(name: str, at: str | None, version: int | None, form: str) -> None:
+    """Show a table, now or as it was."""
+    casino = open_casino()
+    print_view(casino.table(name, at=_instant(casino, at), version=version), form)
+
+
+@bank.command("show")
+@click.argument("name", metavar="TABLE")
+@click.option("--tenure", type=click.IntRange(1), help="Without it, the latest at that time.")
+@_at
+@_version
+@venue_option
+@_one
+def show_bank(
+    name: str, tenure: int | None, at: str | None, version: int | None, form: str
+) -> None:
+    """Show a table's bank, now or as it was. A version is one of the Bank's own."""
+    casino = open_casino()
+    print_view(casino.bank(name, tenure, at=_instant(casino, at), version=version), form)
+
+
+@coup.command("look")
+@click.argument("name", metavar="TABLE")
+@venue_option
+@options.token_option
+@_one
+def look(name: str, form: str) -> None:
+    """With a customer's token, look at the cards that they hold."""
+    print_view(options.sign_in(open_casino()).look(name), form)

@@ -1,0 +1,92 @@
+"""The ``croupier`` command. A subcommand's code is imported only when it runs, so help is quick."""
+
+import os
+import sys
+from importlib import import_module
+
+import click
+
+from ...domain.refusal import CroupierError
+from ...infrastructure.errors import DamagedLog, Unavailable
+
+FOUND_SOMETHING, BAD_INPUT, UNAVAILABLE = 1, 2, 3
+
+#: By heading: each subcommand's module, and what it does.
+_SUBCOMMANDS = {
+    "Start": {
+        "demo": ("demo", "Play simulated customers in a venue of their own."),
+        "venue": ("setup", "Create, list and show venues."),
+        "db": ("setup", "Migrate the schema, admit logins, stop the private cluster."),
+        "staff": ("floor", "Members of staff, their roles and tokens."),
+    },
+    "Run the floor": {
+        "account": ("floor", "Customers' accounts, and the cage."),
+        "table": ("floor", "Open, staff, show and close tables; seat customers."),
+        "bank": ("floor", "Show a bank, and move money in and out of it."),
+        "shoe": ("floor", "Shuffle, cut, load and retire shoes."),
+        "coup": ("floor", "Bet, deal and settle."),
+    },
+    "Read the record": {
+        "coups": ("reading", "Find coups by table, customer, dealer, day or time."),
+        "replay": ("reading", "Tell one coup from its events, and decide it again."),
+        "report": ("reading", "Write a report."),
+        "rebuild": ("reading", "Build the projections again from the log."),
+    },
+    "With no database": {
+        "odds": ("odds", "Enumerate punto banco's exact odds."),
+    },
+}
+_MODULES = {name: module for group in _SUBCOMMANDS.values() for name, (module, _) in group.items()}
+
+
+class _Lazy(click.Group):
+    def list_commands(self, ctx: click.Context) -> list[str]:
+        return list(_MODULES)
+
+    def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
+        if cmd_name not in _MODULES:
+            return None
+        command: click.Command = getattr(
+            import_module(f".{_MODULES[cmd_name]}", __package__), cmd_name
+        )
+        return command
+
+    def format_commands(self, ctx: click.Context, formatter: click.HelpFormatter) -> None:
+        for heading, group in _SUBCOMMANDS.items():
+            with formatter.section(heading):
+                formatter.write_dl([(name.ljust(10), text) for name, (_, text) in group.items()])
+
+
+@click.group(cls=_Lazy, context_settings={"help_option_names": ["-h", "--help"]})
+@click.option("--venue", help="The venue, where the database holds several.")
+@click.version_option(package_name="croupier")
+@click.pass_context
+def croupier(ctx: click.Context, venue: str | None) -> None:
+    """The book of record for baccarat tables.
+
+    Exit 0: done and clean. 1: a check found something. 2: bad usage or input. 3: the database
+    or a key is unavailable.
+    """
+    ctx.meta["venue"] = venue
+
+
+def main() -> None:
+    for stream in (sys.stdout, sys.stderr):
+        if reconfigure := getattr(stream, "reconfigure", None):
+            reconfigure(errors="replace")
+    try:
+        croupier(prog_name="croupier")
+    except CroupierError as error:
+        click.echo(f"croupier: {error}", err=True)
+        sys.exit(exit_code(error))
+    except BrokenPipeError:
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+    except OSError as error:
+        click.echo(f"croupier: {error.filename or 'file'}: {error.strerror}", err=True)
+        sys.exit(BAD_INPUT)
+
+
+def exit_code(error: CroupierError) -> int:
+    if isinstance(error, DamagedLog):
+        return FOUND_SOMETHING
+    return UNAVAILABLE if isinstance(error, Unavailable) else BAD_INPUT

@@ -1,0 +1,105 @@
+"""Options that subcommands share, and options made from the fields of a request."""
+
+import json
+from collections.abc import Callable, Iterable
+from typing import Any, TypeVar
+
+import click
+
+from ...application import BadInput, Casino, Session
+from ...application.request import Request
+from ...infrastructure.settings import Settings
+
+F = TypeVar("F", bound=Callable[..., Any])
+
+#: Fields whose option has a more usual name.
+_SPELLINGS = {"full_name": "name", "rules": "rule", "grant": "role"}
+_ALIASES = {"since": ["--from"], "until": ["--to"]}
+
+
+def _remember(ctx: click.Context, option: click.Parameter, value: str | None) -> None:
+    if value is not None:
+        ctx.meta[str(option.name)] = value
+
+
+venue_option = click.option(
+    "--venue", expose_value=False, callback=_remember, help="Where the database holds several."
+)
+token_option = click.option(
+    "--token",
+    envvar="CROUPIER_TOKEN",
+    expose_value=False,
+    callback=_remember,
+    help="Who is acting. Prefer CROUPIER_TOKEN, which other users cannot see.",
+)
+
+
+def format_option(*formats: str) -> Callable[[F], F]:
+    choice = click.Choice(formats)
+    return click.option("--format", "form", type=choice, default=formats[0], show_default=True)
+
+
+def settings() -> Settings:
+    venue = click.get_current_context().meta.get("venue")
+    return Settings(venue=venue) if venue else Settings()
+
+
+def open_casino(*, keyless: bool = False) -> Casino:
+    """The venue, until the subcommand ends."""
+    casino = Casino.open(settings().venue, keyless=keyless)
+    return click.get_current_context().with_resource(casino)
+
+
+def sign_in(casino: Casino) -> Session:
+    token = click.get_current_context().meta.get("token")
+    if not token:
+        raise BadInput("no_token", "set CROUPIER_TOKEN to the token of whoever is acting")
+    return casino.sign_in(token)
+
+
+def request_options(model: type[Request], skip: Iterable[str] = ()) -> list[click.Parameter]:
+    schema = model.model_json_schema()
+    return [
+        _option(model, name, described, name in schema.get("required", ()))
+        for name, described in schema["properties"].items()
+        if name not in skip
+    ]
+
+
+def _option(model: type[Request], name: str, schema: dict[str, Any], needed: bool) -> click.Option:
+    flag = "--" + _SPELLINGS.get(name, name).replace("_", "-")
+    shape = schema.get("anyOf", [schema])[0]
+    details: dict[str, Any] = {"help": model.describe(name), "required": needed}
+    if shape.get("type") == "boolean":
+        flags = f"{flag}/--no-{flag[2:]}" if needed or schema.get("default") else flag
+        return click.Option([flags, name], is_flag=True, default=None, **details)
+    if shape.get("type") == "object":
+        details |= {"multiple": True, "metavar": "NAME=VALUE", "callback": pairs}
+    elif shape.get("type") == "array":
+        details["multiple"], shape = True, shape["items"]
+    if "enum" in shape:
+        details["type"] = click.Choice(shape["enum"])
+    elif shape.get("type") == "integer":
+        details["type"] = int
+    if schema.get("default"):
+        details["help"] += f" [default: {schema['default']}]"
+    return click.Option([flag, *_ALIASES.get(name, ()), name], **details)
+
+
+def pairs(ctx: click.Context, option: click.Parameter, given: Iterable[str]) -> dict[str, Any]:
+    """``NAME=VALUE`` options. A value is text unless it is JSON, whose numbers stay exact."""
+    values: dict[str, Any] = {}
+    for pair in given:
+        name, equals, text = pair.partition("=")
+        if not equals:
+            raise click.BadParameter(f"write {pair!r} as NAME=VALUE")
+        try:
+            values[name.replace("-", "_")] = json.loads(text, parse_float=str, parse_constant=str)
+        except ValueError:
+            values[name.replace("-", "_")] = text
+    return values
+
+
+def given(values: dict[str, Any]) -> dict[str, Any]:
+    """Without the options that were left out."""
+    return {name: value for name, value in values.items() if value not in (None, (), {})}

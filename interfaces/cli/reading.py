@@ -1,0 +1,83 @@
+"""Reading the record: coups, replays and reports."""
+
+import sys
+from itertools import chain
+from pathlib import Path
+from typing import Any
+
+import click
+
+from ...application import BadInput
+from ...application.filters import CoupFilters, ReportFilters
+from ...application.reports.catalogue import REPORTS
+from ..writers.formats import FORMATS
+from . import printing
+from .main import FOUND_SOMETHING
+from .options import format_option, given, open_casino, request_options, venue_option
+from .printing import print_lines, print_view, print_views, say
+from .replay_text import coup_lines, replay_lines
+
+
+@click.command(params=request_options(CoupFilters))
+@venue_option
+@format_option("table", "json", "jsonl")
+def coups(form: str, **filters: Any) -> None:
+    """Find coups. For "T3, about 23:40": --table T3 --at 23:40."""
+    records = open_casino().coups(**given(filters))
+    if form != "table":
+        print_views(records, form)
+    elif first := next(records, None):
+        print_lines(coup_lines(chain([first], records)))
+    else:
+        say("No coup matches.")
+
+
+@click.command()
+@click.argument("coup")
+@venue_option
+@format_option("text", "json")
+def replay(coup: str, form: str) -> None:
+    """Tell one coup from its events, and decide it again. Exit 1 if that differs."""
+    story = open_casino().replay(coup)
+    if form == "json":
+        print_view(story, form)
+    else:
+        print_lines(replay_lines(story))
+    if story["same_result"] is False:
+        sys.exit(FOUND_SOMETHING)
+
+
+_NAMES = "\b\n" + "\n".join(f"{name:<16}{report.title}" for name, report in REPORTS.items())
+
+
+@click.command(params=request_options(ReportFilters), epilog=_NAMES)
+@click.argument("name")
+@venue_option
+@click.option(
+    "--format",
+    "form",
+    type=click.Choice(list(FORMATS)),
+    help="Without it: by the output's extension, or table.",
+)
+@click.option("--output", "-o", type=click.Path(path_type=Path), help="A file to write.")
+def report(name: str, form: str | None, output: Path | None, **filters: Any) -> None:
+    """Write a report. Without a filter it covers the whole history."""
+    by_extension = {f".{known.extension}": name for name, known in FORMATS.items()}
+    chosen = FORMATS[form or by_extension.get(output.suffix.lower() if output else "", "table")]
+    if chosen.binary and output is None and sys.stdout.isatty():
+        raise BadInput("bad_output", f"give a file for {chosen.extension} with --output")
+    result = open_casino().report(name, **given(filters))
+    with printing.output(output) as out:
+        chosen.write(result, out)
+    for notice in result.notices:
+        say(notice)
+
+
+@click.command()
+@venue_option
+def rebuild() -> None:
+    """Empty the projections, and build them again from the log."""
+    casino = open_casino()
+    with printing.progress_bar("Rebuilding") as progress:
+        position = casino.rebuild(progress)
+    say(f"The projections are rebuilt, up to event {position:,}.")

@@ -1,0 +1,84 @@
+"""Coups and replays as text for a terminal."""
+
+from collections.abc import Iterable, Iterator
+
+from ...application.views import View
+from ..writers.columns import aligned, harmless
+
+SHUFFLES = {
+    "proved": "The shoe's revealed seed matches its commitment, and gives these cards.",
+    "live": "The shoe is still in use, so its shuffle cannot be proved yet.",
+    "physical": "The shoe is physical: its cards are as they were reported.",
+    "wrong": "The cards do NOT match the shoe's commitment.",
+}
+VERDICTS = {
+    True: "Deciding the coup again under the rules of its time gives the same result.",
+    False: "Deciding the coup again gives a DIFFERENT result:",
+    None: "Cards are still face down, so the coup cannot be decided again yet.",
+}
+_PARTS = {"before": "Since the coup before", "coup": "The coup", "after": "Afterwards"}
+
+
+def hands(record: View) -> str:
+    """``Player Kh 6d (6), Banker 2c 3s 3h (8)``."""
+    held: dict[str, list[str]] = {}
+    for dealt in record["cards"]:
+        held.setdefault(dealt["hand"], []).append(dealt["card"] or "??")
+    totals = {hand: f" ({total})" for hand, total in record["totals"].items()}
+    return ", ".join(
+        f"{hand.title()} {' '.join(cards)}{totals.get(hand, '')}" for hand, cards in held.items()
+    )
+
+
+def winner(record: View) -> str:
+    results = record["results"]
+    if len(results) == 1:
+        [(hand, result)] = results.items()
+        return {"win": f"{hand.title()} wins", "lose": "Banker wins", "tie": "Tie"}[result]
+    verbs = {"win": "wins", "lose": "loses", "tie": "ties"}
+    return ", ".join(f"{hand.title()} {verbs[result]}" for hand, result in results.items())
+
+
+def coup_lines(records: Iterable[View]) -> Iterator[str]:
+    headings = ("Coup", "Time", "Dealer", "Status", "Result", "Stakes", "Cards")
+    rows = (
+        (
+            record["coup"],
+            f"{record['time'][:10]} {record['time'][11:19]}{record['time'][-6:]}",
+            record["dealer"] or "",
+            record["status"],
+            winner(record),
+            str(len(record["wagers"])),
+            hands(record),
+        )
+        for record in records
+    )
+    return aligned(headings, rows, right={5})
+
+
+def replay_lines(story: View) -> Iterator[str]:
+    game = story["game"].replace("_", " ")
+    yield f"Coup {story['coup']}: {game} ({story['preset']}), {story['status']}"
+    yield f"{story['time'][:10]} {story['time'][11:19]}, gaming day {story['gaming_day']}"
+    if story["cards"]:
+        yield ". ".join(filter(None, (hands(story), winner(story)))) + "."
+    part = None
+    for step in story["steps"]:
+        if step["part"] != part:
+            part = step["part"]
+            yield f"\n{_PARTS[part]}"
+        yield f"  {step['time'][11:19]}  {harmless(step['text'])}"
+        yield from (f"{'':14}{reason}" for reason in step["because"])
+    if story["wagers"]:
+        yield ""
+        yield from aligned(("Customer", "Spot", "Stake", "Net"), _cells(story["wagers"]), {2, 3})
+    if story["stacks"]:
+        yield ""
+        yield from aligned(("Customer", "Stack before", "After"), _cells(story["stacks"]), {1, 2})
+    yield f"\n{SHUFFLES[story['shuffle']]}"
+    yield VERDICTS[story["same_result"]]
+    yield from (f"  {difference}" for difference in story["differences"])
+
+
+def _cells(views: Iterable[View]) -> Iterator[list[str]]:
+    return (list(view.values()) for view in views)

@@ -1,0 +1,96 @@
+"""Setting up: venues and the database."""
+
+from typing import Any
+
+import click
+
+from ...application import Casino, venues
+from ...infrastructure.cluster import PrivateCluster
+from ...infrastructure.schemas import DatabaseRole
+from .options import format_option, open_casino, settings, venue_option
+from .printing import print_view, print_views, say
+
+venue = click.Group("venue", help="Create, list and show venues.")
+db = click.Group("db", help="Migrate the schema, admit logins, stop the private cluster.")
+
+
+@venue.command()
+@click.argument("name")
+@click.option("--currency", required=True, help="An ISO 4217 code, such as EUR.")
+@click.option("--time-zone", "--timezone", "time_zone", required=True, help="Such as Europe/Paris.")
+@click.option(
+    "--cutoff",
+    "--cut-off",
+    "cutoff",
+    default="06:00",
+    show_default=True,
+    help="When a gaming day starts.",
+)
+@click.option("--administrator", default="Administrator", help="The first administrator's name.")
+@click.option(
+    "--retention-years",
+    type=int,
+    default=10,
+    show_default=True,
+    help="How long a closed account's identity is kept.",
+)
+@click.option("--simulation", is_flag=True, help="Mark the venue, for ever, as not real.")
+@format_option("text", "json")
+def create(name: str, form: str, **charter: Any) -> None:
+    """Create a venue. Its currency, time zone and cut-off never change."""
+    casino, token = Casino.create(name, **charter)
+    with casino:
+        print_view(
+            casino.venue() | {"administrator": casino.sign_in(token).name, "token": token}, form
+        )
+        say("The administrator's token is shown only this once. To act, put it in CROUPIER_TOKEN.")
+        say(f"Back up {casino._context.folder}: the venue cannot run without the keys in it.")
+
+
+@venue.command("list")
+@format_option("table", "json", "jsonl")
+def list_venues(form: str) -> None:
+    """List the venues in the database."""
+    charters = venues.list_venues(settings())
+    print_views((charter.model_dump(mode="json") for charter in charters), form, "No venues yet.")
+
+
+@venue.command()
+@venue_option
+@format_option("text", "json")
+def show(form: str) -> None:
+    """Show what a venue's first event fixed."""
+    print_view(open_casino(keyless=True).venue(), form)
+
+
+@db.command()
+@venue_option
+def migrate() -> None:
+    """Bring the schema of every venue up to date."""
+    applied = venues.migrate(settings())
+    for schema, names in applied.items():
+        say(f"{schema}: {'applied ' + ', '.join(names) if names else 'up to date'}")
+    if not applied:
+        say("The database is ready. It holds no venue yet.")
+
+
+@db.command()
+@click.argument("login")
+@click.option("--role", type=click.Choice(["application", "auditor"]), required=True)
+@venue_option
+def admit(login: str, role: DatabaseRole) -> None:
+    """Give an existing PostgreSQL login one of the venue's two roles."""
+    say(f"{login} is now a member of {venues.admit(settings(), role, login)}.")
+
+
+@db.command()
+def url() -> None:
+    """Print the private cluster's URL, for psql or a BI tool."""
+    click.echo(PrivateCluster(settings().home).start())
+
+
+@db.command()
+def stop() -> None:
+    """Stop the private cluster."""
+    stopped = PrivateCluster(settings().home).stop()
+    say("The private cluster has stopped." if stopped else "The private cluster was not running.")

@@ -1,0 +1,68 @@
+-- name: coups
+SELECT c.*, (
+    SELECT json_agg(json_build_array(customer, spot, stake, net) ORDER BY place)
+    FROM wagers WHERE event = c.last_event
+) AS wagers
+FROM (
+    SELECT * FROM coups WHERE {conditions} ORDER BY first_event {direction} LIMIT %(limit)s::bigint
+) AS c
+ORDER BY first_event {direction};
+
+-- name: where_table
+table_name = %(table)s
+
+-- name: where_shoe
+shoe = %(shoe)s
+
+-- name: where_game
+game = %(game)s
+
+-- name: where_status
+status = %(status)s
+
+-- name: where_dealer
+dealer = %(dealer)s
+
+-- name: where_after
+first_event > %(after)s
+
+-- name: where_before
+first_event < %(before)s
+
+-- name: where_customer
+coup IN (
+    SELECT coup FROM transfers WHERE customer = %(customer)s
+    UNION SELECT coup FROM wagers WHERE customer = %(customer)s
+    UNION SELECT coup FROM coup_moments WHERE customer = %(customer)s
+    UNION SELECT coup FROM coup_openings WHERE banker = %(customer)s AND banker <> 'house'
+)
+
+-- name: where_amount
+EXISTS (
+    SELECT FROM wagers AS w WHERE w.event = last_event AND %(amount)s IN (stake, abs(net))
+    UNION ALL SELECT FROM transfers AS t WHERE t.coup = coups.coup AND amount = %(amount)s
+)
+
+-- name: where_first_day
+-- The view's day and time come from two tables, so an index on the moments narrows them first.
+gaming_day BETWEEN %(first_day)s AND %(last_day)s AND coup IN (
+    SELECT coup FROM coup_moments WHERE gaming_day BETWEEN %(first_day)s AND %(last_day)s
+)
+
+-- name: where_instants
+coup = ANY (ARRAY(
+    SELECT m.coup FROM unnest(%(instants)s::timestamptz[]) AS wanted (time)
+    JOIN coup_moments AS m ON m.time BETWEEN wanted.time - %(margin)s AND wanted.time + %(margin)s
+    WHERE m.moment IN ('opened', 'closed')
+))
+
+-- name: days
+SELECT min(gaming_day), max(gaming_day) FROM coup_moments;
+
+-- name: locate
+SELECT c.table_name, c.first_version, c.last_version, s.last_version AS retired_version,
+       ARRAY(
+           SELECT version FROM coup_moments AS m
+           WHERE m.coup = c.coup AND moment = 'bet_refused' ORDER BY version
+       ) AS refusals
+FROM coups AS c LEFT JOIN shoes AS s USING (table_name, shoe) WHERE c.coup = %s;

@@ -1,0 +1,117 @@
+"""The demo, and the commands that scripts rely on, run against it."""
+
+import csv
+import io
+import os
+from collections import Counter
+from decimal import Decimal
+
+import pytest
+
+from croupier.application import Casino
+from croupier.domain.presets import PRESETS
+from support.cli import croupier
+
+
+@pytest.fixture(scope="module")
+def demo(new_database, tmp_path_factory):
+    home = str(tmp_path_factory.mktemp("home"))
+    environment = os.environ | {"CROUPIER_HOME": home, "CROUPIER_DATABASE_URL": new_database()}
+    ran = croupier(environment, "demo", "--coups", 150, "--seed", 7)
+    assert "gives the same result" in ran.out
+    assert "Try next" in ran.err
+    return environment
+
+
+def test_it_plays_about_the_coups_asked_for_over_every_preset_and_three_days(demo):
+    coups = croupier(demo, "coups", "--format", "jsonl").rows
+
+    assert 135 <= len(coups) <= 165
+    assert len({coup["gaming_day"] for coup in coups}) == 3
+    every = {(game, preset) for game, presets in PRESETS.items() for preset in presets}
+    assert {(coup["game"], coup["preset"]) for coup in coups} == every
+    for coup in coups:
+        nets = sum(Decimal(wager["net"]) for wager in coup["wagers"])
+        change = Decimal(coup["bank_after"]) - Decimal(coup["bank_before"])
+        assert nets + Decimal(coup["levy"]) + change == 0
+
+
+def test_every_coup_replays_to_the_record_that_the_index_holds(demo):
+    place = {"home": demo["CROUPIER_HOME"], "database_url": demo["CROUPIER_DATABASE_URL"]}
+    with Casino.open(**place) as casino:
+        for record in casino.coups():
+            story = casino.replay(record["coup"])
+            assert record.items() <= story.items()
+            assert story["same_result"] is True
+
+
+def test_the_ledger_balances_and_is_the_same_in_every_format_and_after_a_rebuild(demo):
+    rows = croupier(demo, "report", "ledger", "--format", "jsonl").rows
+    balances = Counter()
+    for row in rows:
+        balances[row["account"]] += Decimal(row["credit"]) - Decimal(row["debit"])
+        assert Decimal(row["balance"]) == balances[row["account"]]
+    assert sum(balances.values()) == 0
+
+    croupier(demo, "rebuild")
+    assert croupier(demo, "report", "ledger", "--format", "json").json == rows
+    as_csv = csv.DictReader(io.StringIO(croupier(demo, "report", "ledger", "--format", "csv").out))
+    assert list(as_csv) == [{k: "" if v is None else str(v) for k, v in r.items()} for r in rows]
+    assert croupier(demo, "report", "ledger").out.splitlines()[-1].startswith("Total")
+
+
+def test_an_empty_period_says_so(demo):
+    assert croupier(demo, "report", "ledger", "--day", "2001-01-01").out == "No activity\n"
+
+
+@pytest.mark.parametrize(
+    ("arguments", "code"),
+    [
+        (("replay", "T3-99-1"), "unknown_coup"),
+        (("report", "profits"), "unknown_report"),
+        (("report", "ledger", "--day", "soon"), "bad_request"),
+        (("report", "ledger", "--output", "/no/such/folder/x.csv"), "bad_output"),
+        (("table", "show", "T99"), "unknown_table"),
+        (("table", "resume", "T3"), "no_token"),
+        (("table", "resume", "T3", "--token", "S1.1.wrong"), "bad_token"),
+        (("coups", "--venue", "elsewhere"), "unknown_venue"),
+        (("venue", "create", "x", "--currency", "EURO", "--time-zone", "UTC"), "bad_currency"),
+        (("venue", "create", "x", "--currency", "EUR", "--time-zone", "Paris"), "bad_time_zone"),
+        (("odds", "--rule", "tie_pays=0"), "bad_rule"),
+    ],
+)
+def test_bad_input_exits_2_and_names_its_cause(demo, arguments, code):
+    ran = croupier(demo, *arguments, expect=2)
+    assert (ran.out, ran.err.split(": ")[1]) == ("", code)
+
+
+def test_a_missing_key_or_database_exits_3(demo, tmp_path):
+    assert "key_missing" in croupier(demo | {"CROUPIER_HOME": str(tmp_path)}, "coups", expect=3).err
+    nowhere = {"CROUPIER_DATABASE_URL": f"postgresql:///x?host={tmp_path}"}
+    assert "database_unavailable" in croupier(demo | nowhere, "coups", expect=3).err
+
+
+def test_it_runs_again_with_the_same_play_and_leaves_other_venues_alone(house):
+    environment, head = house.environment(), house.context.store.recorder.head()
+    plays = []
+    for _ in range(2):
+        croupier(environment, "demo", "--coups", 1)
+        plays.append(croupier(environment, "--venue", "demo", "coups", "--format", "jsonl").rows)
+
+    assert plays[0] == plays[1] != []
+    assert house.context.store.recorder.head() == head
+    assert "several_venues" in croupier(environment, "coups", expect=2).err
+
+
+def test_it_never_replaces_a_real_venue(house):
+    environment = house.environment()
+    croupier(
+        environment, "venue", "create", "demo", "--currency", "JPY", "--time-zone", "Asia/Tokyo"
+    )
+    assert "not_a_simulation" in croupier(environment, "demo", expect=2).err
+
+
+def test_odds_need_no_database():
+    odds = croupier({}, "odds", "--decks", 6, "--format", "json").json
+    assert odds["counts"]["tie"] == 83552962932288
+    assert round(odds["house_edge"]["banker"], 4) == 1.0558

@@ -1,0 +1,77 @@
+"""The docs' examples run, and the package works away from its checkout."""
+
+import os
+import re
+import runpy
+import shutil
+import subprocess
+import sys
+
+import pytest
+
+from support.cli import PROGRAM
+from support.outside import REPOSITORY
+
+
+@pytest.fixture
+def environment(database_url, home):
+    path = f"{PROGRAM.parent}{os.pathsep}{os.environ['PATH']}"
+    settings = {"CROUPIER_HOME": str(home), "CROUPIER_DATABASE_URL": database_url, "PATH": path}
+    return os.environ | settings
+
+
+def block(page, language, holding=""):
+    blocks = re.findall(rf"(?ms)^```{language}\n(.*?)^```", (REPOSITORY / page).read_text())
+    return next(text for text in blocks if holding in text)
+
+
+def run(environment, folder, *command):
+    done = subprocess.run(command, env=environment, cwd=folder, capture_output=True, text=True)
+    assert done.returncode == 0, done.stderr
+    return done.stdout
+
+
+def test_the_library_example_plays_a_coup(environment, tmp_path):
+    told = run(environment, tmp_path, sys.executable, "-c", block("README.md", "python"))
+    assert "C1 bets 25.00 on Banker." in told
+    assert "Settled." in told
+
+
+def test_the_command_line_example_plays_a_coup(environment, tmp_path):
+    script = block("docs/command-line.md", "sh", "venue create")
+    assert "gives the same result" in run(environment, tmp_path, "sh", "-ec", script)
+
+
+def test_the_reference_pages_match_the_code():
+    for page, make in runpy.run_path(str(REPOSITORY / "docs/references.py"))["PAGES"].items():
+        assert (REPOSITORY / "docs" / page).read_text() == make(), "run docs/references.py"
+
+
+def test_every_link_leads_somewhere():
+    for page in (REPOSITORY / "README.md", *REPOSITORY.glob("docs/*.md")):
+        for target in re.findall(r"\]\((?!https?:)([^)#]+)", page.read_text()):
+            assert (page.parent / target).exists(), f"{page.name} links to {target}"
+
+
+def test_a_wheel_holds_every_file_and_runs_the_demo(environment, tmp_path):
+    source, site = tmp_path / "source", tmp_path / "site"
+    layers = ("domain", "infrastructure", "projections", "application", "interfaces")
+    for layer in layers:
+        shutil.copytree(REPOSITORY / layer, source / layer, ignore=shutil.ignore_patterns("*.pyc"))
+    for name in ("pyproject.toml", "README.md"):
+        shutil.copy(REPOSITORY / name, source)
+    build = "from setuptools import build_meta; build_meta.build_wheel('dist')"
+    run(environment, source, sys.executable, "-c", build)
+    shutil.unpack_archive(next(source.glob("dist/*.whl")), site, "zip")
+
+    def files(root):
+        found = (path for layer in layers for path in (root / layer).rglob("*"))
+        return {path.relative_to(root) for path in found if path.is_file()}
+
+    assert files(site / "croupier") == files(source)
+    # Without site's .pth files, the checkout's editable install is out of reach.
+    paths = [str(site), *(path for path in sys.path if path.endswith("site-packages"))]
+    main = "from croupier.interfaces.cli.main import main; main()"
+    environment["PYTHONPATH"] = os.pathsep.join(paths)
+    told = run(environment, tmp_path, sys.executable, "-S", "-c", main, "demo", "--coups", "1")
+    assert "gives the same result" in told
