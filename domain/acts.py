@@ -4,6 +4,11 @@ from collections.abc import Callable, Iterable
 from typing import Any, TypeVar
 
 from .events import Event
+from .games.banked import acts as banked
+from .games.banked import coup_events as stake
+from .games.banked import tenure_events as tenure
+from .games.banque import acts as banque
+from .games.banque import events as auction
 from .games.punto_banco import acts as punto
 from .games.punto_banco.ceremony import ShoeDeclined
 from .refusal import Refusal
@@ -95,6 +100,24 @@ def _void(desk: Desk, event: coup.VoidDeclared) -> None:
         coups.void(desk, event.coup, event.reason or "")
 
 
+def _skip(desk: Desk, event: tenure.OfferPassedOver) -> None:
+    banked.decline_bank(desk, event.customer or "", by_dealer=event.because == "absent")
+
+
+def _cover(desk: Desk, event: stake.CoverDecided) -> None:
+    if event.by_dealer:
+        banked.play_for(desk, event.coup, event.customer)
+    else:
+        banked.decide_cover(desk, event.coup, event.customer, accept=event.accepted)
+
+
+def _draw(desk: Desk, event: stake.DrawDecided) -> None:
+    if event.by_dealer:
+        banked.play_for(desk, event.coup, event.customer or "")
+    else:
+        banked.decide_draw(desk, event.coup, event.customer or "", draw=event.draws)
+
+
 _begins(room.RulesChanged, lambda d, e: floor.change_rules(d, e.rules))
 _begins(room.StaffAssigned, lambda d, e: floor.assign(d, e.post, e.staff))
 _begins(room.StaffRelieved, lambda d, e: floor.relieve(d, e.post))
@@ -122,3 +145,15 @@ _begins(coup.BetsClosed, lambda d, e: coups.close_bets(d, e.coup))
 _begins(coup.CoupDecided, lambda d, e: coups.settle(d, e.coup))
 _begins(coup.VoidDeclared, _void)
 _begins(ShoeDeclined, lambda d, e: punto.pass_shoe(d, _coup_now(d), e.customer))
+_begins(tenure.OffersBegun, lambda d, e: banked.offer_bank(d))
+_begins(tenure.OfferAccepted, lambda d, e: banked.take_bank(d, e.customer, e.amount))
+_begins(tenure.OfferPassedOver, _skip)
+_begins(tenure.BankPassed, lambda d, e: banked.pass_bank(d, e.customer))
+_begins(tenure.BankAddedTo, lambda d, e: banked.add_to_bank(d, e.customer or "", e.amount))
+_begins(stake.BancoCalled, lambda d, e: banked.call_banco(d, e.coup, e.customer, e.call))
+_begins(stake.CallWithdrawn, lambda d, e: banked.withdraw_call(d, e.coup, e.customer))
+_begins(stake.CoverDecided, _cover)
+_begins(stake.DrawDecided, _draw)
+_begins(auction.AuctionOpened, lambda d, e: banked.offer_bank(d))
+_begins(auction.BidMade, lambda d, e: banque.bid(d, e.customer, e.amount, open_bank=e.open_bank))
+_begins(auction.AuctionClosed, lambda d, e: banque.close_auction(d))

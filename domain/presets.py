@@ -7,7 +7,7 @@ from pydantic import ValidationError
 
 from .money import Currency
 from .refusal import BadInput
-from .rules import EDITION, GameName, PuntoBancoRules, Rules, SideBet
+from .rules import EDITION, BanqueRules, CheminDeFerRules, GameName, PuntoBancoRules, Rules, SideBet
 
 _PAIRS: tuple[SideBet, ...] = ("player_pair", "banker_pair")
 
@@ -29,6 +29,30 @@ PRESETS: dict[GameName, dict[str, Rules]] = {
             banker_pays="half_on_6",
             commission_percent=Decimal(0),
             side_bets=(*_PAIRS, "lucky_6"),
+        ),
+    },
+    "chemin_de_fer": {
+        "club": CheminDeFerRules(preset="club"),
+        "casino": CheminDeFerRules(
+            preset="casino",
+            decks=6,
+            draws="by_rule",
+            ties="return",
+            cagnotte_percent=Decimal(5),
+            suivi=True,
+            bystander_banco=True,
+            avec_la_table=True,
+            resumes_after="first_passer",
+        ),
+    },
+    "banque": {
+        "club": BanqueRules(preset="club"),
+        "casino": BanqueRules(
+            preset="casino",
+            open_bank_decks=6,
+            draws="by_rule",
+            cagnotte_percent=Decimal(2),
+            open_bank_cagnotte_percent=Decimal("1.25"),
         ),
     },
 }

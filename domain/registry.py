@@ -2,6 +2,9 @@
 
 from . import account, bank, credentials, receipt, staff, venue
 from .events import Aggregate, Event
+from .games.banked import coup_events as banked_coup
+from .games.banked import tenure_events
+from .games.banque import events as banque
 from .games.punto_banco import ceremony
 from .table import coup_events, floor_events, shoe_events
 from .table.state import Table
@@ -15,6 +18,9 @@ _MODULES = (
     shoe_events,
     coup_events,
     ceremony,
+    tenure_events,
+    banked_coup,
+    banque,
     bank,
     receipt,
 )

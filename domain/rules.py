@@ -1,5 +1,6 @@
 """House rules are data: a preset, any overrides, and the whole result recorded in the log."""
 
+from collections.abc import Sequence
 from decimal import Decimal
 from typing import Annotated, Literal, Self
 
@@ -80,6 +81,11 @@ class CommonRules(Limits):
     def draws_seats(self) -> bool:
         return False
 
+    @property
+    def seat_order(self) -> Sequence[int]:
+        """The seats that a customer may take, in order of play."""
+        return range(1, self.seats + 1)
+
     def limits_on(self, spot: Spot) -> Limits:
         return self
 
@@ -135,4 +141,73 @@ class PuntoBancoRules(CommonRules):
         return self
 
 
-Rules = PuntoBancoRules
+class BankedRules(CommonRules):
+    minimum_bank: Amount = 1
+    maximum_bank: Amount | None = None
+    #: ``free`` records a punter's breach of custom, and ``by_rule`` refuses a breach.
+    draws: Literal["free", "by_rule"] = "free"
+    cagnotte_percent: Percent = Decimal(0)
+    cagnotte_step: Amount = 10
+
+    @model_validator(mode="after")
+    def _bank_limits_ordered(self) -> Self:
+        if self.maximum_bank is not None and self.maximum_bank < self.minimum_bank:
+            raise ValueError("maximum_bank is below minimum_bank")
+        return self
+
+
+class CheminDeFerRules(BankedRules):
+    game: Literal["chemin_de_fer"] = "chemin_de_fer"
+    decks: Count = Field(default=12, ge=1, le=12)
+    cut_card: Count = 7
+    seats: Count = Field(default=9, ge=2, le=20)
+    seats_by_lot: bool = True
+    ties: Literal["ride", "return"] = "ride"
+    suivi: bool = False
+    bystander_banco: bool = False
+    avec_la_table: bool = False
+    #: After which seat the rotation goes on, when a bank that was passed falls.
+    resumes_after: Literal["loser", "first_passer"] = "loser"
+
+    @property
+    def draws_seats(self) -> bool:
+        return self.seats_by_lot
+
+    @property
+    def spots(self) -> tuple[Spot, ...]:
+        return ("punter",)
+
+    @model_validator(mode="after")
+    def _playable(self) -> Self:
+        self._check_cut_card(5)
+        return self
+
+
+class BanqueRules(BankedRules):
+    game: Literal["banque"] = "banque"
+    decks: Count = Field(default=3, ge=1, le=12)
+    cut_card: Count = 10
+    seats: Literal[10] = 10
+    first_bank: Literal["auction", "list"] = "auction"
+    #: The decks for a bank that was bid open, where they differ.
+    open_bank_decks: Count | None = Field(default=None, ge=1, le=12)
+    open_bank_cagnotte_percent: Percent = Decimal(0)
+
+    @property
+    def seat_order(self) -> Sequence[int]:
+        """Seats run counter-clockwise from the banker: 1 is right 1, and 10 is left 1."""
+        return (1, 10, 2, 9, 3, 8, 4, 7, 5, 6)
+
+    @property
+    def spots(self) -> tuple[Spot, ...]:
+        return ("right", "left", "cheval")
+
+    @model_validator(mode="after")
+    def _playable(self) -> Self:
+        self._check_cut_card(8)
+        if self.open_bank_decks and self.open_bank_decks < self.decks:
+            raise ValueError("open_bank_decks is below decks")
+        return self
+
+
+Rules = Annotated[PuntoBancoRules | CheminDeFerRules | BanqueRules, Field(discriminator="game")]

@@ -97,6 +97,8 @@ class Deal(OnCoup):
         coups.require_committed_shoe(desk.table)
         if not desk.table.bets_closed:
             coups.close_bets(desk, self.coup)
+            if desk.table.live_coup.phase == "cover":
+                return
         coups.deal(desk, self.coup)
         if self.settle:
             self.settle_if_complete(desk)

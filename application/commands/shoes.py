@@ -3,6 +3,7 @@
 from pydantic import Field
 
 from ...domain import shuffle
+from ...domain.games import game_of
 from ...domain.games.punto_banco import acts as punto
 from ...domain.refusal import Refusal
 from ...domain.table import shoes
@@ -23,9 +24,10 @@ class Shuffle(OnTable):
 
     def act(self, work: Work, desk: Desk) -> None:
         context, table = work.context, desk.table
+        shoes.require_room_for_shoe(table, physical=False)
         shoe, seed = table.shoes + 1, context.chance.randbytes(shuffle.SEED_BYTES)
         commitment = shuffle.commitment(
-            context.charter.venue_id, table.name, shoe, table.rules.decks, seed
+            context.charter.venue_id, table.name, shoe, game_of(table).decks(table), seed
         )
         shoes.shuffle(desk, commitment, context.seeds.seal(table.name, shoe, seed))
 

@@ -45,19 +45,25 @@ def record_of(dossier: Dossier) -> View:
 
 def _ending(event: CoupEnded, money: Currency) -> View:
     settled = event if isinstance(event, CoupSettled) else None
-    return ending_view(event) | {
-        "wagers": [outward_wager(money, w.customer, w.spot, w.stake, w.net) for w in event.wagers],
-        "levy": money.plain(settled.levy if settled else 0),
-        "bank_before": money.plain(event.bank_before),
-        "bank_after": money.plain(settled.bank_after if settled else event.bank_before),
-    }
+    return (
+        ending_view(event)
+        | _open_bank(event.open_bank)
+        | {
+            "wagers": [
+                outward_wager(money, w.customer, w.spot, w.stake, w.net) for w in event.wagers
+            ],
+            "levy": money.plain(settled.levy if settled else 0),
+            "bank_before": money.plain(event.bank_before),
+            "bank_after": money.plain(settled.bank_after if settled else event.bank_before),
+        }
+    )
 
 
 def _so_far(dossier: Dossier) -> View:
     table, money = dossier.table(), dossier.charter.money
     for recorded in dossier.run:
         table.fold(recorded)
-    return {
+    return _open_bank(table.bank.open) | {
         "cards": cards_view(table.live_coup.cards),
         "wagers": [
             outward_wager(money, patron.customer, spot, stake, 0)
@@ -68,3 +74,7 @@ def _so_far(dossier: Dossier) -> View:
         "bank_before": money.plain(table.bank.balance),
         "bank_after": money.plain(table.bank.balance),
     }
+
+
+def _open_bank(is_open: bool | None) -> View:
+    return {} if is_open is None else {"open_bank": is_open}

@@ -9,10 +9,25 @@ from ..rules import GameName, Spot
 from .state import Coup, Departure, Hand, Patron, Precedence, Table
 
 Result = Literal["win", "lose", "tie"]
+#: ``banco``: displaced by one. ``above_bank``: the bank was used up by stakes earlier in the order
+#: of play. ``bystander``: cut to what the seated and earlier bystanders left.
 ReturnCause = Literal[
-    "taken_back", "won", "push", "suspended", "stood", "excluded", "table_closed", "void"
+    "taken_back",
+    "won",
+    "push",
+    "suspended",
+    "stood",
+    "excluded",
+    "table_closed",
+    "void",
+    "banco",
+    "above_bank",
+    "bystander",
 ]
-VoidCause = Literal["supervisor", "out_of_cards", "shoe_retired", "table_closed"]
+VoidCause = Literal["supervisor", "out_of_cards", "shoe_retired", "table_closed", "bank_withdrawn"]
+Holding = Literal[
+    "largest_stake", "holds_shoe", "no_stake", "no_holder", "banco", "in_turn", "banker"
+]
 
 
 class Place(Value):
@@ -53,6 +68,7 @@ class CoupOpened(Event):
     banker: str
     banker_seat: int | None
     bank: int
+    open_bank: bool | None
     #: In order of arrival.
     places: tuple[Place, ...]
     precedence: Precedence
@@ -128,7 +144,7 @@ class HandAssigned(Event):
     coup: str
     hand: Hand
     customer: str | None
-    because: Literal["largest_stake", "holds_shoe", "no_stake", "no_holder"]
+    because: Holding
 
     def apply(self, table: Table) -> None:
         table.live_coup.holders[self.hand] = self.customer
@@ -193,6 +209,20 @@ class CommissionCharged(Posting):
         table.patrons[self.customer].stack -= self.amount
 
 
+class CagnotteTaken(Posting):
+    """The house took its share of the banker's ``win`` from the bank."""
+
+    topic = "table.cagnotte_taken"
+    kind = "cagnotte"
+
+    coup: str
+    customer: str
+    win: int
+
+    def apply(self, table: Table) -> None:
+        table.bank.balance -= self.amount
+
+
 class PlayedCard(Value):
     position: int
     hand: Hand
@@ -212,11 +242,12 @@ class CoupEnded(Event):
     cards: tuple[PlayedCard, ...]
     wagers: tuple[Wager, ...]
     bank_before: int
+    open_bank: bool | None
 
     def apply(self, table: Table) -> None:
         table.coup, table.last_coup_end = None, table.version + 1
-        if table.precedence.declined:
-            table.precedence = table.precedence.but(declined=())
+        if table.precedence.declined or table.precedence.riding or table.precedence.bancos:
+            table.precedence = table.precedence.but(declined=(), riding=False, bancos=())
 
 
 class CoupSettled(CoupEnded):

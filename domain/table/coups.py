@@ -1,6 +1,5 @@
 """The run of a coup, the same in every game: open, bet, close, deal, settle."""
 
-from collections.abc import Mapping
 from datetime import datetime
 
 from .. import ledger
@@ -8,11 +7,12 @@ from ..games import game_of
 from ..refusal import Refusal
 from ..rules import Spot
 from . import moves, settlement
-from .coup_events import BetPlaced, BetsClosed, CoupVoided, Result, VoidCause, VoidDeclared, Wager
+from .coup_events import BetPlaced, BetsClosed, VoidCause
 from .departures import release_departed
 from .desk import Desk
 from .restatement import restate
-from .state import Hand, Table
+from .shoe_events import Retirement
+from .state import Table
 
 
 def require_betting(table: Table, coup: str) -> None:
@@ -21,12 +21,20 @@ def require_betting(table: Table, coup: str) -> None:
     if _is_past(table, coup) or (coup == table.coup_id and table.bets_closed):
         raise Refusal("betting_closed", f"betting on {coup} has closed")
     moves.require_open(table)
+    if table.tenure is None or table.offers:
+        raise Refusal("no_bank", f"table {table.name} is waiting for somebody to bank")
     if not game_of(table).shoe_is_ready(table):
         raise Refusal("shoe_not_ready", f"the shoe at {table.name} is not ready to deal")
     moves.require_coup(table, coup)
     if table.dealer is None:
         raise Refusal("no_dealer", f"assign a dealer to {table.name} first")
-    _ = table.bank
+
+
+def require_free_stakes(table: Table, coup: str) -> None:
+    """Stakes may be put down and taken up."""
+    require_betting(table, coup)
+    if table.precedence.riding:
+        raise Refusal("stakes_ride", "the stakes ride from the tie, and stay exactly as they are")
 
 
 def _is_past(table: Table, coup: str) -> bool:
@@ -47,7 +55,7 @@ def place_bet(
     desk: Desk, coup: str, customer: str, spot: Spot, amount: int, received: datetime
 ) -> None:
     table = desk.table
-    require_betting(table, coup)
+    require_free_stakes(table, coup)
     patron = table.patron(customer)
     if spot not in table.rules.spots:
         raise Refusal(
@@ -77,7 +85,7 @@ def spot_name(spot: str) -> str:
 
 
 def take_back(desk: Desk, coup: str, customer: str, spot: Spot) -> None:
-    require_betting(desk.table, coup)
+    require_free_stakes(desk.table, coup)
     stake = desk.table.patron(customer).stakes.get(spot)
     if not stake:
         raise Refusal("no_such_bet", f"{customer} has no bet on {spot_name(spot)}")
@@ -87,6 +95,7 @@ def take_back(desk: Desk, coup: str, customer: str, spot: Spot) -> None:
 def close_bets(desk: Desk, coup: str) -> None:
     table = desk.table
     require_betting(table, coup)
+    game_of(table).check_close(table)
     open_coup(desk)
     desk.record(BetsClosed(coup=coup, dealer=table.dealer, supervisor=table.supervisor))
     game_of(table).after_close(desk)
@@ -104,6 +113,8 @@ def deal(desk: Desk, coup: str) -> None:
     require_closed(table, coup)
     if table.live_coup.cards:
         raise Refusal("already_dealt", f"the cards of {coup} are out")
+    if table.live_coup.phase == "cover":
+        raise Refusal("cover_undecided", "the banker has yet to say whether they cover the stakes")
     game_of(table).deal(desk)
 
 
@@ -120,41 +131,32 @@ def settle(desk: Desk, coup: str) -> None:
     require_closed(desk.table, coup)
     if not is_complete(desk.table):
         raise Refusal("coup_incomplete", f"the cards of {coup} are not complete")
-    _finish(desk, settlement.pay(desk, game_of(desk.table)))
+    game = game_of(desk.table)
+    game.after_coup(desk, settlement.pay(desk, game))
+    _move_on(desk)
 
 
 def void(desk: Desk, coup: str, reason: str) -> None:
-    moves.require_coup(desk.table, coup)
-    _ = desk.table.live_coup
+    table = desk.table
+    moves.require_coup(table, coup)
+    if table.coup is None and table.precedence.riding:
+        require_betting(table, coup)
+        open_coup(desk)
+    _ = table.live_coup
     end_void(desk, "supervisor", reason)
 
 
 def end_void(desk: Desk, cause: VoidCause, reason: str | None = None) -> None:
-    table = desk.table
-    coup, game = table.live_coup, game_of(table)
-    wagers = tuple(
-        Wager(customer=patron.customer, spot=spot, stake=stake, net=0)
-        for patron in game.order_of_play(table)
-        for spot, stake in patron.stakes.items()
-    )
-    desk.record(VoidDeclared(coup=coup.id, cause=cause, reason=reason))
-    for hand in game.hands:
-        moves.show(desk, hand)
-    moves.return_all_stakes(desk, "void")
-    desk.record(
-        CoupVoided(
-            coup=coup.id,
-            cards=settlement.played_cards(coup),
-            wagers=wagers,
-            bank_before=table.bank.balance,
-        )
-    )
-    _finish(desk, {})
+    settlement.void(desk, game_of(desk.table), cause, reason)
+    _move_on(desk)
 
 
-def _finish(desk: Desk, results: Mapping[Hand, Result]) -> None:
-    game = game_of(desk.table)
-    game.after_coup(desk, results)
-    if desk.table.shoe and game.shoe_is_spent(desk.table):
-        moves.end_shoe(desk, "dealt_out")
+def end_shoe(desk: Desk, cause: Retirement, reason: str | None = None) -> None:
+    moves.end_shoe(desk, cause, reason)
+    game_of(desk.table).after_shoe(desk)
+
+
+def _move_on(desk: Desk) -> None:
+    if desk.table.shoe and game_of(desk.table).shoe_is_spent(desk.table):
+        end_shoe(desk, "dealt_out")
     release_departed(desk)

@@ -22,10 +22,10 @@ def release(desk: Desk, patron: Patron) -> None:
     table = desk.table
     if patron.leaving is None:
         return
-    if not table.bets_closed:
+    if not table.stakes_in_play:
         moves.return_stakes(desk, patron, patron.leaving)
     game_of(table).release(desk, patron)
     if patron.stack:
         send_to_account(desk, patron.customer, patron.stack)
-    if not patron.stakes:
+    if not patron.stakes and not (table.tenure and table.tenure.banker == patron.customer):
         desk.record(CustomerLeft(customer=patron.customer))

@@ -3,7 +3,7 @@
 from ..games import GAMES, game_of
 from ..refusal import Refusal
 from ..rules import Rules
-from . import coups, moves, seating
+from . import coups, departures, moves, seating
 from .desk import Desk
 from .floor_events import (
     ClosingBegun,
@@ -33,6 +33,8 @@ def change_rules(desk: Desk, rules: Rules) -> None:
     moves.require_not_closed(table)
     if table.shoe:
         raise Refusal("shoe_in_use", "rules change between shoes; finish or retire this one")
+    if table.precedence.riding:
+        raise Refusal("stakes_ride", "the rules do not change while stakes ride")
     if rules.game != table.rules.game:
         raise Refusal("wrong_game", f"close {table.name} to open it for another game")
     if any(seat > rules.seats for seat in table.seated()):
@@ -65,7 +67,7 @@ def _vacate(desk: Desk, post: Post) -> None:
 def suspend(desk: Desk, reason: str) -> None:
     moves.require_open(desk.table)
     desk.record(TableSuspended(reason=reason))
-    if not desk.table.bets_closed:
+    if not desk.table.stakes_in_play:
         moves.return_all_stakes(desk, "suspended")
 
 
@@ -92,7 +94,10 @@ def close_table(desk: Desk, reference: str | None) -> None:
     if table.shoe:
         moves.end_shoe(desk, "table_closed")
     for customer in list(table.patrons):
-        seating.depart(desk, customer, "table_closed")
+        if table.patrons[customer].leaving:
+            departures.release(desk, table.patrons[customer])
+        else:
+            seating.depart(desk, customer, "table_closed")
     for post in _POSTS:
         _vacate(desk, post)
     desk.record(TableClosed())

@@ -3,7 +3,7 @@
 from typing import Literal
 
 from ..events import Event, Posting
-from ..rules import Rules
+from ..rules import GameName, Rules
 from .state import Departure, Patron, Precedence, Table, Tenure
 
 Post = Literal["dealer", "supervisor"]
@@ -27,7 +27,7 @@ class TableOpened(RulesChanged):
 
     def apply(self, table: Table) -> None:
         super().apply(table)
-        table.status, table.precedence = "open", Precedence()
+        table.status = "open"
 
 
 class StaffAssigned(Event):
@@ -63,6 +63,8 @@ class TableSuspended(Event):
 
     def apply(self, table: Table) -> None:
         table.status = "suspended"
+        if table.coup:
+            table.coup.calls.clear()
 
 
 class TableResumed(Event):
@@ -80,7 +82,7 @@ class ClosingBegun(Event):
     topic = "table.closing_begun"
 
     def apply(self, table: Table) -> None:
-        table.status = "closing"
+        table.status, table.offers, table.auction = "closing", None, None
 
 
 class TableClosed(Event):
@@ -89,7 +91,7 @@ class TableClosed(Event):
     topic = "table.closed"
 
     def apply(self, table: Table) -> None:
-        table.status = "closed"
+        table.status, table.precedence = "closed", Precedence()
 
 
 class CustomerJoined(Event):
@@ -153,12 +155,12 @@ class CashedOut(Posting):
         table.patrons[self.customer].stack -= self.amount
 
 
-Acquisition = Literal["table_opened"]
-Ending = Literal["table_closed"]
+Acquisition = Literal["table_opened", "rotation", "suite", "auction", "first_name", "succession"]
+Ending = Literal["table_closed", "lost", "passed", "retired", "shoe_ended", "stood", "excluded"]
 
 
 class TenureBegun(Event):
-    """The house or a customer took the bank."""
+    """The house or a customer took the bank. The rotation will go on from `resumes_after`."""
 
     topic = "table.tenure_begun"
 
@@ -166,9 +168,14 @@ class TenureBegun(Event):
     banker: str
     seat: int | None
     acquired_by: Acquisition
+    game: GameName
+    open_bank: bool | None
+    resumes_after: int
 
     def apply(self, table: Table) -> None:
-        table.tenures, table.tenure = self.tenure, Tenure(self.tenure, self.banker, self.seat)
+        table.tenures = self.tenure
+        table.tenure = Tenure(self.tenure, self.banker, self.seat, open=self.open_bank)
+        table.precedence = Precedence(after_seat=self.resumes_after, banked=True)
 
 
 class TenureEnded(Event):

@@ -6,9 +6,9 @@ from typing import Protocol
 
 from ..cards import Card
 from ..rules import Spot
-from .coup_events import Result
+from .coup_events import CoupSettled, Result
 from .desk import Desk
-from .state import Hand, Patron, Table
+from .state import Call, Coup, Hand, Patron, Table
 
 Hands = Mapping[Hand, Sequence[Card]]
 
@@ -25,6 +25,15 @@ class Outcome:
     #: Before commission: minus the stake for a loss, 0 for a push.
     gain: int
     commission: int = 0
+
+
+@dataclass(frozen=True, slots=True)
+class Ended:
+    """A coup that has just been settled, and what the table has now forgotten of it."""
+
+    settled: CoupSettled
+    coup: Coup
+    bancos: tuple[Call, ...]
 
 
 @dataclass(frozen=True, slots=True)
@@ -55,6 +64,12 @@ class Game(Protocol):
     def check_bet(self, desk: Desk, patron: Patron, spot: Spot, amount: int) -> None:
         """Refuse a stake for any reason that is the game's own."""
 
+    def check_close(self, table: Table) -> None:
+        """Refuse to close the betting on a coup that may not be dealt."""
+
+    def decks(self, table: Table) -> int:
+        """How many decks the next shoe has. Refuse if it may not be made yet."""
+
     def after_cut(self, desk: Desk) -> None:
         """Make a committed shoe ready to deal."""
 
@@ -76,10 +91,16 @@ class Game(Protocol):
     def outcomes(self, table: Table, hands: Hands, spot: Spot, stake: int) -> Iterator[Outcome]:
         """Nothing for a stake that rides."""
 
-    def after_coup(self, desk: Desk, results: Mapping[Hand, Result]) -> None:
-        """Move the bank or the shoe on. A void coup has no results."""
+    def cagnotte(self, table: Table, win: int) -> int:
+        """The house's share of what the bank has won on a coup."""
+
+    def after_coup(self, desk: Desk, ended: Ended) -> None:
+        """Move the bank or the shoe on, once a coup is settled."""
 
     def shoe_is_spent(self, table: Table) -> bool: ...
+
+    def after_shoe(self, desk: Desk) -> None:
+        """Whatever follows from a shoe being dealt out or retired."""
 
     def release(self, desk: Desk, patron: Patron) -> None:
         """Take from a departed customer whatever part they have in the rotation."""

@@ -1,11 +1,13 @@
 """Small steps of which the acts and the games are made. None of them checks who may act."""
 
+from typing import Literal
+
 from .. import ledger
 from ..bank import HOUSE
 from ..cards import Card
 from ..refusal import Refusal
 from ..rules import Spot
-from .coup_events import ReturnCause, StakeReturned
+from .coup_events import HandAssigned, Holding, ReturnCause, StakeReturned
 from .desk import Desk
 from .floor_events import (
     Acquisition,
@@ -65,6 +67,21 @@ def return_all_stakes(desk: Desk, cause: ReturnCause) -> None:
         return_stakes(desk, patron, cause)
 
 
+def assign_hand(desk: Desk, hand: Hand, customer: str | None, because: Holding) -> None:
+    coup = desk.table.live_coup.id
+    desk.record(HandAssigned(coup=coup, hand=hand, customer=customer, because=because))
+
+
+def assign_to_largest(desk: Desk, hand: Literal["player", "punter"], order: list[Patron]) -> None:
+    """The largest stake on a hand holds its cards: among equals, the earlier in ``order``."""
+    backers = [patron for patron in order if hand in patron.stakes]
+    if backers:
+        largest = max(backers, key=lambda patron: patron.stakes[hand])
+        assign_hand(desk, hand, largest.customer, "largest_stake")
+    else:
+        assign_hand(desk, hand, None, "no_stake")
+
+
 def deal_card(desk: Desk, hand: Hand, *, face_up: bool) -> None:
     shoe = desk.table.live_shoe
     desk.record(
@@ -98,7 +115,14 @@ def end_shoe(desk: Desk, cause: Retirement, reason: str | None = None) -> None:
 
 
 def begin_tenure(
-    desk: Desk, banker: Patron | None, amount: int, how: Acquisition, reference: str | None = None
+    desk: Desk,
+    banker: Patron | None,
+    amount: int,
+    how: Acquisition,
+    reference: str | None = None,
+    *,
+    open_bank: bool | None = None,
+    resumes_after: int = 0,
 ) -> None:
     """With no banker, the house takes the bank."""
     desk.record(
@@ -107,6 +131,9 @@ def begin_tenure(
             banker=banker.customer if banker else HOUSE,
             seat=banker.seat if banker else None,
             acquired_by=how,
+            game=desk.table.rules.game,
+            open_bank=open_bank,
+            resumes_after=resumes_after,
         )
     )
     move_bank(desk, BankStaked, amount, reference)

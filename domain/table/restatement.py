@@ -28,6 +28,7 @@ def restate(table: Table, software: str) -> CoupOpened:
         banker=bank.banker,
         banker_seat=bank.seat,
         bank=bank.balance,
+        open_bank=bank.open,
         places=tuple(
             Place(
                 customer=p.customer, seat=p.seat, stack=p.stack, stakes=p.stakes, leaving=p.leaving
@@ -63,7 +64,9 @@ def resume(
         supervisor=opened.supervisor,
         patrons={place.customer: place.patron() for place in opened.places},
         tenures=opened.tenure,
-        tenure=Tenure(opened.tenure, opened.banker, opened.banker_seat, opened.bank),
+        tenure=Tenure(
+            opened.tenure, opened.banker, opened.banker_seat, opened.bank, opened.open_bank
+        ),
         shoes=shoe.number,
         shoe=shoe,
         precedence=opened.precedence,

@@ -20,7 +20,7 @@ def sit(desk: Desk, customer: str, seat: int | None, lot: Callable[[Sequence[int
     if patron and patron.stakes:
         raise Refusal("stake_in_play", f"{customer} may take a seat once their stake is decided")
     taken = table.seated()
-    free = [number for number in range(1, table.rules.seats + 1) if number not in taken]
+    free = [number for number in table.rules.seat_order if number not in taken]
     if not free:
         raise Refusal("table_full", f"every seat at {table.name} is taken; come as a bystander")
     by_lot = table.rules.draws_seats

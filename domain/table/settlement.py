@@ -1,22 +1,25 @@
-"""Paying a complete coup: losses are collected first, then wins are paid."""
+"""Ending a coup: losses are collected first, then wins are paid. A void returns every stake."""
 
 from .. import ledger
 from ..cards import total
 from ..rules import Spot
 from . import moves
 from .coup_events import (
+    CagnotteTaken,
     CommissionCharged,
     CoupDecided,
     CoupSettled,
+    CoupVoided,
     PlayedCard,
-    Result,
     StakeLost,
+    VoidCause,
+    VoidDeclared,
     Wager,
     WinningsPaid,
 )
 from .desk import Desk
-from .game import Game, Outcome
-from .state import Coup, Hand
+from .game import Ended, Game, Outcome
+from .state import Coup
 
 
 def played_cards(coup: Coup) -> tuple[PlayedCard, ...]:
@@ -27,7 +30,7 @@ def played_cards(coup: Coup) -> tuple[PlayedCard, ...]:
     )
 
 
-def pay(desk: Desk, game: Game) -> dict[Hand, Result]:
+def pay(desk: Desk, game: Game) -> Ended:
     table = desk.table
     coup, bank_before = table.live_coup, table.bank.balance
     hands = {hand: coup.showing(hand) for hand in game.hands}
@@ -51,19 +54,57 @@ def pay(desk: Desk, game: Game) -> dict[Hand, Result]:
         if outcome.gain >= 0:
             _pay_out(desk, customer, spot, outcome)
 
+    levy = sum(outcome.commission for _, _, outcome in parts)
+    levy += _take_cagnotte(desk, game, table.bank.balance - bank_before)
+
+    settled = CoupSettled(
+        coup=coup.id,
+        cards=played_cards(coup),
+        wagers=tuple(wagers),
+        bank_before=bank_before,
+        open_bank=table.bank.open,
+        totals=totals,
+        results=results,
+        levy=levy,
+        bank_after=table.bank.balance,
+    )
+    ended = Ended(settled, coup, table.precedence.bancos)
+    desk.record(settled)
+    return ended
+
+
+def void(desk: Desk, game: Game, cause: VoidCause, reason: str | None = None) -> None:
+    table = desk.table
+    coup = table.live_coup
+    wagers = tuple(
+        Wager(customer=patron.customer, spot=spot, stake=stake, net=0)
+        for patron in game.order_of_play(table)
+        for spot, stake in patron.stakes.items()
+    )
+    desk.record(VoidDeclared(coup=coup.id, cause=cause, reason=reason))
+    for hand in game.hands:
+        moves.show(desk, hand)
+    moves.return_all_stakes(desk, "void")
     desk.record(
-        CoupSettled(
+        CoupVoided(
             coup=coup.id,
             cards=played_cards(coup),
-            wagers=tuple(wagers),
-            bank_before=bank_before,
-            totals=totals,
-            results=results,
-            levy=sum(outcome.commission for _, _, outcome in parts),
-            bank_after=table.bank.balance,
+            wagers=wagers,
+            bank_before=table.bank.balance,
+            open_bank=table.bank.open,
         )
     )
-    return results
+
+
+def _take_cagnotte(desk: Desk, game: Game, win: int) -> int:
+    table = desk.table
+    amount = game.cagnotte(table, win) if win > 0 else 0
+    if amount:
+        move = desk.move(amount, ledger.bank(table.name, table.bank.number), ledger.CAGNOTTE)
+        desk.record(
+            CagnotteTaken(**move, coup=table.live_coup.id, customer=table.bank.banker, win=win)
+        )
+    return amount
 
 
 def _collect(desk: Desk, customer: str, spot: Spot, outcome: Outcome) -> None:

@@ -25,7 +25,7 @@ def shuffle(desk: Desk, commitment: str, sealed_seed: str) -> None:
     desk.record(
         ShoeShuffled(
             shoe=table.shoes + 1,
-            decks=table.rules.decks,
+            decks=game_of(table).decks(table),
             method=METHOD,
             commitment=commitment,
             sealed_seed=sealed_seed,
@@ -53,9 +53,9 @@ def retire(desk: Desk, reason: str) -> None:
     table = desk.table
     moves.require_not_closed(table)
     shoe = table.live_shoe
-    if table.coup and (table.bets_closed or table.layout):
+    if table.coup and (table.bets_closed or table.layout or table.coup.calls):
         raise Refusal("coup_in_play", f"finish or void {table.coup.id} before retiring the shoe")
     if table.coup:
         coups.end_void(desk, "shoe_retired", reason)
     if table.shoe is shoe:
-        moves.end_shoe(desk, "retired", reason)
+        coups.end_shoe(desk, "retired", reason)

@@ -15,6 +15,9 @@ Status = Literal["open", "suspended", "closing", "closed"]
 Phase = Literal["betting", "cover", "cards", "decided"]
 Departure = Literal["stood", "excluded", "table_closed"]
 
+Terms = Literal["fresh", "suite", "list", "succession", "refill"]
+CallKind = Literal["banco", "avec_la_table", "cheval"]
+
 MAX_PATRONS = 10_000
 
 
@@ -64,6 +67,30 @@ class Tenure:
     banker: str
     seat: int | None
     balance: int = 0
+    #: Whether the bank is open; None in a game that has no open bank.
+    open: bool | None = None
+
+
+@dataclass(slots=True)
+class Offers:
+    """The bank is being offered to these in turn: seats, or under the list rule customers."""
+
+    terms: Terms
+    #: The sum to stake, where the terms fix it.
+    amount: int | None
+    waiting: list[int | str]
+    customer: str | None = None
+
+
+class Bid(Value):
+    customer: str
+    amount: int
+    open: bool
+
+
+class Call(Value):
+    customer: str
+    call: CallKind
 
 
 @dataclass(slots=True)
@@ -82,6 +109,10 @@ class Coup:
     cards: list[Dealt] = field(default_factory=list)
     #: Who receives each hand's cards; None where the dealer turns them.
     holders: dict[Hand, str | None] = field(default_factory=dict)
+    #: Banco calls, until the close decides between them.
+    calls: dict[str, CallKind] = field(default_factory=dict)
+    #: Whether each hand that has decided drew.
+    decisions: dict[Hand, bool] = field(default_factory=dict)
 
     def hand(self, hand: Hand) -> list[Dealt]:
         return [dealt for dealt in self.cards if dealt.hand == hand]
@@ -103,6 +134,16 @@ class Precedence(Value):
     shoe_holder: str | None = None
     #: Who will not take the shoe at the next close.
     declined: tuple[str, ...] = ()
+    #: The stakes on the layout ride from a tie.
+    riding: bool = False
+    #: The calls whose stakes are on the layout.
+    bancos: tuple[Call, ...] = ()
+    #: Who lost as banco against this bank, and how many calls running.
+    suivi: dict[str, int] = {}
+    #: In banque, the seat from which each side's cards go, once they have moved from the first.
+    cards_at: dict[Hand, int] = {}
+    #: Somebody has held the bank since the table opened.
+    banked: bool = False
 
     def but(self, **changes: object) -> "Precedence":
         return self.model_copy(update=changes)
@@ -123,6 +164,9 @@ class Table(Aggregate):
     layout: dict[Spot, int] = field(default_factory=dict)
     tenures: int = 0
     tenure: Tenure | None = None
+    offers: Offers | None = None
+    #: The bids so far, while an auction is open.
+    auction: list[Bid] | None = None
     shoes: int = 0
     shoe: Shoe | None = None
     coup: Coup | None = None
@@ -164,6 +208,15 @@ class Table(Aggregate):
     @property
     def bets_closed(self) -> bool:
         return self.coup is not None and self.coup.phase != "betting"
+
+    @property
+    def stakes_in_play(self) -> bool:
+        """The stakes can no longer be taken back."""
+        return self.bets_closed or self.precedence.riding
+
+    def is_absent(self, customer: str | None) -> bool:
+        """The dealer must act in their place."""
+        return not customer or self.status == "closing" or bool(self.patrons[customer].leaving)
 
     def patron(self, customer: str) -> Patron:
         patron = self.patrons.get(customer)

@@ -3,7 +3,7 @@
 from typing import Literal
 
 from ...events import Event
-from ...table.coup_events import HandAssigned
+from ...table import moves
 from ...table.desk import Desk
 from ...table.state import Patron, Table
 
@@ -94,22 +94,6 @@ def _unfit(table: Table, patron: Patron) -> Unfit | None:
 
 
 def assign_hands(desk: Desk, order: list[Patron]) -> None:
-    coup, holder = desk.table.live_coup.id, desk.table.precedence.shoe_holder
-    bettors = [patron for patron in order if "player" in patron.stakes]
-    largest = max(bettors, key=lambda patron: patron.stakes["player"], default=None)
-    desk.record(
-        HandAssigned(
-            coup=coup,
-            hand="player",
-            customer=largest.customer if largest else None,
-            because="largest_stake" if largest else "no_stake",
-        )
-    )
-    desk.record(
-        HandAssigned(
-            coup=coup,
-            hand="banker",
-            customer=holder,
-            because="holds_shoe" if holder else "no_holder",
-        )
-    )
+    holder = desk.table.precedence.shoe_holder
+    moves.assign_to_largest(desk, "player", order)
+    moves.assign_hand(desk, "banker", holder, "holds_shoe" if holder else "no_holder")

@@ -1,6 +1,6 @@
 """Punto banco behind the Game protocol."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator
 
 from ...cards import Card, burn_count, total
 from ...refusal import Refusal
@@ -8,7 +8,7 @@ from ...rules import PuntoBancoRules, Spot
 from ...table import moves
 from ...table.coup_events import Result
 from ...table.desk import Desk
-from ...table.game import Hands, Outcome, Turn, compare
+from ...table.game import Ended, Hands, Outcome, Turn, compare
 from ...table.shoe_events import CardBurned, CutCardReached
 from ...table.state import Hand, Patron, Table
 from . import ceremony, draws, payouts
@@ -87,6 +87,12 @@ class PuntoBanco:
                 f"{desk.money.show(needed)} in possible winnings; bet less, or order a fill",
             )
 
+    def check_close(self, table: Table) -> None:
+        """A coup may be dealt with no bets."""
+
+    def decks(self, table: Table) -> int:
+        return table.rules.decks
+
     def after_cut(self, desk: Desk) -> None:
         if rules_of(desk.table).burn:
             shown = desk.card_at(1)
@@ -130,13 +136,19 @@ class PuntoBanco:
         rules = rules_of(table)
         yield Outcome(stake, *payouts.payout(rules, spot, stake, hands["player"], hands["banker"]))
 
-    def after_coup(self, desk: Desk, results: Mapping[Hand, Result]) -> None:
-        if results.get("player") == "win":
+    def cagnotte(self, table: Table, win: int) -> int:
+        return 0
+
+    def after_coup(self, desk: Desk, ended: Ended) -> None:
+        if ended.settled.results["player"] == "win":
             ceremony.release(desk, "player_won")
 
     def shoe_is_spent(self, table: Table) -> bool:
         shoe = table.live_shoe
         return shoe.remaining <= 0 or (shoe.last_coup is not None and shoe.coups >= shoe.last_coup)
+
+    def after_shoe(self, desk: Desk) -> None:
+        """The house's tenure goes on from shoe to shoe."""
 
     def release(self, desk: Desk, patron: Patron) -> None:
         if desk.table.precedence.shoe_holder == patron.customer and not patron.stakes:

@@ -1,0 +1,155 @@
+"""Commands of the games that a customer banks."""
+
+from pydantic import Field
+
+from ...domain.games.banked import acts as banked
+from ...domain.games.banque import acts as banque
+from ...domain.table.desk import Desk
+from ...domain.table.state import CallKind
+from ..fields import Amount, CustomerId
+from ..work import Work
+from .at_table import OnCoup, OnTable
+from .command import FLOOR
+from .play import ByPunter
+from .tables import ByCustomer
+
+
+class OfferBank(OnTable):
+    """At a table that is waiting, start the rotation, the list or the auction."""
+
+    name = "bank.offer"
+    roles = FLOOR
+
+    def act(self, work: Work, desk: Desk) -> None:
+        banked.offer_bank(desk)
+
+
+class TakeBank(ByCustomer):
+    """Accept the bank that is on offer, or refill one that has run out."""
+
+    name = "bank.take"
+
+    amount: Amount | None = Field(default=None, description="Not needed where the terms fix it.")
+
+    def act(self, work: Work, desk: Desk) -> None:
+        amount = None if self.amount is None else work.money.parse(self.amount)
+        banked.take_bank(desk, self.customer, amount)
+
+
+class DeclineBank(ByCustomer):
+    """Turn down the bank that is on offer."""
+
+    name = "bank.decline"
+
+    def act(self, work: Work, desk: Desk) -> None:
+        banked.decline_bank(desk, self.customer, by_dealer=False)
+
+
+class SkipOffer(ByCustomer):
+    """Turn the bank down for a customer who is absent or out of time."""
+
+    name = "bank.skip"
+    roles = FLOOR
+
+    def act(self, work: Work, desk: Desk) -> None:
+        banked.decline_bank(desk, self.customer, by_dealer=True)
+
+
+class PassBank(ByCustomer):
+    """Withdraw with the bank. Stakes not yet in play return."""
+
+    name = "bank.pass"
+
+    def act(self, work: Work, desk: Desk) -> None:
+        banked.pass_bank(desk, self.customer)
+
+
+class AddToBank(ByCustomer):
+    """Between coups of chemin de fer, add to one's bank."""
+
+    name = "bank.add"
+
+    amount: Amount
+
+    def act(self, work: Work, desk: Desk) -> None:
+        banked.add_to_bank(desk, self.customer, work.money.parse(self.amount))
+
+
+class Bid(ByCustomer):
+    """Bid for the bank in banque."""
+
+    name = "bank.bid"
+
+    amount: Amount
+    open_bank: bool = Field(default=False, description="Bid an open bank, starting at this sum.")
+
+    def act(self, work: Work, desk: Desk) -> None:
+        banque.bid(desk, self.customer, work.money.parse(self.amount), open_bank=self.open_bank)
+
+
+class CloseAuction(OnTable):
+    """Give the bank to the best bid that is in its bidder's stack."""
+
+    name = "bank.close-auction"
+    roles = FLOOR
+
+    def act(self, work: Work, desk: Desk) -> None:
+        banque.close_auction(desk)
+
+
+class CallBanco(ByPunter):
+    """Offer to match the bank. The close decides between callers, and suivi needs no claiming."""
+
+    name = "coup.banco"
+
+    call: CallKind = Field(
+        default="banco", description="avec_la_table is for chemin de fer, and cheval for banque."
+    )
+
+    def act(self, work: Work, desk: Desk) -> None:
+        banked.call_banco(desk, self.coup, self.customer, self.call)
+
+
+class WithdrawCall(ByPunter):
+    """Take a banco call back before the close."""
+
+    name = "coup.withdraw-call"
+
+    def act(self, work: Work, desk: Desk) -> None:
+        banked.withdraw_call(desk, self.coup, self.customer)
+
+
+class Cover(ByPunter):
+    """As banker, cover stakes above the bank or let them be cut. In banque, covering opens it."""
+
+    name = "coup.cover"
+
+    accept: bool
+
+    def act(self, work: Work, desk: Desk) -> None:
+        banked.decide_cover(desk, self.coup, self.customer, accept=self.accept)
+
+
+class Decide(ByPunter):
+    """As a hand's holder, draw or stand. The last decision settles the coup."""
+
+    name = "coup.decide"
+
+    draw: bool
+
+    def act(self, work: Work, desk: Desk) -> None:
+        banked.decide_draw(desk, self.coup, self.customer, draw=self.draw)
+        self.settle_if_complete(desk)
+
+
+class PlayForAbsent(OnCoup):
+    """Decide by custom for a customer who is absent or out of time."""
+
+    name = "coup.play-for"
+    roles = FLOOR
+
+    customer: CustomerId
+
+    def act(self, work: Work, desk: Desk) -> None:
+        banked.play_for(desk, self.coup, self.customer)
+        self.settle_if_complete(desk)

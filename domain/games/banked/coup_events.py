@@ -1,0 +1,150 @@
+"""Events of a coup that a customer banks: calls, cover and draws."""
+
+from typing import Literal
+
+from ...events import Event, Posting
+from ...rules import Spot
+from ...table.state import Call, CallKind, Hand, Table
+
+#: What a call's place in the order rests on.
+Standing = Literal["suivi", "seated", "bystander", "avec_la_table"]
+Choice = Literal["offered", "stack_too_small", "above_maximum"]
+Verdict = Literal["granted", "shares", "outranked", "cannot_afford"]
+
+
+class BancoCalled(Event):
+    """A punter offered to match the bank. No money moves until the close."""
+
+    topic = "table.banco_called"
+
+    coup: str
+    customer: str
+    call: CallKind
+
+    def apply(self, table: Table) -> None:
+        table.live_coup.calls[self.customer] = self.call
+
+
+class CallWithdrawn(Event):
+    """A punter took their call back before the close."""
+
+    topic = "table.call_withdrawn"
+
+    coup: str
+    customer: str
+
+    def apply(self, table: Table) -> None:
+        table.live_coup.calls.pop(self.customer, None)
+
+
+class CallJudged(Event):
+    """At the close, what became of one call. Calls are judged in order of priority."""
+
+    topic = "table.call_judged"
+
+    coup: str
+    customer: str
+    seat: int | None
+    call: CallKind
+    standing: Standing
+    verdict: Verdict
+
+    def apply(self, table: Table) -> None:
+        table.live_coup.calls.pop(self.customer, None)
+        if self.verdict in ("granted", "shares"):
+            granted = Call(customer=self.customer, call=self.call)
+            table.precedence = table.precedence.but(bancos=(*table.precedence.bancos, granted))
+
+
+class BancoStaked(Posting):
+    """A granted call's stake went onto the layout."""
+
+    topic = "table.banco_staked"
+    kind = "banco"
+
+    coup: str
+    customer: str
+    spot: Spot
+
+    def apply(self, table: Table) -> None:
+        table.patrons[self.customer].stack -= self.amount
+        table.change_stake(self.customer, self.spot, self.amount)
+
+
+class BankExceeded(Event):
+    """The seated ``stakes`` exceed the bank. ``choice`` says whether the banker may cover them."""
+
+    topic = "table.bank_exceeded"
+
+    coup: str
+    stakes: int
+    bank: int
+    choice: Choice
+
+    def apply(self, table: Table) -> None:
+        if self.choice == "offered":
+            table.live_coup.phase = "cover"
+
+
+class CoverDecided(Event):
+    """The banker, or the dealer in their absence, said whether the bank covers the excess."""
+
+    topic = "table.cover_decided"
+
+    coup: str
+    customer: str
+    accepted: bool
+    by_dealer: bool
+
+    def apply(self, table: Table) -> None:
+        table.live_coup.phase = "cards"
+
+
+class DrawDecided(Event):
+    """A hand drew or stood: by its holder's choice, or by the dealer playing to custom."""
+
+    topic = "table.draw_decided"
+
+    coup: str
+    hand: Hand
+    customer: str | None
+    draws: bool
+    by_dealer: bool
+
+    def apply(self, table: Table) -> None:
+        table.live_coup.decisions[self.hand] = self.draws
+
+
+class CustomBreached(Event):
+    """Faux tirage, recorded once the cards are shown. ``total`` is that of the first two."""
+
+    topic = "table.custom_breached"
+
+    coup: str
+    hand: Hand
+    customer: str | None
+    total: int
+    drew: bool
+
+
+class StakesRide(Event):
+    """After a tie the stakes stay for the next coup, with the calls that made them."""
+
+    topic = "table.stakes_ride"
+
+    coup: str
+    bancos: tuple[Call, ...]
+
+    def apply(self, table: Table) -> None:
+        table.precedence = table.precedence.but(riding=True, bancos=self.bancos)
+
+
+class SuiviChanged(Event):
+    """Who has now lost as banco against this bank, and how many calls running."""
+
+    topic = "table.suivi_changed"
+
+    losers: dict[str, int]
+
+    def apply(self, table: Table) -> None:
+        table.precedence = table.precedence.but(suivi=self.losers)

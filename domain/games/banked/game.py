@@ -1,0 +1,262 @@
+"""The run of a coup that a customer banks. Each such game fills in the rest."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Sequence
+from decimal import Decimal
+
+from ...cards import is_natural, total
+from ...money import percent_to_nearest
+from ...refusal import Refusal
+from ...rules import Spot
+from ...table import moves, settlement
+from ...table.coup_events import Result
+from ...table.desk import Desk
+from ...table.floor_events import Ending
+from ...table.game import Game, Hands, Outcome, Turn, compare
+from ...table.state import CallKind, Hand, Patron, Table, Terms
+from ..punto_banco.draws import banker_draws, player_draws, third_card
+from . import custom, offers, stakes
+from .coup_events import CallWithdrawn, CoverDecided, CustomBreached, DrawDecided, SuiviChanged
+from .offers import rules_of
+
+
+def even_money(stake: int, result: Result) -> Outcome:
+    return Outcome(stake, {"win": stake, "lose": -stake, "tie": 0}[result])
+
+
+class CustomerBanked(Game, ABC):
+    #: How a tenure ends when its banker chooses to withdraw.
+    withdrawal: Ending
+    #: Whether the banker may add to the bank between coups.
+    takes_additions: bool
+    #: The most calls running for which a loser has priority.
+    most_calls: int | None = None
+
+    @abstractmethod
+    def seek_banker(self, desk: Desk) -> None:
+        """Nobody banks: start whatever finds the next banker."""
+
+    @abstractmethod
+    def offer_same_bank(self, desk: Desk, seat: int, amount: int) -> None:
+        """The banker in ``seat`` has withdrawn with ``amount``."""
+
+    @abstractmethod
+    def nobody_takes(self, desk: Desk, terms: Terms) -> None: ...
+
+    @abstractmethod
+    def install(self, desk: Desk, patron: Patron, terms: Terms, amount: int) -> None:
+        """A customer has accepted the bank on these terms."""
+
+    @abstractmethod
+    def check_call(self, table: Table, patron: Patron, call: CallKind) -> None: ...
+
+    @abstractmethod
+    def grant(self, table: Table, able: Sequence[stakes.Caller]) -> list[stakes.Grant]:
+        """Which of the callers, who come in order of priority, play."""
+
+    @abstractmethod
+    def face_excess(self, desk: Desk) -> None:
+        """With no banco: deal with any stakes above the bank, or ask the banker to."""
+
+    @abstractmethod
+    def least_cover(self, table: Table) -> int:
+        """What the banker must have in their stack to agree to cover."""
+
+    @abstractmethod
+    def cover(self, desk: Desk) -> None:
+        """The banker has agreed to cover the excess."""
+
+    @abstractmethod
+    def assign_hands(self, desk: Desk) -> None:
+        """Say who holds the punters' cards."""
+
+    @abstractmethod
+    def banker_choices(self, desk: Desk) -> custom.Choices: ...
+
+    @abstractmethod
+    def absent_banker_faces(self, table: Table) -> Hand | None:
+        """The hand against which the dealer plays the banker's."""
+
+    @property
+    def punters(self) -> tuple[Hand, ...]:
+        return self.hands[:-1]
+
+    def check_opener(self, opener: int | None) -> None:
+        if opener is not None:
+            raise Refusal("no_opener", "a customer banks this game, so the house puts up nothing")
+
+    def open(self, desk: Desk, opener: int | None, reference: str | None) -> None:
+        """The table waits until the dealer offers the bank."""
+
+    def check_bet(self, desk: Desk, patron: Patron, spot: Spot, amount: int) -> None:
+        if patron.customer == desk.table.bank.banker:
+            raise Refusal("banker_cannot_punt", f"{patron.customer} holds the bank")
+
+    def check_close(self, table: Table) -> None:
+        if not table.layout and not self._able(table):
+            raise Refusal("no_stakes", "no coup is dealt without a stake")
+
+    def after_cut(self, desk: Desk) -> None:
+        """There is no burn."""
+
+    def shoe_is_ready(self, table: Table) -> bool:
+        return table.live_shoe.cut is not None
+
+    def shoe_is_spent(self, table: Table) -> bool:
+        return table.live_shoe.remaining <= table.rules.cut_card
+
+    def _ranked(self, table: Table) -> list[stakes.Caller]:
+        return stakes.callers(table, self.order_of_play(table), self.most_calls)
+
+    def _able(self, table: Table) -> list[stakes.Caller]:
+        return [c for c in self._ranked(table) if stakes.can_afford(table, c.patron, c.call)]
+
+    def after_close(self, desk: Desk) -> None:
+        table = desk.table
+        if not table.precedence.riding:
+            able = self._able(table)
+            stakes.judge(desk, self._ranked(table), self.grant(table, able) if able else [])
+            if not able:
+                self.face_excess(desk)
+        if table.live_coup.phase != "cover":
+            self._fix_stakes(desk)
+
+    def decide_cover(self, desk: Desk, *, accept: bool, by_dealer: bool) -> None:
+        coup, banker = desk.table.live_coup.id, desk.table.bank.banker
+        desk.record(CoverDecided(coup=coup, customer=banker, accepted=accept, by_dealer=by_dealer))
+        if accept:
+            self.cover(desk)
+        self._fix_stakes(desk)
+
+    def _fix_stakes(self, desk: Desk) -> None:
+        stakes.trim(desk, self.order_of_play(desk.table))
+        self.assign_hands(desk)
+        moves.assign_hand(desk, "banker", desk.table.bank.banker, "banker")
+
+    def deal(self, desk: Desk) -> None:
+        for hand in self.hands * 2:
+            moves.deal_card(desk, hand, face_up=False)
+        naturals = [hand for hand in self.hands if is_natural(moves.look(desk, hand))]
+        ends_coup = "banker" in naturals or len(naturals) == len(self.punters)
+        for hand in self.hands if ends_coup else naturals:
+            moves.show(desk, hand)
+        self._play_for_absent(desk)
+
+    def to_decide(self, table: Table) -> Hand | None:
+        """The next hand to draw or stand. A natural has been shown, and has no say."""
+        coup = table.live_coup
+        hidden = {dealt.hand for dealt in coup.face_down}
+        return next((h for h in self.hands if h in hidden and h not in coup.decisions), None)
+
+    def choices(self, desk: Desk, hand: Hand) -> custom.Choices:
+        """This depends on hidden cards, so only the hand's holder may be told."""
+        if hand == "banker":
+            return self.banker_choices(desk)
+        if rules_of(desk.table).draws == "free":
+            return custom.EITHER
+        return custom.punter_choices(total(moves.look(desk, hand)))
+
+    def decide_draw(self, desk: Desk, hand: Hand, draw: bool | None) -> None:
+        """With no choice given, the dealer plays by custom."""
+        coup = desk.table.live_coup
+        draws = self._by_custom(desk, hand) if draw is None else draw
+        holder = coup.holders[hand]
+        desk.record(
+            DrawDecided(
+                coup=coup.id, hand=hand, customer=holder, draws=draws, by_dealer=draw is None
+            )
+        )
+        if draws:
+            moves.deal_card(desk, hand, face_up=True)
+        if hand == "banker":
+            self._show_down(desk)
+        self._play_for_absent(desk)
+
+    def _by_custom(self, desk: Desk, hand: Hand) -> bool:
+        count = total(moves.look(desk, hand))
+        if hand != "banker":
+            return player_draws(count)
+        facing = self.absent_banker_faces(desk.table)
+        return facing is not None and banker_draws(count, third_card(moves.look(desk, facing)))
+
+    def _play_for_absent(self, desk: Desk) -> None:
+        table = desk.table
+        if table.live_coup.phase == "cover":
+            if table.is_absent(table.bank.banker):
+                self.decide_cover(desk, accept=False, by_dealer=True)
+        elif (hand := self.to_decide(table)) and table.is_absent(table.live_coup.holders[hand]):
+            self.decide_draw(desk, hand, None)
+
+    def _show_down(self, desk: Desk) -> None:
+        coup = desk.table.live_coup
+        for hand in self.hands:
+            moves.show(desk, hand)
+        for hand, drew in coup.decisions.items():
+            count, holder = total(coup.showing(hand)[:2]), coup.holders[hand]
+            if hand != "banker" and drew not in custom.punter_choices(count):
+                desk.record(
+                    CustomBreached(coup=coup.id, hand=hand, customer=holder, total=count, drew=drew)
+                )
+
+    def play_out(self, desk: Desk) -> None:
+        self._play_for_absent(desk)
+        if not desk.table.live_coup.cards:
+            self.deal(desk)
+
+    def is_complete(self, table: Table) -> bool:
+        return bool(table.live_coup.cards) and not table.live_coup.face_down
+
+    def results(self, hands: Hands) -> dict[Hand, Result]:
+        banker = hands["banker"]
+        return {
+            # A natural beats any total that the banker draws to.
+            hand: "win"
+            if is_natural(hands[hand]) and not is_natural(banker)
+            else compare(total(hands[hand]), total(banker))
+            for hand in self.punters
+        }
+
+    def cagnotte(self, table: Table, win: int) -> int:
+        rules = rules_of(table)
+        return percent_to_nearest(win, self.cagnotte_percent(table), rules.cagnotte_step)
+
+    def cagnotte_percent(self, table: Table) -> Decimal:
+        return rules_of(table).cagnotte_percent
+
+    def set_suivi(self, desk: Desk, losers: dict[str, int]) -> None:
+        if losers != desk.table.precedence.suivi:
+            desk.record(SuiviChanged(losers=losers))
+
+    def withdraw(self, desk: Desk, how: Ending) -> None:
+        """The banker goes with the bank. Stakes not yet in play return."""
+        table = desk.table
+        seat, amount = table.bank.seat or 0, table.bank.balance
+        if table.coup:
+            settlement.void(desk, self, "bank_withdrawn")
+        moves.end_tenure(desk, how)
+        self.offer_same_bank(desk, seat, amount)
+
+    def release(self, desk: Desk, patron: Patron) -> None:
+        table, customer = desk.table, patron.customer
+        if table.offers and table.offers.customer == customer:
+            offers.decline(desk, patron, "left", self.nobody_takes)
+        if table.coup and customer in table.coup.calls:
+            desk.record(CallWithdrawn(coup=table.coup.id, customer=customer))
+        if table.bets_closed:
+            self._play_for_absent(desk)
+        banks = table.tenure is not None and table.tenure.banker == customer
+        if banks and patron.leaving and not table.stakes_in_play:
+            self.withdraw(desk, patron.leaving)
+
+    def turn(self, table: Table) -> Turn | None:
+        if table.offers:
+            return Turn("take_bank", table.offers.customer)
+        if table.auction is not None:
+            return Turn("bid")
+        if table.tenure is None:
+            return Turn("offer_bank")
+        if table.coup and table.coup.phase == "cover":
+            return Turn("cover", table.bank.banker)
+        if table.coup and (hand := self.to_decide(table)):
+            return Turn("draw", table.coup.holders[hand], hand)
+        return None

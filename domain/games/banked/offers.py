@@ -1,0 +1,91 @@
+"""Offering the bank to one seat after another, until somebody takes it or nobody will."""
+
+from collections.abc import Callable, Iterable
+
+from ...refusal import Refusal
+from ...rules import BankedRules
+from ...table.desk import Desk
+from ...table.state import Offers, Patron, Table, Terms
+from .tenure_events import BankOffered, OfferPassedOver, OffersBegun, OffersLapsed, Skip
+
+#: What follows when nobody takes the bank on some terms.
+Lapse = Callable[[Desk, Terms], None]
+
+
+def rules_of(table: Table) -> BankedRules:
+    if not isinstance(table.rules, BankedRules):
+        raise Refusal("wrong_game", f"the house banks at table {table.name}")
+    return table.rules
+
+
+def begin(
+    desk: Desk, terms: Terms, order: Iterable[int | str], lapse: Lapse, amount: int | None = None
+) -> None:
+    if desk.table.status != "closing":
+        desk.record(OffersBegun(terms=terms, amount=amount, order=tuple(order)))
+        _go_on(desk, lapse)
+
+
+def pending(table: Table, customer: str) -> Offers:
+    if table.offers is None or table.offers.customer != customer:
+        raise Refusal("not_your_turn", f"the bank at {table.name} is not on offer to {customer}")
+    return table.offers
+
+
+def decline(desk: Desk, patron: Patron, because: Skip, lapse: Lapse) -> None:
+    _pass_over(desk, pending(desk.table, patron.customer), patron.seat, patron, because)
+    _go_on(desk, lapse)
+
+
+def tenure_in_question(table: Table) -> int:
+    return table.tenure.number if table.tenure else table.tenures + 1
+
+
+def least_to_stake(table: Table, offers: Offers) -> int:
+    held = table.tenure.balance if table.tenure else 0
+    return offers.amount or rules_of(table).minimum_bank - held
+
+
+def _go_on(desk: Desk, lapse: Lapse) -> None:
+    table = desk.table
+    offers, seated = table.offers, table.seated()
+    if offers is None:
+        return
+    for place in list(offers.waiting):
+        patron = seated.get(place) if isinstance(place, int) else table.patrons.get(place)
+        if patron is None:
+            seat = place if isinstance(place, int) else None
+            _pass_over(desk, offers, seat, None, "left" if seat is None else "empty")
+        elif patron.leaving:
+            _pass_over(desk, offers, patron.seat, patron, "left")
+        elif patron.stack < least_to_stake(table, offers):
+            _pass_over(desk, offers, patron.seat, patron, "cannot_afford")
+        else:
+            desk.record(BankOffered(terms=offers.terms, seat=patron.seat, customer=patron.customer))
+            return
+    desk.record(OffersLapsed(terms=offers.terms))
+    lapse(desk, offers.terms)
+
+
+def _pass_over(
+    desk: Desk, offers: Offers, seat: int | None, patron: Patron | None, because: Skip
+) -> None:
+    desk.record(
+        OfferPassedOver(
+            tenure=tenure_in_question(desk.table),
+            terms=offers.terms,
+            seat=seat,
+            customer=patron.customer if patron else None,
+            because=because,
+        )
+    )
+
+
+def check_bank_size(desk: Desk, bank: int, *, is_open: bool = False) -> None:
+    rules, name = rules_of(desk.table), desk.table.name
+    if bank < rules.minimum_bank:
+        least = desk.money.show(rules.minimum_bank)
+        raise Refusal("bank_below_minimum", f"the bank at {name} is at least {least}")
+    if not is_open and rules.maximum_bank is not None and bank > rules.maximum_bank:
+        most = desk.money.show(rules.maximum_bank)
+        raise Refusal("bank_above_maximum", f"the bank at {name} is at most {most}")

@@ -1,0 +1,104 @@
+"""Fixing the stakes at the close: banco calls first, and then what the bank covers."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from ... import ledger
+from ...rules import Spot
+from ...table import moves
+from ...table.desk import Desk
+from ...table.state import CallKind, Patron, Table
+from .coup_events import BancoStaked, CallJudged, Standing, Verdict
+
+_PRIORITY: tuple[Standing, ...] = ("suivi", "seated", "bystander", "avec_la_table")
+
+
+@dataclass(frozen=True)
+class Caller:
+    patron: Patron
+    call: CallKind
+    standing: Standing
+
+
+@dataclass(frozen=True)
+class Grant:
+    caller: Caller
+    spot: Spot
+    amount: int
+
+
+def needed_for(table: Table, call: CallKind) -> int:
+    return -(-table.bank.balance // 2) if call == "avec_la_table" else table.bank.balance
+
+
+def can_afford(table: Table, patron: Patron, call: CallKind) -> bool:
+    """The caller's own stakes count, since they return before the call's stake goes down."""
+    return patron.stack + sum(patron.stakes.values()) >= needed_for(table, call)
+
+
+def callers(table: Table, order: Sequence[Patron], most_calls: int | None) -> list[Caller]:
+    """Those who have called, by priority and then order of play. Suivi ends at ``most_calls``."""
+    calls, found = table.coup.calls if table.coup else {}, []
+    for patron in order if calls else ():
+        if call := calls.get(patron.customer):
+            losses = table.precedence.suivi.get(patron.customer)
+            standing: Standing = "bystander" if patron.seat is None else "seated"
+            if call == "avec_la_table":
+                standing = "avec_la_table"
+            elif losses and (most_calls is None or losses < most_calls):
+                standing = "suivi"
+            found.append(Caller(patron, call, standing))
+    return sorted(found, key=lambda caller: _PRIORITY.index(caller.standing))
+
+
+def judge(desk: Desk, ranked: Sequence[Caller], grants: Sequence[Grant]) -> None:
+    """Record what became of every call, and put the granted ones' stakes down."""
+    table = desk.table
+    coup = table.live_coup
+    winners: dict[str, Verdict] = {
+        grant.caller.patron.customer: "shares" if number else "granted"
+        for number, grant in enumerate(grants)
+    }
+    for caller in ranked:
+        lost: Verdict = "outranked"
+        if not can_afford(table, caller.patron, caller.call):
+            lost = "cannot_afford"
+        desk.record(
+            CallJudged(
+                coup=coup.id,
+                customer=caller.patron.customer,
+                seat=caller.patron.seat,
+                call=caller.call,
+                standing=caller.standing,
+                verdict=winners.get(caller.patron.customer, lost),
+            )
+        )
+    if any(grant.caller.call != "avec_la_table" for grant in grants):
+        moves.return_all_stakes(desk, "banco")
+    for grant in grants:
+        customer = grant.caller.patron.customer
+        moves.return_stakes(desk, grant.caller.patron, "banco")
+        stack, wager = ledger.stack(table.name, customer), ledger.wager(table.name, customer)
+        move = desk.move(grant.amount, stack, wager)
+        desk.record(BancoStaked(**move, coup=coup.id, customer=customer, spot=grant.spot))
+
+
+def seated_stakes(table: Table) -> int:
+    return sum(sum(patron.stakes.values()) for patron in table.seated().values())
+
+
+def trim(desk: Desk, order: Sequence[Patron]) -> None:
+    """Cover the stakes in order of play, a banco's first. The excess comes off in reverse."""
+    table = desk.table
+    called = {banco.customer for banco in table.precedence.bancos}
+    room, cuts = table.bank.balance, []
+    for patron in sorted(order, key=lambda patron: patron.customer not in called):
+        for spot, stake in patron.stakes.items():
+            if stake > room:
+                cuts.append((patron, spot, stake - room))
+            room = max(0, room - stake)
+    for patron, spot, excess in reversed(cuts):
+        seated = patron.seat is not None
+        moves.return_stake(
+            desk, patron.customer, spot, excess, "above_bank" if seated else "bystander"
+        )

@@ -1,0 +1,1 @@
+"""Baccarat banque: one banker against two sides, for the length of a shoe."""

@@ -1,0 +1,168 @@
+"""Baccarat banque behind the Game protocol."""
+
+from collections.abc import Iterator, Sequence
+from decimal import Decimal
+
+from ...cards import is_natural
+from ...refusal import Refusal
+from ...rules import BanqueRules, Spot
+from ...table import moves
+from ...table.desk import Desk
+from ...table.game import Ended, Hands, Outcome
+from ...table.state import CallKind, Hand, Patron, Table, Terms
+from ..banked import custom, offers, stakes
+from ..banked.coup_events import BankExceeded, Choice
+from ..banked.game import CustomerBanked, even_money
+from ..banked.tenure_events import BankRefilled, BankToppedUp, OffersLapsed
+from . import auction, sides
+from .events import BankDeclaredOpen
+
+
+def rules_of(table: Table) -> BanqueRules:
+    if not isinstance(table.rules, BanqueRules):
+        raise Refusal("wrong_game", f"table {table.name} does not play banque")
+    return table.rules
+
+
+class Banque(CustomerBanked):
+    hands: tuple[Hand, ...] = ("right", "left", "banker")
+    withdrawal = "retired"
+    takes_additions = False
+    most_calls = 3
+
+    def order_of_play(self, table: Table) -> list[Patron]:
+        return table.in_order((*table.rules.seat_order, 0))
+
+    def decks(self, table: Table) -> int:
+        if table.tenure is None:
+            raise Refusal("no_bank", "in banque the shoe is made once there is a banker")
+        rules = rules_of(table)
+        return (rules.open_bank_decks if table.tenure.open else None) or rules.decks
+
+    def seek_banker(self, desk: Desk) -> None:
+        table = desk.table
+        if rules_of(table).first_bank == "list" and not table.precedence.banked:
+            offers.begin(desk, "list", table.patrons, self.nobody_takes)
+        else:
+            auction.begin(desk)
+
+    def offer_same_bank(self, desk: Desk, seat: int, amount: int) -> None:
+        offers.begin(desk, "succession", desk.table.rules.seat_order, self.nobody_takes, amount)
+
+    def nobody_takes(self, desk: Desk, terms: Terms) -> None:
+        if terms == "refill":
+            moves.end_tenure(desk, "lost")
+        auction.begin(desk)
+
+    def install(self, desk: Desk, patron: Patron, terms: Terms, amount: int) -> None:
+        if terms == "refill":
+            moves.move_bank(desk, BankRefilled, amount)
+        elif terms == "list":
+            auction.seat_banker(desk, patron, amount, "first_name", open_bank=False)
+        else:
+            auction.seat_banker(desk, patron, amount, "succession", open_bank=False)
+
+    def after_rules_change(self, desk: Desk) -> None:
+        """Bids are held to the new limits when the auction closes."""
+
+    def check_bet(self, desk: Desk, patron: Patron, spot: Spot, amount: int) -> None:
+        super().check_bet(desk, patron, spot, amount)
+        own = sides.side_of(patron.seat)
+        if own and spot not in (own, "cheval"):
+            raise Refusal("wrong_side", f"seat {patron.seat} stakes on the {own}, or à cheval")
+
+    def check_call(self, table: Table, patron: Patron, call: CallKind) -> None:
+        if call == "avec_la_table":
+            raise Refusal("call_not_offered", f"table {table.name} has no call {call}")
+        if table.bank.open:
+            raise Refusal("bank_is_open", "there is no banco against an open bank")
+        if patron.seat is None:
+            raise Refusal("not_seated", f"only the seated call banco at {table.name}")
+
+    def grant(self, table: Table, able: Sequence[stakes.Caller]) -> list[stakes.Grant]:
+        first, bank = able[0], table.bank.balance
+        if first.call == "cheval":
+            return [stakes.Grant(first, "cheval", bank)]
+        by_side: dict[sides.Side, stakes.Caller] = {}
+        for caller in able if bank > 1 else able[:1]:
+            by_side.setdefault(sides.side_of(caller.patron.seat) or "right", caller)
+        shares = sides.halves(bank) if len(by_side) > 1 else dict.fromkeys(by_side, bank)
+        return [stakes.Grant(caller, side, shares[side]) for side, caller in by_side.items()]
+
+    def face_excess(self, desk: Desk) -> None:
+        table = desk.table
+        bank, staked = table.bank, stakes.seated_stakes(table)
+        if bank.open:
+            self._top_up(desk)
+        elif staked > bank.balance:
+            choice: Choice = "offered" if table.patrons[bank.banker].stack else "stack_too_small"
+            coup = table.live_coup.id
+            desk.record(BankExceeded(coup=coup, stakes=staked, bank=bank.balance, choice=choice))
+
+    def least_cover(self, table: Table) -> int:
+        return 1
+
+    def cover(self, desk: Desk) -> None:
+        desk.record(BankDeclaredOpen(coup=desk.table.live_coup.id))
+        self._top_up(desk)
+
+    def _top_up(self, desk: Desk) -> None:
+        """An open bank accepts every stake, as far as the banker's stack goes."""
+        table = desk.table
+        excess = sum(table.layout.values()) - table.bank.balance
+        amount = min(excess, table.patrons[table.bank.banker].stack)
+        if amount > 0:
+            moves.move_bank(desk, BankToppedUp, amount)
+
+    def assign_hands(self, desk: Desk) -> None:
+        for side in sides.SEATS:
+            sides.assign_cards(desk, side)
+
+    def banker_choices(self, desk: Desk) -> custom.Choices:
+        return custom.EITHER
+
+    def absent_banker_faces(self, table: Table) -> Hand | None:
+        coup = table.live_coup
+        live = [side for side in sides.SEATS if not is_natural(coup.showing(side))]
+        staked = {side: sides.staked_on(table, side) for side in live}
+        return max((side for side in live if staked[side]), key=staked.__getitem__, default=None)
+
+    def outcomes(self, table: Table, hands: Hands, spot: Spot, stake: int) -> Iterator[Outcome]:
+        results = self.results(hands)
+        for side, part in sides.parts(spot, stake).items():
+            yield even_money(part, results[side])
+
+    def cagnotte_percent(self, table: Table) -> Decimal:
+        rules = rules_of(table)
+        return rules.open_bank_cagnotte_percent if table.bank.open else rules.cagnotte_percent
+
+    def after_coup(self, desk: Desk, ended: Ended) -> None:
+        table = desk.table
+        self.set_suivi(desk, self._losers(table, ended))
+        sides.move_cards_on(desk, ended)
+        if table.bank.balance >= rules_of(table).minimum_bank:
+            return
+        if self.shoe_is_spent(table) or table.status == "closing":
+            moves.end_tenure(desk, "lost")
+        else:
+            offers.begin(desk, "refill", (0,), self.nobody_takes)
+
+    def _losers(self, table: Table, ended: Ended) -> dict[str, int]:
+        """A loss adds to a caller's run, and a tie leaves it as it was."""
+        before, callers = table.precedence.suivi, {banco.customer for banco in ended.bancos}
+        runs = {
+            wager.customer: before.get(wager.customer, 0) + (wager.net < 0)
+            for wager in ended.settled.wagers
+            if wager.customer in callers and wager.net <= 0
+        }
+        return {customer: run for customer, run in runs.items() if run}
+
+    def after_shoe(self, desk: Desk) -> None:
+        """A tenure lasts no longer than its shoe, and nobody succeeds to a shoe that is gone."""
+        table = desk.table
+        ran_out = table.offers is not None
+        if table.offers:
+            desk.record(OffersLapsed(terms=table.offers.terms))
+        if table.tenure:
+            moves.end_tenure(desk, "lost" if ran_out else "shoe_ended")
+        auction.begin(desk)

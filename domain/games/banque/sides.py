@@ -1,0 +1,65 @@
+"""The two tableaux: their seats, their stakes, and who holds their cards."""
+
+from typing import Literal
+
+from ...rules import Spot
+from ...table import moves
+from ...table.desk import Desk
+from ...table.game import Ended
+from ...table.state import Table
+from .events import CardsMovedOn
+
+Side = Literal["right", "left"]
+
+#: From the banker outwards.
+SEATS: dict[Side, tuple[int, ...]] = {"right": (1, 2, 3, 4, 5), "left": (10, 9, 8, 7, 6)}
+
+
+def side_of(seat: int | None) -> Side | None:
+    return next((side for side, seats in SEATS.items() if seat in seats), None)
+
+
+def halves(amount: int) -> dict[Side, int]:
+    """An odd unit goes on the right."""
+    return {"right": amount - amount // 2, "left": amount // 2}
+
+
+def parts(spot: Spot, stake: int) -> dict[Side, int]:
+    """How much of a stake lies on each side."""
+    if spot == "cheval":
+        return {side: half for side, half in halves(stake).items() if half}
+    return {side: stake for side in SEATS if side == spot}
+
+
+def staked_on(table: Table, side: Side) -> int:
+    stakes = (stake for patron in table.patrons.values() for stake in patron.stakes.items())
+    return sum(parts(spot, stake).get(side, 0) for spot, stake in stakes)
+
+
+def _from(side: Side, seat: int) -> tuple[int, ...]:
+    start = SEATS[side].index(seat)
+    return SEATS[side][start:] + SEATS[side][:start]
+
+
+def assign_cards(desk: Desk, side: Side) -> None:
+    table = desk.table
+    for banco in table.precedence.bancos:
+        if side_of(table.patrons[banco.customer].seat) == side:
+            moves.assign_hand(desk, side, banco.customer, "banco")
+            return
+    seated, start = table.seated(), table.precedence.cards_at.get(side, SEATS[side][0])
+    for seat in _from(side, start):
+        if seat in seated and seated[seat].stakes:
+            if seat != start:
+                desk.record(CardsMovedOn(hand=side, seat=seat, because="no_stake"))
+            moves.assign_hand(desk, side, seated[seat].customer, "in_turn")
+            return
+    moves.assign_hand(desk, side, None, "no_stake")
+
+
+def move_cards_on(desk: Desk, ended: Ended) -> None:
+    """A side that lost passes its cards to the next seat, unless a banco or the dealer had them."""
+    for side, seats in SEATS.items():
+        if ended.settled.results[side] == "lose" and ended.coup.holders[side] and not ended.bancos:
+            held_at = desk.table.precedence.cards_at.get(side, seats[0])
+            desk.record(CardsMovedOn(hand=side, seat=_from(side, held_at)[1], because="side_lost"))

@@ -1,0 +1,1 @@
+"""Chemin de fer: the bank goes round the table."""

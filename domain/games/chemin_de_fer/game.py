@@ -1,0 +1,129 @@
+"""Chemin de fer behind the Game protocol."""
+
+from collections.abc import Iterator, Sequence
+
+from ...cards import total
+from ...refusal import Refusal
+from ...rules import CheminDeFerRules, Spot
+from ...table import moves
+from ...table.desk import Desk
+from ...table.floor_events import Acquisition
+from ...table.game import Ended, Hands, Outcome
+from ...table.state import CallKind, Hand, Patron, Table, Terms
+from ..banked import custom, offers, stakes
+from ..banked.coup_events import BankExceeded, Choice, StakesRide
+from ..banked.game import CustomerBanked, even_money
+from ..banked.tenure_events import BankGaraged, BankRaised
+from ..punto_banco.draws import third_card
+
+
+def rules_of(table: Table) -> CheminDeFerRules:
+    if not isinstance(table.rules, CheminDeFerRules):
+        raise Refusal("wrong_game", f"table {table.name} does not play chemin de fer")
+    return table.rules
+
+
+class CheminDeFer(CustomerBanked):
+    hands: tuple[Hand, ...] = ("punter", "banker")
+    withdrawal = "passed"
+    takes_additions = True
+
+    def order_of_play(self, table: Table) -> list[Patron]:
+        seat = table.tenure.seat if table.tenure else None
+        return table.in_order(table.seats_after(seat or 0))
+
+    def decks(self, table: Table) -> int:
+        return table.rules.decks
+
+    def seek_banker(self, desk: Desk) -> None:
+        order = desk.table.seats_after(desk.table.precedence.after_seat)
+        offers.begin(desk, "fresh", order, self.nobody_takes)
+
+    def offer_same_bank(self, desk: Desk, seat: int, amount: int) -> None:
+        offers.begin(desk, "suite", desk.table.seats_after(seat)[:-1], self.nobody_takes, amount)
+
+    def nobody_takes(self, desk: Desk, terms: Terms) -> None:
+        if terms == "suite":
+            self.seek_banker(desk)
+
+    def install(self, desk: Desk, patron: Patron, terms: Terms, amount: int) -> None:
+        table, resumes = desk.table, patron.seat or 0
+        if terms == "suite" and rules_of(table).resumes_after == "first_passer":
+            resumes = table.precedence.after_seat
+        how: Acquisition = "suite" if terms == "suite" else "rotation"
+        moves.begin_tenure(desk, patron, amount, how, resumes_after=resumes)
+        self._garage(desk)
+
+    def after_rules_change(self, desk: Desk) -> None:
+        if desk.table.tenure:
+            self._garage(desk)
+
+    def _garage(self, desk: Desk) -> None:
+        most, bank = rules_of(desk.table).maximum_bank, desk.table.bank.balance
+        if most is not None and bank > most:
+            moves.move_bank(desk, BankGaraged, bank - most)
+
+    def check_call(self, table: Table, patron: Patron, call: CallKind) -> None:
+        rules = rules_of(table)
+        if call == "cheval" or (call == "avec_la_table" and not rules.avec_la_table):
+            raise Refusal("call_not_offered", f"table {table.name} has no call {call}")
+        if patron.seat is None and not rules.bystander_banco:
+            raise Refusal("not_seated", f"only the seated call banco at {table.name}")
+
+    def grant(self, table: Table, able: Sequence[stakes.Caller]) -> list[stakes.Grant]:
+        return [stakes.Grant(able[0], "punter", stakes.needed_for(table, able[0].call))]
+
+    def least_cover(self, table: Table) -> int:
+        return stakes.seated_stakes(table) - table.bank.balance
+
+    def face_excess(self, desk: Desk) -> None:
+        table = desk.table
+        excess, bank, most = self.least_cover(table), table.bank, rules_of(table).maximum_bank
+        if excess <= 0:
+            return
+        choice: Choice = "offered"
+        if most is not None and bank.balance + excess > most:
+            choice = "above_maximum"
+        elif table.patrons[bank.banker].stack < excess:
+            choice = "stack_too_small"
+        coup, staked = table.live_coup.id, bank.balance + excess
+        desk.record(BankExceeded(coup=coup, stakes=staked, bank=bank.balance, choice=choice))
+
+    def cover(self, desk: Desk) -> None:
+        moves.move_bank(desk, BankRaised, self.least_cover(desk.table))
+
+    def assign_hands(self, desk: Desk) -> None:
+        if bancos := desk.table.precedence.bancos:
+            moves.assign_hand(desk, "punter", bancos[0].customer, "banco")
+        else:
+            moves.assign_to_largest(desk, "punter", self.order_of_play(desk.table))
+
+    def banker_choices(self, desk: Desk) -> custom.Choices:
+        if rules_of(desk.table).draws == "free":
+            return custom.EITHER
+        third = third_card(moves.look(desk, "punter"))
+        return custom.banker_choices(total(moves.look(desk, "banker")), third)
+
+    def absent_banker_faces(self, table: Table) -> Hand:
+        return "punter"
+
+    def outcomes(self, table: Table, hands: Hands, spot: Spot, stake: int) -> Iterator[Outcome]:
+        result = self.results(hands)["punter"]
+        if result != "tie" or rules_of(table).ties == "return":
+            yield even_money(stake, result)
+
+    def after_coup(self, desk: Desk, ended: Ended) -> None:
+        table, result = desk.table, ended.settled.results["punter"]
+        if result == "win":
+            moves.end_tenure(desk, "lost")
+            self.seek_banker(desk)
+        elif result == "lose":
+            alone = [banco.customer for banco in ended.bancos if banco.call == "banco"]
+            losses = {loser: table.precedence.suivi.get(loser, 0) + 1 for loser in alone}
+            self.set_suivi(desk, losses if rules_of(table).suivi else {})
+            self._garage(desk)
+        elif table.layout:
+            desk.record(StakesRide(coup=ended.coup.id, bancos=ended.bancos))
+
+    def after_shoe(self, desk: Desk) -> None:
+        """A running bank, and stakes that ride, carry over to the next shoe."""
