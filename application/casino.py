@@ -16,6 +16,7 @@ from ..infrastructure.errors import DamagedLog
 from ..infrastructure.settings import Settings
 from ..projections.follower import Progress
 from . import venues, views
+from .allowed import allowed
 from .commands.staff import FoundVenue
 from .context import Clock, Context
 from .coup_records import find_coups
@@ -24,7 +25,7 @@ from .replay.story import replay
 from .reports.catalogue import run_report
 from .reports.report import Report
 from .session import Session
-from .tokens import THE_SYSTEM, claim_of
+from .tokens import THE_SYSTEM, actor_of, claim_of, holder_kind
 from .views import View
 from .writer import Writer
 
@@ -118,6 +119,12 @@ class Casino:
             return views.table_view(self._context, self._load(Table, name, at, version))
         with self._context.tables.current(name) as table:
             return views.table_view(self._context, table)
+
+    def allowed(self, table: str, person: str) -> list[View]:
+        """The commands that a customer or member of staff could send to a table now."""
+        actor = actor_of(self._load(holder_kind(person.upper()), person, None, None))
+        with self._context.tables.current(table) as state:
+            return allowed(self._context, state, actor, for_themselves=False)
 
     def tables(self) -> list[str]:
         """The name of every table that has ever opened."""

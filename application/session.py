@@ -5,6 +5,7 @@ from concurrent.futures import Future
 
 from ..domain.refusal import BadInput, Refusal
 from ..domain.table.state import Table
+from .allowed import allowed
 from .batch import Job, command_id
 from .commands.command import Answer, Command
 from .context import Context
@@ -48,6 +49,12 @@ class Session:
             )
         job = Job(command, self._claim, command_id(self.name, key), self._context.now())
         return self._writer.submit(job)
+
+    def allowed(self, table: str) -> list[View]:
+        """The commands that this person could send to a table now, given the cards they hold."""
+        actor = self.actor()
+        with self._context.tables.current(table) as state:
+            return allowed(self._context, state, actor, for_themselves=True)
 
     def look(self, table: str) -> View:
         """The cards that this customer holds in the coup in play. Looking records nothing."""

@@ -81,11 +81,14 @@ def authenticate(claim: Claim, load: Load) -> Actor:
         raise BadToken
     if token.expires <= wall_clock():
         raise BadToken
-    if holder_kind(claim.holder) is Staff:
-        return Actor(claim.holder, frozenset(load(Staff, claim.holder).roles))
-    if load(Account, claim.holder).standing == "closed":
+    holder = load(holder_kind(claim.holder), claim.holder)
+    if isinstance(holder, Account) and holder.standing == "closed":
         raise BadToken
-    return Actor(claim.holder, frozenset({CUSTOMER}))
+    return actor_of(holder)
+
+
+def actor_of(holder: Aggregate) -> Actor:
+    return Actor(holder.name, frozenset(holder.roles if isinstance(holder, Staff) else [CUSTOMER]))
 
 
 def holder_kind(holder: str) -> type[Aggregate]:

@@ -33,6 +33,7 @@ def ending_view(event: CoupEnded) -> View:
 
 def table_view(context: Context, table: Table) -> View:
     plain, shoe, bank, coup = context.money.plain, table.shoe, table.tenure, table.coup
+    offers = table.offers
     return {
         "table": table.name,
         "version": table.version,
@@ -63,7 +64,17 @@ def table_view(context: Context, table: Table) -> View:
             "banker": bank.banker,
             "seat": bank.seat,
             "balance": plain(bank.balance),
+            "open": bank.open,
         },
+        "offer": offers
+        and {"terms": offers.terms, "amount": offers.amount and plain(offers.amount)},
+        "bids": [
+            {"customer": bid.customer, "amount": plain(bid.amount), "open_bank": bid.open}
+            for bid in table.auction or ()
+        ],
+        "calls": dict(coup.calls) if coup else {},
+        "riding": table.precedence.riding,
+        "suivi": dict(table.precedence.suivi),
         "customers": [
             {
                 "customer": patron.customer,

@@ -78,6 +78,9 @@ class Work:
         self.texts.append(texts.salted(kind, subject, content))
         return self.texts[-1].hash
 
+    def card_at(self, table: Table, position: int) -> Card:
+        return self.context.seeds.card_at(table.name, table.live_shoe, position)
+
     def desk(self, name: str) -> Desk:
         """An existing table, at which the actor may act."""
         table = self.find(Table, name)
@@ -96,7 +99,7 @@ class LiveDesk(Desk):
         self._work.record(self.table, event)
 
     def card_at(self, position: int) -> Card:
-        return self._work.context.seeds.card_at(self.table.name, self.table.live_shoe, position)
+        return self._work.card_at(self.table, position)
 
     def seed(self) -> str:
         shoe = self.table.live_shoe

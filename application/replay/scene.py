@@ -5,11 +5,12 @@ from dataclasses import dataclass
 from datetime import datetime
 from typing import Any
 
+from ...domain.cards import Card
 from ...domain.events import Event
 from ...domain.gaming_days import Calendar
 from ...domain.money import Currency
 from ...domain.rules import Rules
-from ...domain.table.state import Table
+from ...domain.table.state import Hand, Table
 
 #: What happened, and then the rules or arithmetic behind it.
 Telling = str | tuple[str, ...]
@@ -25,6 +26,8 @@ class Scene:
     closed: datetime | None
     #: Reasons by hash, and staff names by id. Either may be missing.
     texts: Mapping[str, str]
+    #: Each hand's cards as the coup ended, or nothing while it is open.
+    shown: Mapping[Hand, list[Card]]
     #: The table just after the event. Before the coup opens, it is as the opening restates it.
     table: Table
 

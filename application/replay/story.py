@@ -3,10 +3,12 @@
 from collections.abc import Mapping
 from itertools import groupby
 
+from ...domain.cards import Card
 from ...domain.events import Posting, Recorded
 from ...domain.referee import Referee
 from ...domain.table.coup_events import BetsClosed, CoupEnded
 from ...domain.table.shoe_events import CardShown, CardTaken, ShoeRetired, ShoeShuffled
+from ...domain.table.state import Hand
 from ..context import Context
 from ..shoe_proof import check_shoe
 from ..views import View
@@ -76,6 +78,14 @@ def _check_shuffle(dossier: Dossier) -> tuple[str, str | None]:
     return ("wrong", fault[1]) if fault else ("proved", None)
 
 
+def _shown(dossier: Dossier) -> dict[Hand, list[Card]]:
+    ended = dossier.first(CoupEnded)
+    hands: dict[Hand, list[Card]] = {}
+    for played in expect(ended, CoupEnded).cards if ended else ():
+        hands.setdefault(played.hand, []).append(played.card)
+    return hands
+
+
 class _Teller:
     def __init__(self, dossier: Dossier, texts: Mapping[str, str]) -> None:
         table, charter, closed = dossier.table(), dossier.charter, dossier.first(BetsClosed)
@@ -86,6 +96,7 @@ class _Teller:
             coup=dossier.opened.coup,
             closed=closed.time if closed else None,
             texts=texts,
+            shown=_shown(dossier),
             table=table,
         )
         #: ``before`` the coup opens, the ``coup`` itself, or ``after`` its end.

@@ -6,11 +6,15 @@ from ...domain.table import floor_events as room
 from ...domain.table import shoe_events as shoe
 from ...domain.table.coups import spot_name
 from ...domain.table.state import Hand
-from . import punto_sentences
+from . import banked_sentences, punto_sentences
 from .scene import Scene, Telling, tells, words
 
 #: Each game's reasons for the card or the result that has just been recorded.
-_GAMES = {"punto_banco": punto_sentences}
+_GAMES = {
+    "punto_banco": punto_sentences,
+    "chemin_de_fer": banked_sentences,
+    "banque": banked_sentences,
+}
 
 _RETURNS = {
     "taken_back": "was taken back",
@@ -21,12 +25,33 @@ _RETURNS = {
     "excluded": "returns, because the customer is excluded",
     "table_closed": "returns, because the table is closing",
     "void": "returns, because the coup is void",
+    "banco": "returns, because a banco displaces it",
+    "above_bank": "comes off, because the bank does not cover it",
+    "bystander": "comes off, because a bystander has only what the seated leave",
+}
+_ACQUISITIONS = {
+    "table_opened": "The table has opened",
+    "rotation": "Theirs is the first seat in the rotation that would take it",
+    "suite": "La suite: they are the first in order to stake the same amount",
+    "auction": "Theirs is the best bid that is in its bidder's stack",
+    "first_name": "They are the first on the list to accept it",
+    "succession": "They are the first in order of play to stake the same amount",
+}
+_ENDINGS = {
+    "table_closed": "the table is closing",
+    "lost": "the bank has fallen",
+    "passed": "the banker has passed it",
+    "retired": "the banker has retired",
+    "shoe_ended": "the shoe has ended",
+    "stood": "the banker has left",
+    "excluded": "the banker is excluded",
 }
 _VOIDS = {
     "supervisor": "by the supervisor",
     "out_of_cards": "because the shoe has run out",
     "shoe_retired": "because the shoe is being retired",
     "table_closed": "because the table is closing",
+    "bank_withdrawn": "because the banker has withdrawn before the close",
 }
 
 
@@ -92,12 +117,16 @@ def _stack_moved(e: room.BoughtIn | room.CashedOut, s: Scene) -> Telling:
 
 @tells(room.TenureBegun)
 def _tenure_begun(e: room.TenureBegun, s: Scene) -> Telling:
-    return "The house takes the bank."
+    if e.seat is None:
+        return "The house takes the bank."
+    text = f"{e.banker}, in seat {e.seat}, takes {'an open' if e.open_bank else 'the'} bank."
+    resumes = f"When it falls, the rotation goes on after seat {e.resumes_after}"
+    return text, _ACQUISITIONS[e.acquired_by], *([resumes] if e.resumes_after else [])
 
 
 @tells(room.TenureEnded)
 def _tenure_ended(e: room.TenureEnded, s: Scene) -> Telling:
-    return f"Tenure {e.tenure} ends: {words(e.ended_by)}."
+    return f"Tenure {e.tenure} ends: {_ENDINGS[e.ended_by]}."
 
 
 @tells(room.BankStaked, room.BankFilled, room.CreditSent, room.BankReturned)
@@ -193,7 +222,14 @@ def _refused(e: coup.BetRefused, s: Scene) -> Telling:
 
 @tells(coup.StakeReturned)
 def _returned(e: coup.StakeReturned, s: Scene) -> Telling:
-    return f"{e.customer}'s {s.sum(e.amount)} on {spot_name(e.spot)} {_RETURNS[e.cause]}."
+    text = f"{e.customer}'s {s.sum(e.amount)} on {spot_name(e.spot)} {_RETURNS[e.cause]}."
+    if e.cause not in ("above_bank", "bystander"):
+        return text
+    kept = s.table.patrons[e.customer].stakes.get(e.spot, 0)
+    return text, (
+        f"The bank of {s.sum(s.table.bank.balance)} covers stakes in order of play, and the excess "
+        f"comes off in reverse: {s.sum(kept)} of their {s.sum(kept + e.amount)} plays"
+    )
 
 
 @tells(coup.BetsClosed)
@@ -206,7 +242,10 @@ def _hand_assigned(e: coup.HandAssigned, s: Scene) -> Telling:
     why = {
         "largest_stake": "The largest stake holds the cards, the earlier in order among equals",
         "holds_shoe": "They hold the shoe",
-        "no_stake": "Nobody has a stake on that hand",
+        "no_stake": "Nobody who may hold them has a stake",
+        "banco": "A banco caller holds the cards",
+        "in_turn": "It is their seat's turn on that side",
+        "banker": "They hold the bank",
         "no_holder": "Nobody holds the shoe",
     }
     return f"{e.hand.title()}'s cards go to {e.customer or 'the dealer'}.", why[e.because]

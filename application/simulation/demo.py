@@ -24,6 +24,7 @@ from ..casino import Casino
 from ..commands.command import Answer
 from ..context import Context, wall_clock
 from ..session import Session
+from .banked_crowd import BankedCrowd
 from .crowd import Crowd
 
 VENUE = "demo"
@@ -48,12 +49,18 @@ class Plan:
 
 
 _PUNTO_LIMITS = {"minimum": "5.00", "maximum": "5000.00"}
+_BANQUE_LIMITS = {"minimum": "5.00", "maximum": "500.00", "minimum_bank": "100.00"}
+_CHEMIN_LIMITS = _BANQUE_LIMITS | {"maximum_bank": "1000.00"}
 PLANS = (
     Plan("T1", "punto_banco", "ez", 4, rules=_PUNTO_LIMITS),
     Plan("T2", "punto_banco", "full", 5, rules=_PUNTO_LIMITS),
     Plan("T3", "punto_banco", "mini", 4, rules=_PUNTO_LIMITS),
     Plan("T4", "punto_banco", "no_commission", 3, 1, _PUNTO_LIMITS),
     Plan("T5", "punto_banco", "mini", 3, rules=_PUNTO_LIMITS | {"shoe": "physical"}),
+    Plan("T6", "chemin_de_fer", "club", 5, 1, _CHEMIN_LIMITS),
+    Plan("T7", "chemin_de_fer", "casino", 5, 2, _CHEMIN_LIMITS),
+    Plan("T8", "banque", "club", 6, 1, _BANQUE_LIMITS | {"first_bank": "list"}),
+    Plan("T9", "banque", "casino", 6, 1, _BANQUE_LIMITS),
 )
 
 
@@ -135,7 +142,13 @@ class _Demo:
     def furnish(self, plan: Plan) -> _Pit:
         dealer = self.hire("dealer", f"dealer of {plan.table}")
         customers = [self.register(plan, n + 1) for n in range(plan.seated + plan.bystanders)]
-        return _Pit(plan, dealer, Crowd(self.chance), customers)
+        if plan.game == "punto_banco":
+            return _Pit(plan, dealer, Crowd(self.chance), customers)
+        cashier = self.staff["cashier"]
+        tokens = [self.do(cashier, c.IssueCustomerToken(customer=one)) for one in customers]
+        own = {token["holder"]: self.casino.sign_in(token["token"]) for token in tokens}
+        crowd = BankedCrowd(self.chance, lambda customer: own[customer].look(plan.table))
+        return _Pit(plan, dealer, crowd, customers)
 
     def register(self, plan: Plan, number: int) -> str:
         label = f"{plan.table}-{number}"
@@ -217,7 +230,11 @@ class _Demo:
         if last:
             self.do(supervisor, c.CloseTable(table=table, reference=next(self.slips)))
         else:
-            for customer in pit.customers:
+            while self.casino.table(table)["riding"]:
+                self.play_coup(pit)
+            # The banker goes last, or the bank would be offered to each of the others as they go.
+            banker = (self.casino.table(table)["bank"] or {}).get("banker")
+            for customer in sorted(pit.customers, key=lambda customer: customer == banker):
                 self.do(pit.dealer, c.Stand(table=table, customer=customer))
         if not last and pit.plan.game == "punto_banco":
             self.do(supervisor, c.Credit(table=table, amount="2000.00", reference=next(self.slips)))

@@ -15,7 +15,7 @@ from .replay_text import replay_lines
 
 
 @click.command()
-@click.option("--coups", type=click.IntRange(1, 10**6), default=900, show_default=True)
+@click.option("--coups", type=click.IntRange(1, 10**6), default=720, show_default=True)
 @click.option("--seed", type=int, default=1, show_default=True)
 def demo(coups: int, seed: int) -> None:
     """Replace the venue `demo` with three past days of simulated play. No other is touched."""
@@ -54,6 +54,7 @@ def _suggest(casino: Casino, coup: str) -> None:
         "coups --table T3 --at 23:40",
         f"replay {coup}",
         f"report ledger --coup {coup}",
+        "report rotation --table T7",
         "odds --preset ez",
     ):
         say(f"  {program} {arguments}")

@@ -76,6 +76,19 @@ def show_table(name: str, at: str | None, version: int | None, form: str) -> Non
     print_view(casino.table(name, at=_instant(casino, at), version=version), form)
 
 
+@table.command()
+@click.argument("name", metavar="TABLE")
+@click.argument("person")
+@venue_option
+@_many
+def allowed(name: str, person: str, form: str) -> None:
+    """List what a customer or member of staff may do at a table now."""
+    rows = open_casino().allowed(name, person)
+    if form == "table":
+        rows = [{"command": row.pop("command"), "with": row} for row in rows]
+    print_views(rows, form, "Nothing.")
+
+
 @bank.command("show")
 @click.argument("name", metavar="TABLE")
 @click.option("--tenure", type=click.IntRange(1), help="Without it, the latest at that time.")

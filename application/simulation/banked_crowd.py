@@ -1,0 +1,143 @@
+"""Simulated customers at a table where one of them banks."""
+
+import random
+from collections.abc import Callable, Iterator
+from decimal import Decimal
+
+from ...domain.cards import total
+from ...domain.games.banked import custom
+from ...domain.games.banque.sides import side_of
+from ...domain.games.punto_banco.draws import third_card
+from ...domain.rules import Spot
+from ...domain.table.state import CallKind
+from .. import commands as c
+from ..commands import Command
+from ..views import View
+from .crowd import Crowd
+
+#: A customer's look at the cards that they hold.
+Look = Callable[[str], View]
+
+_SHARES = ("0.05", "0.1", "0.1", "0.15", "0.2", "0.25", "0.4", "0.6")
+_BANKS = ("100.00", "150.00", "200.00", "300.00", "500.00", "800.00")
+
+
+class BankedCrowd(Crowd):
+    def __init__(self, chance: random.Random, look: Look) -> None:
+        super().__init__(chance)
+        self._look = look
+
+    def _now_and_then(self, share: float) -> bool:
+        return self.chance.random() < share
+
+    def _offer_bank(self, view: View) -> Iterator[Command]:
+        for place in _present(view):
+            yield from self._top_up(view, place, Decimal(1000))
+        yield c.OfferBank(table=view["table"])
+
+    def _take_bank(self, view: View) -> Iterator[Command]:
+        table, customer, offer = view["table"], view["turn"]["customer"], view["offer"]
+        if self._now_and_then(0.05):
+            yield c.SkipOffer(table=table, customer=customer)
+        elif self._now_and_then(0.6 if offer["amount"] else 0.15):
+            yield c.DeclineBank(table=table, customer=customer)
+        else:
+            amount = offer["amount"] or self.chance.choice(_BANKS)
+            yield from self._top_up(view, _place(view, customer), Decimal(amount))
+            yield c.TakeBank(table=table, customer=customer, amount=amount)
+
+    def _bid(self, view: View) -> Iterator[Command]:
+        table, amount, present = view["table"], Decimal(0), _present(view)
+        for place in self.chance.sample(present, min(3, len(present))):
+            amount += (
+                Decimal(self.chance.choice(_BANKS)) if not amount or self._now_and_then(0.8) else 0
+            )
+            customer, is_open = place["customer"], self._now_and_then(0.1)
+            yield from self._top_up(view, place, amount)
+            yield c.Bid(table=table, customer=customer, amount=str(amount), open_bank=is_open)
+            if self._now_and_then(0.06):
+                yield c.CashOut(table=table, customer=customer)
+        yield c.CloseAuction(table=table)
+
+    def _bet(self, view: View) -> Iterator[Command]:
+        table, banker = view["table"], view["bank"]["banker"]
+        if view["riding"]:
+            yield c.Deal(coup=view["coup"])
+        elif self._now_and_then(0.12 if view["game"] == "chemin_de_fer" else 0.06):
+            yield c.PassBank(table=table, customer=banker)
+        else:
+            if view["game"] == "chemin_de_fer" and self._now_and_then(0.06):
+                yield c.AddToBank(table=table, customer=banker, amount="50.00")
+            eager = self._now_and_then(0.25)
+            for place in _present(view):
+                if place["customer"] != banker:
+                    yield from self._stake(view, place, eager=eager)
+            yield c.Deal(coup=view["coup"])
+
+    def _stake(self, view: View, place: View, *, eager: bool) -> Iterator[Command]:
+        coup, customer, bank = view["coup"], place["customer"], Decimal(view["bank"]["balance"])
+        has_suivi = customer in view["suivi"]
+        calls = self._calls(view, place)
+        if calls and self._now_and_then(0.7 if has_suivi else 0.35 if eager else 0):
+            yield from self._top_up(view, place, bank)
+            call = "banco" if has_suivi else self.chance.choice(calls)
+            yield c.CallBanco(coup=coup, customer=customer, call=call)
+        elif self._now_and_then(0.7):
+            least, most = (
+                Decimal(view["rules"]["minimum"]),
+                Decimal(view["rules"]["maximum"] or bank),
+            )
+            amount = min(most, max(least, round(bank * Decimal(self.chance.choice(_SHARES)), 2)))
+            yield from self._top_up(view, place, amount)
+            yield c.PlaceBet(
+                coup=coup, customer=customer, spot=self._spot(view, place), amount=str(amount)
+            )
+
+    def _calls(self, view: View, place: View) -> list[CallKind]:
+        rules = view["rules"]
+        if view["bank"]["open"] or (place["seat"] is None and not rules.get("bystander_banco")):
+            return []
+        if view["game"] == "banque":
+            return ["banco", "banco", "cheval"]
+        return ["banco", "avec_la_table"] if rules["avec_la_table"] else ["banco"]
+
+    def _spot(self, view: View, place: View) -> Spot:
+        if view["game"] != "banque":
+            return "punter"
+        if self._now_and_then(0.25):
+            return "cheval"
+        return side_of(place["seat"]) or ("right" if self._now_and_then(0.5) else "left")
+
+    def _cover(self, view: View) -> Iterator[Command]:
+        coup, banker = view["coup"], view["turn"]["customer"]
+        if self._now_and_then(0.1):
+            yield c.PlayForAbsent(coup=coup, customer=banker)
+        else:
+            able = Decimal(_place(view, banker)["stack"]) > 0
+            share = 0.5 if view["game"] == "chemin_de_fer" else 0.15
+            yield c.Cover(coup=coup, customer=banker, accept=able and self._now_and_then(share))
+
+    def _draw(self, view: View) -> Iterator[Command]:
+        coup, customer, hand = view["coup"], view["turn"]["customer"], view["turn"]["hand"]
+        if self._now_and_then(0.04):
+            yield c.PlayForAbsent(coup=coup, customer=customer)
+            return
+        count = total(self._look(customer)["hands"][hand])
+        choices = custom.punter_choices(count)
+        if hand == "banker":
+            facing = [
+                dealt["card"] for dealt in view["cards"] if dealt["hand"] in ("punter", "right")
+            ]
+            choices = custom.banker_choices(count, third_card(facing))
+        if view["rules"]["draws"] == "free" and self._now_and_then(0.08):
+            choices = custom.EITHER
+        yield c.Decide(coup=coup, customer=customer, draw=self.chance.choice(sorted(choices)))
+
+
+def _present(view: View) -> list[View]:
+    return [place for place in view["customers"] if not place["absent"]]
+
+
+def _place(view: View, customer: str) -> View:
+    places: list[View] = view["customers"]
+    return next(place for place in places if place["customer"] == customer)
