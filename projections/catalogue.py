@@ -7,9 +7,10 @@ from ..domain.events import Recorded
 from .coups import CoupIndex
 from .ledger import Ledger
 from .projection import Handler, Projection, Rows
+from .rotation import Rotation
 from .shoes import Shoes
 
-PROJECTIONS: tuple[type[Projection], ...] = (Ledger, CoupIndex, Shoes)
+PROJECTIONS: tuple[type[Projection], ...] = (Ledger, CoupIndex, Shoes, Rotation)
 SHEETS = tuple(sheet for projection in PROJECTIONS for sheet in projection.sheets)
 
 

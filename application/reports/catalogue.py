@@ -5,8 +5,12 @@ from ..context import Context
 from ..filters import ReportFilters
 from .ledger import LEDGER
 from .report import Definition, Report
+from .rotation import BANK_HISTORY, OFFERS, ROTATION, SHOE_HOLDERS
 
-REPORTS: dict[str, Definition] = {definition.name: definition for definition in (LEDGER,)}
+REPORTS: dict[str, Definition] = {
+    definition.name: definition
+    for definition in (LEDGER, ROTATION, OFFERS, BANK_HISTORY, SHOE_HOLDERS)
+}
 
 
 def run_report(context: Context, name: str, filters: ReportFilters) -> Report:

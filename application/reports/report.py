@@ -1,7 +1,8 @@
 """What a report is: columns, a source of rows, and the circumstances of one run."""
 
 from collections.abc import Callable, Iterable, Iterator, Mapping
-from dataclasses import dataclass
+from copy import copy
+from dataclasses import dataclass, replace
 from datetime import datetime
 from typing import Any, Literal
 
@@ -89,12 +90,26 @@ class Report:
         bounds = {"first_day": filters.first_day, "last_day": filters.last_day}
         return filters.model_dump() | bounds | {"position": self.position}
 
+    @property
+    def has_detail(self) -> bool:
+        return any(column.kind == "detail" for column in self.definition.columns)
+
+    def flat(self) -> "Report":
+        """The same run without its detail, which then need not be fetched."""
+        flat = copy(self)
+        columns = tuple(column for column in self.definition.columns if column.kind != "detail")
+        flat.definition = replace(self.definition, columns=columns)
+        return flat
+
     def raw(self) -> Iterable[Row]:
         return self.definition.rows(self)
 
     def __iter__(self) -> Iterator[View]:
-        writers = [(column.name, self.writer(column)) for column in self.definition.columns]
-        for row in self.raw():
+        return self.outward(self.definition.columns, self.raw())
+
+    def outward(self, columns: Iterable[Column], rows: Iterable[Row]) -> Iterator[View]:
+        writers = [(column.name, self.writer(column)) for column in columns]
+        for row in rows:
             yield {name: None if row[name] is None else write(row[name]) for name, write in writers}
 
     def writer(self, column: Column) -> Callable[[Any], Any]:

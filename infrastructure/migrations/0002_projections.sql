@@ -43,6 +43,7 @@ CREATE TABLE opening_rows (
 );
 CREATE INDEX ON opening_rows (coup);
 CREATE INDEX ON opening_rows (table_name, shoe, number);
+CREATE INDEX ON opening_rows (table_name, tenure, event);
 CREATE INDEX ON opening_rows (banker) WHERE banker <> 'house';
 
 -- The moments of a coup by which it can be found: opened, closed, bet_refused and corrected.
@@ -118,6 +119,69 @@ CREATE TABLE shoe_end_rows (
 );
 CREATE INDEX ON shoe_end_rows (table_name, shoe);
 
+CREATE TABLE tenure_start_rows (
+    event bigint PRIMARY KEY,
+    table_name text COLLATE "C" NOT NULL,
+    time timestamptz NOT NULL,
+    gaming_day date NOT NULL,
+    tenure integer NOT NULL,
+    game text NOT NULL,
+    banker text COLLATE "C" NOT NULL,
+    seat integer,
+    acquired_by text NOT NULL
+);
+CREATE INDEX ON tenure_start_rows (table_name, tenure);
+CREATE INDEX ON tenure_start_rows (table_name, event);
+CREATE INDEX ON tenure_start_rows (banker, event);
+
+CREATE TABLE tenure_end_rows (
+    event bigint PRIMARY KEY,
+    table_name text COLLATE "C" NOT NULL,
+    time timestamptz NOT NULL,
+    gaming_day date NOT NULL,
+    tenure integer NOT NULL,
+    ended_by text NOT NULL,
+    closing bigint NOT NULL
+);
+CREATE INDEX ON tenure_end_rows (table_name, tenure);
+
+-- The search for a banker. A step is an offer (offered, bid), an answer (accepted, declined,
+-- skipped, won, outbid), or the end of all that was on offer (lapsed, table_closed).
+CREATE TABLE offer_step_rows (
+    event bigint PRIMARY KEY,
+    table_name text COLLATE "C" NOT NULL,
+    time timestamptz NOT NULL,
+    gaming_day date NOT NULL,
+    step text NOT NULL,
+    terms text,
+    reason text,
+    tenure integer,
+    seat integer,
+    customer text COLLATE "C",
+    amount bigint,
+    open_bank boolean
+);
+CREATE INDEX ON offer_step_rows (table_name, event);
+CREATE INDEX ON offer_step_rows (gaming_day);
+
+-- The shoe in the full-size game. A step is taken, skipped or released.
+CREATE TABLE holding_step_rows (
+    event bigint PRIMARY KEY,
+    table_name text COLLATE "C" NOT NULL,
+    time timestamptz NOT NULL,
+    gaming_day date NOT NULL,
+    step text NOT NULL,
+    customer text COLLATE "C" NOT NULL,
+    seat integer,
+    coup text COLLATE "C",
+    reason text
+);
+CREATE INDEX ON holding_step_rows (table_name, event);
+
+CREATE VIEW tenure_starts AS SELECT * FROM tenure_start_rows;
+CREATE VIEW tenure_ends AS SELECT * FROM tenure_end_rows;
+CREATE VIEW offer_steps AS SELECT * FROM offer_step_rows;
+CREATE VIEW holding_steps AS SELECT * FROM holding_step_rows;
 CREATE VIEW shoe_starts AS SELECT * FROM shoe_start_rows;
 CREATE VIEW shoe_ends AS SELECT * FROM shoe_end_rows;
 CREATE VIEW transfers AS SELECT * FROM transfer_rows;
@@ -157,3 +221,32 @@ SELECT s.table_name, s.shoe, s.time AS made, s.gaming_day, s.decks, s.commitment
        s.shuffled_by, s.reuses, e.time AS retired, e.cause, e.seed,
        s.version AS first_version, e.version AS last_version
 FROM shoe_start_rows AS s LEFT JOIN shoe_end_rows AS e USING (table_name, shoe);
+
+CREATE VIEW tenures AS
+SELECT s.table_name, s.tenure, s.game, s.banker, s.seat, s.time AS started, e.time AS ended,
+       s.gaming_day AS first_day, e.gaming_day AS last_day, s.acquired_by, e.ended_by, play.coups,
+       put.opening, put.added, play.won, play.lost, play.levy, took.withdrawn,
+       coalesce(e.closing, put.credits - took.debits) AS closing,
+       s.event AS first_event, e.event AS last_event
+FROM tenure_start_rows AS s
+LEFT JOIN tenure_end_rows AS e USING (table_name, tenure),
+LATERAL (
+    SELECT count(*) AS coups, coalesce(sum(levy), 0) AS levy,
+           coalesce(sum(greatest(bank_after - bank_before + levy, 0)), 0) AS won,
+           coalesce(sum(greatest(bank_before - bank_after - levy, 0)), 0) AS lost
+    FROM opening_rows AS o JOIN ending_rows USING (coup)
+    WHERE (o.table_name, o.tenure) = (s.table_name, s.tenure) AND status = 'settled'
+) AS play,
+LATERAL (
+    SELECT coalesce(sum(amount), 0) AS credits,
+           coalesce(sum(amount) FILTER (WHERE kind = 'opener'), 0) AS opening,
+           coalesce(sum(amount) FILTER (
+               WHERE kind IN ('addition', 'raise', 'top_up', 'refill', 'fill')
+           ), 0) AS added
+    FROM transfer_rows WHERE credit_account = 'bank:' || s.table_name || ':' || s.tenure
+) AS put,
+LATERAL (
+    SELECT coalesce(sum(amount), 0) AS debits,
+           coalesce(sum(amount) FILTER (WHERE kind IN ('garage', 'credit')), 0) AS withdrawn
+    FROM transfer_rows WHERE debit_account = 'bank:' || s.table_name || ':' || s.tenure
+) AS took;

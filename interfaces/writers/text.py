@@ -13,7 +13,7 @@ NO_ACTIVITY = "No activity"
 
 
 def flat_columns(report: Report) -> list[Column]:
-    return [column for column in report.definition.columns if column.kind != "detail"]
+    return list(report.flat().definition.columns)
 
 
 def readable(report: Report, column: Column, value: Any) -> str:
@@ -36,7 +36,7 @@ def readable_rows(report: Report) -> Iterator[list[str]]:
     """The rows and then, if there are any and a column is summed, the totals."""
     columns = flat_columns(report)
     totals: dict[str, int] = {}
-    for row in report.raw():
+    for row in report.flat().raw():
         for column in columns:
             if column.total:
                 totals[column.name] = totals.get(column.name, 0) + int(row[column.name] or 0)
@@ -62,7 +62,9 @@ def write_table(report: Report, out: TextIO) -> None:
 def write_csv(report: Report, out: TextIO) -> None:
     columns, writer = flat_columns(report), csv.writer(out)
     writer.writerow(column.name for column in columns)
-    writer.writerows([_csv_cell(column, row[column.name]) for column in columns] for row in report)
+    writer.writerows(
+        [_csv_cell(column, row[column.name]) for column in columns] for row in report.flat()
+    )
 
 
 def _csv_cell(column: Column, value: Any) -> Any:
