@@ -20,5 +20,6 @@ def turn(table: Table) -> Turn:
     if not game_of(table).shoe_is_ready(table):
         return Turn("cut")
     if not table.bets_closed:
-        return Turn("bet")
+        # Nobody may bet while stakes ride, so the table waits only for the dealer.
+        return Turn("close_bets" if table.precedence.riding else "bet")
     return Turn("settle" if coups.is_complete(table) else "deal")

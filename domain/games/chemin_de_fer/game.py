@@ -55,6 +55,8 @@ class CheminDeFer(CustomerBanked):
         self._garage(desk)
 
     def after_rules_change(self, desk: Desk) -> None:
+        if not rules_of(desk.table).suivi:
+            self.set_suivi(desk, {})
         if desk.table.tenure:
             self._garage(desk)
 
