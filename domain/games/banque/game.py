@@ -52,7 +52,9 @@ class Banque(CustomerBanked):
     def nobody_takes(self, desk: Desk, terms: Terms) -> None:
         if terms == "refill":
             moves.end_tenure(desk, "lost")
-        auction.begin(desk)
+        # An empty list keeps the first bank for the first to arrive.
+        if terms != "list" or any(not patron.leaving for patron in desk.table.patrons.values()):
+            auction.begin(desk)
 
     def install(self, desk: Desk, patron: Patron, terms: Terms, amount: int) -> None:
         if terms == "refill":

@@ -6,7 +6,7 @@ from ...rules import Spot
 from ...table import moves
 from ...table.desk import Desk
 from ...table.game import Ended
-from ...table.state import Table
+from ...table.state import Patron, Table
 from .events import CardsMovedOn
 
 Side = Literal["right", "left"]
@@ -31,9 +31,12 @@ def parts(spot: Spot, stake: int) -> dict[Side, int]:
     return {side: stake for side in SEATS if side == spot}
 
 
+def _stake_on(patron: Patron, side: Side) -> int:
+    return sum(parts(spot, stake).get(side, 0) for spot, stake in patron.stakes.items())
+
+
 def staked_on(table: Table, side: Side) -> int:
-    stakes = (stake for patron in table.patrons.values() for stake in patron.stakes.items())
-    return sum(parts(spot, stake).get(side, 0) for spot, stake in stakes)
+    return sum(_stake_on(patron, side) for patron in table.patrons.values())
 
 
 def _from(side: Side, seat: int) -> tuple[int, ...]:
@@ -49,12 +52,13 @@ def assign_cards(desk: Desk, side: Side) -> None:
             return
     seated, start = table.seated(), table.precedence.cards_at.get(side, SEATS[side][0])
     for seat in _from(side, start):
-        if seat in seated and seated[seat].stakes:
+        if seat in seated and _stake_on(seated[seat], side):
             if seat != start:
                 desk.record(CardsMovedOn(hand=side, seat=seat, because="no_stake"))
             moves.assign_hand(desk, side, seated[seat].customer, "in_turn")
             return
-    moves.assign_hand(desk, side, None, "no_stake")
+    # Any stake on this side is a bystander's, or à cheval from the other side.
+    moves.assign_hand(desk, side, None, "no_holder" if staked_on(table, side) else "no_stake")
 
 
 def move_cards_on(desk: Desk, ended: Ended) -> None:
