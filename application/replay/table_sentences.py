@@ -73,7 +73,7 @@ def _relieved(e: room.StaffRelieved, s: Scene) -> Telling:
 
 @tells(room.TableSuspended)
 def _suspended(e: room.TableSuspended, s: Scene) -> Telling:
-    return f"The table is suspended.{s.reason(e.reason)}"
+    return f"The table is suspended.{s.reason(e.reason)}", "Bets and calls not yet closed lapse"
 
 
 @tells(room.TableResumed)
@@ -246,7 +246,9 @@ def _hand_assigned(e: coup.HandAssigned, s: Scene) -> Telling:
         "banco": "A banco caller holds the cards",
         "in_turn": "It is their seat's turn on that side",
         "banker": "They hold the bank",
-        "no_holder": "Nobody holds the shoe",
+        "no_holder": "Nobody holds the shoe"
+        if e.hand == "banker"
+        else "No seat on that side has a stake on it",
     }
     return f"{e.hand.title()}'s cards go to {e.customer or 'the dealer'}.", why[e.because]
 

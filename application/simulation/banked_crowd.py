@@ -59,11 +59,12 @@ class BankedCrowd(Crowd):
                 yield c.CashOut(table=table, customer=customer)
         yield c.CloseAuction(table=table)
 
+    def _close_bets(self, view: View) -> Iterator[Command]:
+        yield c.Deal(coup=view["coup"])
+
     def _bet(self, view: View) -> Iterator[Command]:
         table, banker = view["table"], view["bank"]["banker"]
-        if view["riding"]:
-            yield c.Deal(coup=view["coup"])
-        elif self._now_and_then(0.12 if view["game"] == "chemin_de_fer" else 0.06):
+        if self._now_and_then(0.12 if view["game"] == "chemin_de_fer" else 0.06):
             yield c.PassBank(table=table, customer=banker)
         else:
             if view["game"] == "chemin_de_fer" and self._now_and_then(0.06):

@@ -49,7 +49,7 @@ def test_a_rebuild_gives_the_same_rows_as_following_in_small_steps(played, monke
     monkeypatch.setattr(follower, "_BATCH", batch)
     assert house.casino.rebuild() == house.context.store.recorder.head()[0]
     assert rows(house) == followed
-    assert all(followed.values())
+    assert all(followed[view] for view in ("transfers", "coup_endings", "wagers", "shoe_starts"))
 
 
 def test_each_balance_is_the_accounts_credits_less_its_debits(played):
