@@ -11,6 +11,7 @@ from datetime import date, datetime
 from hashlib import sha256
 from typing import Any
 
+from ..domain.access import Access
 from ..domain.events import Aggregate, Recorded
 from ..domain.framing import frame
 from ..domain.receipt import CommandAnswered, Receipt
@@ -22,7 +23,7 @@ from ..infrastructure.recorder import first_events
 from .cache import AggregateCache
 from .commands.command import Answer, Command
 from .context import Context
-from .tokens import Claim, authenticate
+from .tokens import Claim, Denied, authenticate
 from .work import Work
 
 _log = logging.getLogger("croupier.commands")
@@ -59,6 +60,7 @@ class Batch:
         self._read: dict[str, int] = {}
         self._events: list[Recorded] = []
         self._texts: list[texts.Text] = []
+        self._erased: list[str] = []
         self._receipts: dict[str, CommandAnswered] = {}
         #: The cached aggregates that no longer match the database until this commits.
         self.written: set[str] = set()
@@ -76,10 +78,12 @@ class Batch:
         """Even with nothing to store, this checks what was read and waits for any standby."""
         store = self._context.store
         stored = [store.mapper.to_stored_event(recorded) for recorded in self._events]
-        with connection.transaction() if self._texts else nullcontext():
+        with connection.transaction() if self._texts or self._erased else nullcontext():
             store.recorder.insert_events(stored, read=self._read, connection=connection)
             if self._texts:
                 texts.insert(connection, self._texts)
+            if self._erased:
+                texts.erase(connection, self._erased)
 
     def _load(self, kind: type[Aggregate], name: str) -> Any:
         aggregate = self._cache.get(kind, name)
@@ -106,6 +110,10 @@ class Batch:
             now = context.now()
             day = max(self.day, context.calendar.day_of(now))
             work = Work(context, self._load, actor, job.id, job.received, day)
+            if not command.leaves_receipt:
+                answer = command.decide(work)
+                self._keep(work, now)
+                return answer
             receipt = self._carry_out(job, work, now)
         key_id = int(receipt.request.partition(":")[0])
         if not hmac.compare_digest(receipt.request, self._fingerprint(job, key_id)):
@@ -130,6 +138,11 @@ class Batch:
             receipt = CommandAnswered(
                 name=command.name, request=request, refused=refused, answer=answer
             )
+        except Denied:
+            self._undo(work)
+            work.note_access("denied", command.name)
+            self._keep(work, now)
+            raise
         except BaseException:
             self._undo(work)
             raise
@@ -150,7 +163,7 @@ class Batch:
         self.day = max(work.day, self._context.calendar.day_of(time)) if time > now else work.day
         for stream, aggregate in touched.items():
             aggregate.time = time
-            if not isinstance(aggregate, Receipt):
+            if not isinstance(aggregate, Receipt | Access):
                 self.written.add(stream)
         actor, command = work.actor.name, work.command_id
         self._events += [
@@ -158,12 +171,14 @@ class Batch:
             for aggregate, version, event in work.events
         ]
         self._texts += work.texts
+        self._erased += work.erased
 
     def _undo(self, work: Work) -> None:
         """Put back the aggregates that a failed command changed, keeping its neighbours' work."""
         touched = {aggregate.stream: aggregate for aggregate, _, _ in work.events}
         work.events.clear()
         work.texts.clear()
+        work.erased.clear()
         self._cache.evict(touched)
         for stream, spoiled in touched.items():
             if stream in self.written:

@@ -1,35 +1,30 @@
 """The library's entry: one venue, opened."""
 
+import logging
 import shutil
-from collections.abc import Iterator
-from datetime import datetime, time
+from contextlib import suppress
+from datetime import time
 from pathlib import Path
-from typing import Any, Self, TypeVar
+from typing import Self
 
-from ..domain.account import Account
-from ..domain.bank import Bank
-from ..domain.events import Aggregate
-from ..domain.refusal import BadInput, NotFound, Refusal
-from ..domain.staff import Staff
-from ..domain.table.state import Table
-from ..infrastructure.errors import DamagedLog
+from ..domain.access import Activity
+from ..domain.refusal import Refusal
+from ..infrastructure.errors import DamagedLog, Unavailable
 from ..infrastructure.settings import Settings
 from ..projections.follower import Progress
-from . import venues, views
+from . import venues
+from .access import RecordAccess
 from .allowed import allowed
 from .commands.staff import FoundVenue
 from .context import Clock, Context
-from .coup_records import find_coups
-from .filters import CoupFilters, ReportFilters
-from .replay.story import replay
-from .reports.catalogue import run_report
-from .reports.report import Report
+from .reading import Reader
 from .session import Session
-from .tokens import THE_SYSTEM, actor_of, claim_of, holder_kind
+from .throttle import Throttle
+from .tokens import THE_DATABASE, THE_SYSTEM, BadToken, actor_of, claim_of, holder_kind
 from .views import View
 from .writer import Writer
 
-A = TypeVar("A", bound=Aggregate)
+_log = logging.getLogger("croupier.access")
 
 
 def _settings(home: str | Path | None, database_url: str | None) -> Settings:
@@ -37,7 +32,7 @@ def _settings(home: str | Path | None, database_url: str | None) -> Settings:
     return Settings(**{name: value for name, value in given.items() if value is not None})  # type: ignore[arg-type]
 
 
-class Casino:
+class Casino(Reader):
     """One venue. Reading needs only access to the database; writing needs a token.
 
     Threads may share it. Close it, or use it in a ``with`` block.
@@ -46,6 +41,9 @@ class Casino:
     def __init__(self, context: Context) -> None:
         self._context = context
         self._writer = Writer(context)
+        self._reading_as: Session | None = None
+        # The log is for ever, so a stranger must not be able to fill it with failures.
+        self._failures = Throttle(most=10, seconds=3600)
 
     @classmethod
     def create(
@@ -106,84 +104,47 @@ class Casino:
         self.close()
 
     def sign_in(self, token: str) -> Session:
-        session = Session(self._context, self._writer, claim_of(token))
-        session.actor()
+        """The sign-in is recorded, as is a failure with a token that names a real holder."""
+        claim = claim_of(token)
+        session = Session(self._context, self._writer, claim)
+        try:
+            session.actor()
+        except BadToken:
+            known = self._context.aggregates.load(holder_kind(claim.holder), claim.holder).version
+            if known and self._failures.admit(claim.holder):
+                self._note("sign_in_refused", claim.holder)
+            raise
+        with suppress(Unavailable):
+            session._note("sign_in", f"token {claim.number}")
         return session
-
-    def venue(self) -> View:
-        return self._context.charter.model_dump(mode="json")
-
-    def table(self, name: str, *, at: datetime | None = None, version: int | None = None) -> View:
-        """A table now, or as it was at a time or a version."""
-        if at is not None or version is not None:
-            return views.table_view(self._context, self._load(Table, name, at, version))
-        with self._context.tables.current(name) as table:
-            return views.table_view(self._context, table)
 
     def allowed(self, table: str, person: str) -> list[View]:
         """The commands that a customer or member of staff could send to a table now."""
-        actor = actor_of(self._load(holder_kind(person.upper()), person, None, None))
+        actor = actor_of(self._load(holder_kind(person.upper()), person))
         with self._context.tables.current(table) as state:
             return allowed(self._context, state, actor, for_themselves=False)
-
-    def tables(self) -> list[str]:
-        """The name of every table that has ever opened."""
-        return self._context.tables.names()
-
-    def bank(
-        self,
-        table: str,
-        tenure: int | None = None,
-        *,
-        at: datetime | None = None,
-        version: int | None = None,
-    ) -> View:
-        """One tenure's bank: by default the table's latest at that time."""
-        tenure = tenure or self._load(Table, table, at, None).tenures
-        return views.bank_view(self._context, self._load(Bank, f"{table}:{tenure}", at, version))
-
-    def account(self, customer: str) -> View:
-        return views.account_view(self._context, self._load(Account, customer, None, None))
-
-    def customers(self, query: str = "") -> Iterator[View]:
-        """Identities that hold every word of the query, whatever its case and accents."""
-        for customer, identity in self._context.texts.search(query):
-            yield {"customer": customer, **identity}
-
-    def staff(self) -> list[View]:
-        return [
-            {"staff": staff, "full_name": name, "roles": self._load(Staff, staff, None, None).roles}
-            for staff, name in self._context.texts.staff_names().items()
-        ]
-
-    def coups(self, **filters: Any) -> Iterator[View]:
-        """Coup records in the order played. docs/library.md lists the filters."""
-        return find_coups(self._context, CoupFilters(**filters))
-
-    def replay(self, coup: str) -> View:
-        """One coup told from its events, and decided again."""
-        return replay(self._context, coup)
-
-    def report(self, name: str, **filters: Any) -> Report:
-        """Iterate over the result for its rows."""
-        return run_report(self._context, name, ReportFilters(**filters))
 
     def rebuild(self, progress: Progress | None = None) -> int:
         """Build the projections again from the log. Returns the position reached."""
         return self._context.follower.rebuild(progress)
 
-    def _load(self, kind: type[A], name: str, at: datetime | None, version: int | None) -> A:
-        if at is not None and (version is not None or at.tzinfo is None):
-            raise BadInput("bad_request", "give a time with its offset, or a version, not both")
-        name, aggregates = name.strip().upper(), self._context.aggregates
-        if not name.isprintable():
-            raise NotFound(f"unknown_{kind.kind}", f"there is no such {kind.kind}")
-        found = (
-            aggregates.load_as_of(kind, name, at) if at else aggregates.load(kind, name, version)
-        )
-        if not found.version:
-            then = " at that point" if at or version is not None else ""
-            raise NotFound(f"unknown_{kind.kind}", f"there is no {kind.kind} {name[:40]}{then}")
-        if version is not None and found.version < version:
-            raise NotFound("unknown_version", f"{kind.kind} {name} is at version {found.version}")
-        return found
+    def _permit(self, reading: str, about: str | None = None) -> None:
+        """Whoever can reach the database can read it. One who says who they are gets no alerts."""
+        if reading == "alerts" and self._reading_as:
+            self._reading_as._permit(reading)
+
+    def _note(self, activity: Activity, subject: str) -> None:
+        """A reader who cannot write, such as an auditor or a replica's user, still reads."""
+        session, login = self._reading_as, None
+        if session is None:
+            session, login = Session(self._context, self._writer, THE_DATABASE), self._context.login
+        try:
+            session.do(RecordAccess(activity=activity, subject=subject, login=login))
+        except (Unavailable, DamagedLog) as error:
+            _log.warning("this %s was not recorded (%s)", activity.replace("_", " "), error.code)
+
+    def _read_as(self, token: str) -> None:
+        """Record later look-ups and exports under this token's holder."""
+        session = Session(self._context, self._writer, claim_of(token))
+        session.actor()
+        self._reading_as = session

@@ -1,9 +1,11 @@
 """The one place that wires a venue's parts together."""
 
 import random
+import re
 import secrets
 from collections.abc import Callable
 from datetime import UTC, datetime
+from functools import cached_property
 from importlib.metadata import version
 
 from ..domain.refusal import BadInput
@@ -63,6 +65,12 @@ class Context:
         self.follower = Follower(self.store)
         self.chance = secrets.SystemRandom() if seed is None else random.Random(seed)
         self._clock = clock or wall_clock
+
+    @cached_property
+    def login(self) -> str:
+        """The PostgreSQL user, in characters that are safe to keep in the log."""
+        with self.database.get_connection() as connection:
+            return re.sub(r"[^A-Za-z0-9_.@-]", "_", connection.info.user)
 
     def now(self) -> datetime:
         return self._clock().astimezone(UTC)

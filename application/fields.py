@@ -58,6 +58,21 @@ CustomerId = Annotated[
 StaffId = Annotated[
     str, Field(pattern=f"^S{_NUMBER}$", description="A member of staff's id, such as S4."), Upper
 ]
+DisputeId = Annotated[
+    str, Field(pattern=f"^D{_NUMBER}$", description="A dispute's id, such as D3."), Upper
+]
+CorrectionId = Annotated[
+    str,
+    Field(
+        pattern=rf"^{_TABLE}(-{_NUMBER}){{0,2}}\.{_NUMBER}$",
+        description="A correction's id, such as T3-12-45.1.",
+    ),
+    Upper,
+]
+CageTransferId = Annotated[
+    str,
+    Field(pattern=rf"^cage\.C{_NUMBER}\.{_NUMBER}$", description="A cage transfer: cage.C12.7."),
+]
 Amount = Annotated[
     str,
     Field(pattern=r"^-?[0-9]{1,30}(\.[0-9]{1,30})?$", description="An amount, such as 125.50."),

@@ -3,20 +3,24 @@
 import secrets
 from concurrent.futures import Future
 
+from ..domain.access import Activity
 from ..domain.refusal import BadInput, Refusal
 from ..domain.table.state import Table
+from .access import RecordAccess
 from .allowed import allowed
 from .batch import Job, command_id
 from .commands.command import Answer, Command
 from .context import Context
-from .tokens import Actor, Claim, authenticate
+from .permissions import READING
+from .reading import Reader
+from .tokens import CUSTOMER, Actor, Claim, Denied, authenticate
 from .views import View
 from .writer import Writer
 
 MAX_KEY_LENGTH = 255
 
 
-class Session:
+class Session(Reader):
     """Its token and roles are checked afresh with every call. Threads may share it."""
 
     def __init__(self, context: Context, writer: Writer, claim: Claim) -> None:
@@ -28,6 +32,21 @@ class Session:
     def name(self) -> str:
         """The holder's id, such as ``S4`` or ``C12``."""
         return self._claim.holder
+
+    def _permit(self, reading: str, about: str | None = None) -> str | None:
+        actor, (_, roles) = self.actor(), READING[reading]
+        only = actor.name if CUSTOMER in actor.roles else None
+        if not actor.roles & roles:
+            why = f"reading {reading} needs the role {' or '.join(sorted(roles))}"
+        elif only and about not in (None, only):
+            why = "a customer's token reads only for that customer"
+        else:
+            return only
+        self._note("denied", reading)
+        raise Denied("forbidden", why)
+
+    def _note(self, activity: Activity, subject: str) -> None:
+        self.do(RecordAccess(activity=activity, subject=subject))
 
     def actor(self) -> Actor:
         return authenticate(self._claim, self._context.aggregates.load)
@@ -52,13 +71,14 @@ class Session:
 
     def allowed(self, table: str) -> list[View]:
         """The commands that this person could send to a table now, given the cards they hold."""
+        self._permit("tables")
         actor = self.actor()
         with self._context.tables.current(table) as state:
             return allowed(self._context, state, actor, for_themselves=True)
 
     def look(self, table: str) -> View:
         """The cards that this customer holds in the coup in play. Looking records nothing."""
-        self.actor()
+        self._permit("tables")
         with self._context.tables.current(table) as state:
             return look(self._context, state, self.name)
 

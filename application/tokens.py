@@ -47,6 +47,8 @@ class Claim:
 
 
 THE_SYSTEM = Claim(SYSTEM)
+#: Whoever reads with no token, by their access to the database. They have no role.
+THE_DATABASE = Claim("database")
 
 
 @dataclass(frozen=True, slots=True)
@@ -76,6 +78,8 @@ def derive(key: bytes, command_id: str, holder: str, number: int) -> str:
 def authenticate(claim: Claim, load: Load) -> Actor:
     if claim is THE_SYSTEM:
         return Actor(SYSTEM, frozenset({SYSTEM}))
+    if claim is THE_DATABASE:
+        return Actor(claim.holder, frozenset())
     token = load(Credentials, claim.holder).tokens.get(claim.number)
     if not token or not hmac.compare_digest(token.digest, claim.digest):
         raise BadToken

@@ -111,5 +111,7 @@ def account_view(context: Context, account: Account) -> View:
         "version": account.version,
         "standing": account.standing,
         "balance": context.money.plain(account.balance),
+        "debt": context.money.plain(account.debt),
+        "on_hold": account.on_hold,
         "tables": list(account.tables),
     }

@@ -1,10 +1,12 @@
 """What one command reads and records while it is decided."""
 
+import secrets
 from collections.abc import Callable
 from datetime import date, datetime
 from typing import Any, TypeVar
 
 from ..domain import mirrors, venue
+from ..domain.access import Access, AccessRecorded, Activity
 from ..domain.cards import Card
 from ..domain.events import Aggregate, Event
 from ..domain.refusal import Refusal
@@ -38,6 +40,8 @@ class Work:
         self.day = day
         self.events: list[tuple[Aggregate, int, Event]] = []
         self.texts: list[texts.Text] = []
+        #: The hashes of texts to delete in the same save.
+        self.erased: list[str] = []
         self._load = load
 
     def load(self, kind: type[A], name: str) -> A:
@@ -59,7 +63,7 @@ class Work:
             other = self.load(kind, name)
             self._apply(other, notice)
             # The decision has checked this on its own copy of the balance.
-            if getattr(other, "balance", 0) < 0:
+            if getattr(other, "balance", 0) < 0 or getattr(other, "debt", 0) < 0:
                 raise ArithmeticError(f"{event.topic} would take {other.stream} below zero")
 
     def _apply(self, aggregate: Aggregate, event: Event) -> None:
@@ -77,6 +81,10 @@ class Work:
         """Store erasable text, and return the hash that stands for it in events."""
         self.texts.append(texts.salted(kind, subject, content))
         return self.texts[-1].hash
+
+    def note_access(self, activity: Activity, subject: str, login: str | None = None) -> None:
+        event = AccessRecorded(activity=activity, subject=subject, login=login)
+        self.record(Access(name=secrets.token_hex(16)), event)
 
     def card_at(self, table: Table, position: int) -> Card:
         return self.context.seeds.card_at(table.name, table.live_shoe, position)

@@ -72,10 +72,10 @@ class Writer:
             jobs: list[Job] = []
             while self._waiting and len(jobs) < MAX_BATCH:
                 jobs.append(self._waiting.popleft())
-                if jobs[-1].command.reads_texts:
+                if jobs[-1].command.reads_store:
                     break
-            # It reads stored texts, so it must follow the commit of any command before it.
-            if len(jobs) > 1 and jobs[-1].command.reads_texts:
+            # It reads beyond the cache, so it must follow the commit of any command before it.
+            if len(jobs) > 1 and jobs[-1].command.reads_store:
                 self._waiting.appendleft(jobs.pop())
             return jobs
 

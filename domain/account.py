@@ -25,6 +25,14 @@ class Account(Aggregate):
     tables: list[str] = field(default_factory=list)
     closed_on: date | None = None
     has_moved_money: bool = False
+    #: What a correction could not take back from the balance.
+    debt: int = 0
+    on_hold: bool = False
+    erased: bool = False
+
+    def shortfall(self, change: int) -> int:
+        """How much of a change the balance could not bear."""
+        return max(0, -change - self.balance)
 
     def next_transfer(self) -> str:
         return f"cage.{self.name}.{self.version + 1}"
@@ -80,6 +88,28 @@ class BalanceBroughtForward(AccountPosting):
 
     topic = "account.balance_brought_forward"
     kind = "opening_balance"
+
+
+class DebtRepaid(AccountPosting):
+    """A debt was paid down: with a tender at the cage, and otherwise from the account."""
+
+    topic = "account.debt_repaid"
+    kind = "debt_repayment"
+
+    tender: Tender | None
+
+    def apply(self, account: Account) -> None:
+        super().apply(account)
+        account.debt -= self.amount
+
+
+class DebtMoved(Mirror):
+    """A correction changed the customer's debt account, in which a debt is a minus."""
+
+    topic = "account.debt_moved"
+
+    def apply(self, account: Account) -> None:
+        account.debt -= self.change
 
 
 class AccountMoved(Mirror):
@@ -167,6 +197,41 @@ def require_funds(account: Account, amount: int, money: Currency) -> None:
         )
 
 
+def require_spendable(account: Account, amount: int, money: Currency) -> None:
+    """Enough must stay behind to meet any debt."""
+    require_funds(account, amount, money)
+    if amount > account.balance - account.debt:
+        raise Refusal(
+            "debt_outstanding", f"{account.name} owes {money.show(account.debt)}; repay it"
+        )
+
+
+def require_debt(account: Account, amount: int, money: Currency) -> None:
+    if not 0 < amount <= account.debt:
+        raise Refusal("above_debt", f"{account.name} owes {money.show(account.debt)}")
+
+
+def _require_no_hold(account: Account) -> None:
+    if account.on_hold:
+        raise Refusal("account_on_hold", f"account {account.name} is on hold; ask a supervisor")
+
+
+def repay(
+    account: Account, amount: int, tender: Tender | None, reference: str, money: Currency
+) -> DebtRepaid:
+    require_debt(account, amount, money)
+    if tender is None:
+        require_funds(account, amount, money)
+    return DebtRepaid(
+        transfer=account.next_transfer(),
+        debit=ledger.cage(tender) if tender else ledger.account(account.name),
+        credit=ledger.debt(account.name),
+        amount=amount,
+        tender=tender,
+        reference=reference,
+    )
+
+
 def deposit(account: Account, amount: int, tender: Tender, reference: str) -> Deposited:
     require_active(account)
     return Deposited(
@@ -182,8 +247,9 @@ def deposit(account: Account, amount: int, tender: Tender, reference: str) -> De
 def withdraw(
     account: Account, amount: int, tender: Tender, reference: str, money: Currency
 ) -> Withdrawn:
-    require_open(account)
-    require_funds(account, amount, money)
+    """Even from a closed account, which a later correction may have paid into."""
+    _require_no_hold(account)
+    require_spendable(account, amount, money)
     return Withdrawn(
         transfer=account.next_transfer(),
         debit=ledger.account(account.name),
@@ -217,11 +283,15 @@ def exclude(account: Account, reason: str) -> CustomerExcluded:
 def reinstate(account: Account, reason: str) -> CustomerReinstated:
     if account.standing == "active":
         raise Refusal("account_active", f"account {account.name} is active already")
+    if account.erased:
+        raise Refusal("account_erased", f"{account.name}'s identity is erased; open a new account")
     return CustomerReinstated(reason=reason)
 
 
 def close(account: Account, today: date, money: Currency) -> AccountClosed:
     require_open(account)
+    _require_no_hold(account)
+    require_spendable(account, account.balance, money)
     if account.tables:
         raise Refusal("still_at_table", f"{account.name} must first leave {account.tables[0]}")
     if account.balance:

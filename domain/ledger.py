@@ -8,6 +8,9 @@ Tender = Literal["cash", "wire", "cheque", "card"]
 VAULT = "house:vault"
 COMMISSION = "house:commission"
 CAGNOTTE = "house:cagnotte"
+CORRECTIONS = "house:corrections"
+ADJUSTMENTS = "house:adjustments"
+WRITE_OFFS = "house:write_offs"
 OPENING_BALANCES = "house:opening_balances"
 
 
@@ -17,6 +20,16 @@ def cage(tender: Tender) -> str:
 
 def account(customer: str) -> str:
     return f"account:{customer}"
+
+
+def debt(customer: str) -> str:
+    return f"debt:{customer}"
+
+
+def party_of(name: str) -> str:
+    """The customer whose account or debt this is. Any other account is its own party."""
+    kind, _, owner = name.partition(":")
+    return owner if kind in ("account", "debt") else name
 
 
 def stack(table: str, customer: str) -> str:

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from .account import Account, AccountMoved, TableJoined, TableLeft
+from .account import Account, AccountMoved, DebtMoved, TableJoined, TableLeft
 from .bank import Bank, BankClosed, BankMoved, BankOpened
 from .events import Aggregate, Event, Posting
 from .table.floor_events import CustomerJoined, CustomerLeft, TenureBegun, TenureEnded
@@ -21,6 +21,9 @@ def notices(source: Aggregate, event: Event) -> Iterator[Notice]:
             elif kind == Account.kind and side != source.stream:
                 moved = AccountMoved(transfer=event.transfer, kind=event.kind, change=change)
                 yield Account, name, moved
+            elif kind == "debt" and not isinstance(source, Account):
+                owed = DebtMoved(transfer=event.transfer, kind=event.kind, change=change)
+                yield Account, name, owed
     elif isinstance(source, Table):
         yield from _table_notices(source, event)
 

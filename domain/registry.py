@@ -1,6 +1,7 @@
 """The closed list of events. A stored name is looked up here, never imported."""
 
-from . import account, bank, credentials, receipt, staff, venue
+from . import access, account, bank, credentials, dispute, receipt, safeguards, staff, venue
+from .corrections import events as corrections
 from .events import Aggregate, Event
 from .games.banked import coup_events as banked_coup
 from .games.banked import tenure_events
@@ -14,6 +15,7 @@ _MODULES = (
     staff,
     credentials,
     account,
+    safeguards,
     floor_events,
     shoe_events,
     coup_events,
@@ -22,6 +24,9 @@ _MODULES = (
     banked_coup,
     banque,
     bank,
+    dispute,
+    corrections,
+    access,
     receipt,
 )
 
@@ -42,6 +47,10 @@ AGGREGATES: dict[str, type[Aggregate]] = {
         account.Account,
         Table,
         bank.Bank,
+        dispute.Dispute,
+        dispute.Docket,
+        corrections.Corrections,
+        access.Access,
         receipt.Receipt,
     )
 }

@@ -12,8 +12,8 @@ from .money import Currency
 #: A venue's log holds one Venue stream, under this name.
 THE_VENUE = "main"
 
-Series = Literal["customer", "staff", "dispute", "correction"]
-_PREFIXES: dict[Series, str] = {"customer": "C", "staff": "S", "dispute": "D", "correction": "K"}
+Series = Literal["customer", "staff", "dispute"]
+_PREFIXES: dict[Series, str] = {"customer": "C", "staff": "S", "dispute": "D"}
 
 
 class VenueCreated(Event):

@@ -55,6 +55,10 @@ def insert(connection: Connection, texts: Sequence[Text]) -> None:
     connection.cursor().executemany(_SQL["insert"], texts)
 
 
+def erase(connection: Connection, hashes: Sequence[str]) -> None:
+    connection.execute(_SQL["erase"], (list(hashes),))
+
+
 def _searchable(text: str) -> str:
     """Without case, accents or punctuation."""
     return re.sub(r"[\W_]", "", unicodedata.normalize("NFKD", text).casefold())
@@ -68,6 +72,10 @@ class Texts:
         """Reasons, notes and staff names by hash. Erased ones are left out."""
         rows = self._database.rows(_SQL["notes"], (list(hashes),))
         return {row[0]: Text(*row).checked() for row in rows}
+
+    def about(self, customer: str) -> list[str]:
+        """The hashes of every text whose subject is this customer."""
+        return [hashed for (hashed,) in self._database.rows(_SQL["about"], (customer,))]
 
     def staff_names(self) -> dict[str, str]:
         return {row[3]: Text(*row).checked() for row in self._database.rows(_SQL["staff_names"])}

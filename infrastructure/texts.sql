@@ -27,3 +27,9 @@ ORDER BY length(subject), subject, id DESC;
 -- name: staff_names
 SELECT hash, salt, kind, subject, content FROM notes WHERE kind = 'staff_name'
 ORDER BY length(subject), subject;
+
+-- name: about
+SELECT hash FROM texts WHERE subject = %s AND kind <> 'staff_name' ORDER BY id;
+
+-- name: erase
+DELETE FROM texts WHERE hash = ANY (%s);

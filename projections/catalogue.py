@@ -4,13 +4,14 @@ from collections import defaultdict
 from collections.abc import Iterable, Mapping
 
 from ..domain.events import Recorded
+from .cases import Cases
 from .coups import CoupIndex
 from .ledger import Ledger
 from .projection import Handler, Projection, Rows
 from .rotation import Rotation
 from .shoes import Shoes
 
-PROJECTIONS: tuple[type[Projection], ...] = (Ledger, CoupIndex, Shoes, Rotation)
+PROJECTIONS: tuple[type[Projection], ...] = (Ledger, CoupIndex, Shoes, Rotation, Cases)
 SHEETS = tuple(sheet for projection in PROJECTIONS for sheet in projection.sheets)
 
 

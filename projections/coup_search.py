@@ -44,3 +44,9 @@ def days_of_play(database: Database) -> tuple[date, date] | None:
 def locate(database: Database, coup: str) -> Location | None:
     rows = database.dicts(_SQL["locate"], (coup,))
     return Location(**rows[0]) if rows else None
+
+
+def coups_in_retired_shoe(database: Database, shoe: str) -> int | None:
+    table, _, number = shoe.partition("-")
+    rows = database.rows(_SQL["retired_shoe"], (table, int(number)))
+    return rows[0][0] if rows else None

@@ -2,6 +2,7 @@
 
 from pydantic_core import to_json
 
+from ..domain.corrections.events import CoupCorrected
 from ..domain.events import Recorded
 from ..domain.table.coup_events import (
     BetRefused,
@@ -30,6 +31,7 @@ class CoupIndex(Projection):
             BetRefused.topic: _refused,
             CoupSettled.topic: _settled,
             CoupVoided.topic: _voided,
+            CoupCorrected.topic: _corrected,
         }
 
 
@@ -60,6 +62,10 @@ def _refused(recorded: Recorded, event: BetRefused, rows: Rows) -> None:
     # A bet that names another table's coup is no part of that coup's story.
     if event.coup.partition("-")[0] == table_of(recorded):
         _moment(recorded, event.coup, "bet_refused", rows, None, None, event.customer, event.code)
+
+
+def _corrected(recorded: Recorded, event: CoupCorrected, rows: Rows) -> None:
+    _moment(recorded, event.coup, "corrected", rows, None, None, None, event.correction)
 
 
 def _settled(recorded: Recorded, event: CoupSettled, rows: Rows) -> None:

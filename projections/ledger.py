@@ -39,7 +39,7 @@ class Ledger(Projection):
     def _post(self, recorded: Recorded, event: Posting, rows: Rows) -> None:
         kind, _, name = recorded.stream.partition(":")
         fields = event.__dict__
-        table = name if kind == "table" else NULL
+        table = name if kind == "table" else fields.get("table") or NULL
         customer = name if kind == "account" else fields.get("customer") or NULL
         rows[TRANSFERS].append(
             f"{recorded.position}\t{event.transfer}\t{stamp(recorded.time)}\t{recorded.day}\t"

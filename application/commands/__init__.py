@@ -26,6 +26,17 @@ from .banked import (
     WithdrawCall,
 )
 from .command import Command
+from .corrections import (
+    Approve,
+    Reject,
+    RequestAdjustment,
+    RequestResettlement,
+    RequestReversal,
+    RequestUnwinding,
+    RequestVoid,
+    RequestWriteOff,
+)
+from .disputes import AddNote, DecideDispute, OpenDispute, ReferenceVideo
 from .play import (
     CloseBets,
     Deal,
@@ -37,6 +48,7 @@ from .play import (
     TakeBack,
     VoidCoup,
 )
+from .safeguards import Erase, PlaceHold, ReleaseHold, RepayDebt
 from .shoes import BurnCard, Cut, LoadShoe, ReportCutCard, RetireShoe, Shuffle
 from .staff import (
     AddStaff,
@@ -64,9 +76,11 @@ from .tables import (
 )
 
 __all__ = [
+    "AddNote",
     "AddStaff",
     "AddToBank",
     "AmendIdentity",
+    "Approve",
     "Assign",
     "Bid",
     "BringForward",
@@ -85,8 +99,10 @@ __all__ = [
     "Cut",
     "Deal",
     "Decide",
+    "DecideDispute",
     "DeclineBank",
     "Deposit",
+    "Erase",
     "Exclude",
     "Fill",
     "GrantRole",
@@ -95,14 +111,26 @@ __all__ = [
     "LoadShoe",
     "OfferBank",
     "OpenAccount",
+    "OpenDispute",
     "OpenTable",
     "PassBank",
     "PassShoe",
     "PlaceBet",
+    "PlaceHold",
     "PlayForAbsent",
+    "ReferenceVideo",
     "Reinstate",
+    "Reject",
+    "ReleaseHold",
     "Relieve",
+    "RepayDebt",
     "ReportCutCard",
+    "RequestAdjustment",
+    "RequestResettlement",
+    "RequestReversal",
+    "RequestUnwinding",
+    "RequestVoid",
+    "RequestWriteOff",
     "Resume",
     "RetireShoe",
     "RevokeCustomerToken",

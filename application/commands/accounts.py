@@ -12,22 +12,22 @@ from ...domain.table import seating
 from ...domain.table.state import Table
 from ...domain.venue import EntryAmended, Register
 from ..fields import Amount, CustomerId, Line, Prose, Reference
+from ..views import account_view
 from ..work import LiveDesk, Work
 from .command import CASHIER, COMPLIANCE, SUPERVISOR, Answer, Command
 
 
-def _standing(work: Work, account: Account) -> Answer:
-    balance = work.money.plain(account.balance)
-    return {"customer": account.name, "standing": account.standing, "balance": balance}
+def standing(work: Work, account: Account) -> Answer:
+    return account_view(work.context, account)
 
 
 def post(work: Work, account: Account, event: accounts.AccountPosting) -> Answer:
     work.record(account, event)
-    return _standing(work, account) | {"transfer": event.transfer}
+    return standing(work, account) | {"transfer": event.transfer}
 
 
 class _Identity(Command):
-    reads_texts = True
+    reads_store = True
 
     full_name: Line
     birth_date: date | None = Field(default=None, description="YYYY-MM-DD.")
@@ -57,7 +57,7 @@ class OpenAccount(_Identity):
         account = work.load(Account, work.next_id("customer"))
         identity = self._keep_identity(work, account.name)
         work.record(account, accounts.AccountOpened(identity=identity))
-        return _standing(work, account)
+        return standing(work, account)
 
 
 class AmendIdentity(_Identity):
@@ -74,7 +74,7 @@ class AmendIdentity(_Identity):
         work.record(work.load(Register, "customer"), EntryAmended(id=self.customer))
         identity = self._keep_identity(work, self.customer)
         work.record(account, accounts.IdentityAmended(identity=identity))
-        return _standing(work, account)
+        return standing(work, account)
 
 
 class _CageTransfer(Command):
@@ -139,7 +139,7 @@ class Exclude(Command):
             table = work.find(Table, name)
             if not table.patrons[self.customer].leaving:
                 seating.depart(LiveDesk(work, table), self.customer, "excluded")
-        return _standing(work, account)
+        return standing(work, account)
 
 
 class Reinstate(Command):
@@ -155,7 +155,7 @@ class Reinstate(Command):
         account = work.find(Account, self.customer)
         reason = work.keep("reason", self.customer, self.reason)
         work.record(account, accounts.reinstate(account, reason))
-        return _standing(work, account)
+        return standing(work, account)
 
 
 class CloseAccount(Command):
@@ -169,4 +169,4 @@ class CloseAccount(Command):
     def decide(self, work: Work) -> Answer:
         account = work.find(Account, self.customer)
         work.record(account, accounts.close(account, work.day, work.money))
-        return _standing(work, account)
+        return standing(work, account)

@@ -27,8 +27,9 @@ class Command(Request):
     name: ClassVar[str]
     #: Any one of these roles may send it. A customer may send it only for themselves.
     roles: ClassVar[frozenset[str]]
-    #: Its decision reads stored identities or notes.
-    reads_texts: ClassVar[bool] = False
+    #: Its decision reads stored texts or past coups.
+    reads_store: ClassVar[bool] = False
+    leaves_receipt: ClassVar[bool] = True
 
     def canonical(self) -> bytes:
         """Leaves out defaults, so that a release which adds a field still knows an old request."""

@@ -197,7 +197,7 @@ class BuyIn(ByCustomer):
     def act(self, work: Work, desk: Desk) -> None:
         amount, account = work.money.parse(self.amount), work.find(Account, self.customer)
         accounts.require_active(account)
-        accounts.require_funds(account, amount, work.money)
+        accounts.require_spendable(account, amount, work.money)
         seating.buy_in(desk, self.customer, amount)
 
 

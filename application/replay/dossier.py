@@ -5,6 +5,9 @@ from dataclasses import dataclass, field
 from itertools import count
 from typing import TypeVar
 
+from ...domain.bank import HOUSE
+from ...domain.corrections.coups import Played, as_played
+from ...domain.corrections.events import Corrections
 from ...domain.events import Event, Recorded
 from ...domain.refusal import NotFound
 from ...domain.table.coup_events import CoupEnded, CoupOpened
@@ -46,6 +49,8 @@ class Dossier:
     #: Refused bets that named the coup but lie outside the prelude and the run.
     refusals: list[Recorded] = field(default_factory=list)
     retirement: Recorded | None = None
+    #: The coup's stream of corrections, after the request and approval of any for its whole shoe.
+    corrections: list[Recorded] = field(default_factory=list)
 
     @property
     def opened(self) -> CoupOpened:
@@ -54,16 +59,32 @@ class Dossier:
     def first(self, kind: type[Event]) -> Recorded | None:
         return next((recorded for recorded in self.run if isinstance(recorded.event, kind)), None)
 
+    def played(self) -> Played | None:
+        """None unless the coup was settled."""
+        events = (recorded.event for recorded in self.run)
+        return as_played(self.opened, expect(self.rules, RulesChanged).rules, events)
+
+    def parties(self) -> list[str]:
+        """The customers who banked the coup, staked or called in it, or had a bet refused."""
+        coup, named = self.opened.coup, {self.opened.banker} - {HOUSE}
+        named.update(place.customer for place in self.opened.places if place.stakes)
+        for event in (recorded.event for recorded in (*self.prelude, *self.run, *self.refusals)):
+            if getattr(event, "coup", None) == coup and (
+                customer := getattr(event, "customer", None)
+            ):
+                named.add(customer)
+        return sorted(named)
+
     def table(self) -> Table:
         """The table just before the coup opened."""
         made: ShoeShuffled | ShoeLoaded = expect(self.shoe, ShoeShuffled, ShoeLoaded)  # type: ignore[assignment]
         return resume(self.opened, self.run[0].version, expect(self.rules, RulesChanged), made)
 
 
-def gather(context: Context, coup: str) -> Dossier:
+def gather(context: Context, coup: str, *, catch_up: bool = True) -> Dossier:
     """The index says only where to look. What is read there has its tags checked."""
     coup = coup.strip().upper()
-    reach = context.follower.catch_up()
+    reach = context.follower.catch_up() if catch_up else context.follower.reach()
     place = coup_search.locate(context.database, coup) if coup.isprintable() else None
     if place is None:
         lag = f", as far as event {reach.position} of {reach.head}" if reach.is_behind else ""
@@ -85,7 +106,15 @@ def gather(context: Context, coup: str) -> Dossier:
         run=run,
         refusals=[aggregates.event(stream, at) for at in place.refusals if at not in inside],
         retirement=aggregates.event(stream, at) if (at := place.retired_version) else None,
+        corrections=_corrections(aggregates, coup),
     )
+
+
+def _corrections(aggregates: Aggregates, coup: str) -> list[Recorded]:
+    own = list(aggregates.history(Corrections.stream_of(coup)))
+    named = {getattr(recorded.event, "correction", None) for recorded in own}
+    of_shoe = aggregates.history(Corrections.stream_of(coup.rpartition("-")[0])) if own else ()
+    return [one for one in of_shoe if getattr(one.event, "correction", None) in named] + own
 
 
 def _onwards(aggregates: Aggregates, stream: str, version: int) -> Iterator[Recorded]:

@@ -1,5 +1,6 @@
 """A coup's record, from its events."""
 
+from ...domain.corrections.events import CoupCorrected
 from ...domain.games import game_of
 from ...domain.money import Currency
 from ...domain.table.coup_events import BetsClosed, CoupEnded, CoupSettled
@@ -36,6 +37,8 @@ def record_of(dossier: Dossier) -> View:
         "results": {},
     }
     record |= _ending(expect(ended, CoupEnded), money) if ended else _so_far(dossier)
+    if any(isinstance(recorded.event, CoupCorrected) for recorded in dossier.corrections):
+        record["status"] = "corrected"
     return record | {
         "dealer": staff.dealer,
         "supervisor": staff.supervisor,

@@ -6,21 +6,29 @@ from itertools import groupby
 from ...domain.cards import Card
 from ...domain.events import Posting, Recorded
 from ...domain.referee import Referee
+from ...domain.refusal import NotFound
 from ...domain.table.coup_events import BetsClosed, CoupEnded
 from ...domain.table.shoe_events import CardShown, CardTaken, ShoeRetired, ShoeShuffled
 from ...domain.table.state import Hand
 from ..context import Context
+from ..privacy import story_for
 from ..shoe_proof import check_shoe
 from ..views import View
 from . import table_sentences  # noqa: F401  (It fills SENTENCES.)
+from .corrections import check_corrections, tell_corrections
 from .dossier import Dossier, expect, gather, name_of
 from .record import record_of
 from .scene import SENTENCES, Scene
 
 
-def replay(context: Context, coup: str) -> View:
+def replay(context: Context, coup: str, customer: str | None = None) -> View:
+    """For a ``customer``, only a coup of theirs, and nothing that is private to others."""
     dossier = gather(context, coup)
-    return tell(dossier, texts_of(context, dossier))
+    if customer is None:
+        return tell(dossier, texts_of(context, dossier))
+    if customer not in dossier.parties():
+        raise NotFound("unknown_coup", f"{customer} had no part in {dossier.opened.coup}")
+    return story_for(customer, tell(dossier, {}))
 
 
 def replay_record(context: Context, coup: str) -> View:
@@ -29,7 +37,7 @@ def replay_record(context: Context, coup: str) -> View:
 
 def texts_of(context: Context, dossier: Dossier) -> dict[str, str]:
     """The staff names and reasons that the story can use."""
-    events = (recorded.event for recorded in (*dossier.prelude, *dossier.run))
+    events = (recorded.event for recorded in (*dossier.prelude, *dossier.run, *dossier.corrections))
     reasons = {reason for event in events if (reason := getattr(event, "reason", None))}
     return context.texts.staff_names() | (context.texts.notes(reasons) if reasons else {})
 
@@ -52,7 +60,9 @@ def tell(dossier: Dossier, texts: Mapping[str, str]) -> View:
         teller.step(recorded)
     shuffle, fault = _check_shuffle(dossier)
     differences += [fault] if fault else []
+    differences += [f"{name_of(at)}: {wrong}" for at, wrong in check_corrections(dossier)]
     return record_of(dossier) | {
+        "corrections": tell_corrections(dossier, texts),
         "steps": teller.steps,
         "stacks": teller.stacks(),
         "shuffle": shuffle,
@@ -117,6 +127,7 @@ class _Teller:
                 "time": scene.calendar.local(recorded.time).isoformat(),
                 "name": event.topic,
                 "actor": recorded.actor,
+                "customer": getattr(event, "customer", None),
                 "part": self.part,
                 "text": text,
                 "because": because,

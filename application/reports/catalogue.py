@@ -3,20 +3,25 @@
 from ...domain.refusal import BadInput, NotFound
 from ..context import Context
 from ..filters import ReportFilters
+from .access import ACCESS
 from .ledger import LEDGER
 from .report import Definition, Report
 from .rotation import BANK_HISTORY, OFFERS, ROTATION, SHOE_HOLDERS
 
 REPORTS: dict[str, Definition] = {
     definition.name: definition
-    for definition in (LEDGER, ROTATION, OFFERS, BANK_HISTORY, SHOE_HOLDERS)
+    for definition in (LEDGER, ROTATION, OFFERS, BANK_HISTORY, SHOE_HOLDERS, ACCESS)
 }
 
 
-def run_report(context: Context, name: str, filters: ReportFilters) -> Report:
+def definition_of(name: str) -> Definition:
     definition = REPORTS.get(name.replace("_", "-"))
     if definition is None:
         raise NotFound("unknown_report", f"the reports are {', '.join(REPORTS)}")
+    return definition
+
+
+def run_report(context: Context, definition: Definition, filters: ReportFilters) -> Report:
     for given in filters.model_dump(exclude_defaults=True):
         if given not in definition.filters:
             raise BadInput(

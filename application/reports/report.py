@@ -49,6 +49,9 @@ class Definition:
     filters: tuple[str, ...]
     #: The rows from events up to ``report.reach.position``.
     rows: Callable[["Report"], Iterable[Row]]
+    #: The kind of reading that it is, which says who may see it.
+    reading: str = "reports"
+    shows_identities: bool = False
 
 
 class Report:

@@ -32,6 +32,14 @@ _SUBCOMMANDS = {
         "report": ("reading", "Write a report."),
         "rebuild": ("reading", "Build the projections again from the log."),
     },
+    "Prove it and put it right": {
+        "verify": ("verify", "Check the whole venue from its events."),
+        "checkpoint": ("sealing", "Seal the log, and print the signed checkpoint."),
+        "keys": ("sealing", "Print the public key; rotate keys."),
+        "evidence": ("evidence", "Export a coup's evidence pack, or check one."),
+        "dispute": ("cases", "Open, note, list and decide disputes."),
+        "correction": ("cases", "Ask for, preview and approve corrections."),
+    },
     "With no database": {
         "odds": ("odds", "Enumerate punto banco's exact odds."),
     },

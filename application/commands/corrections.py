@@ -1,0 +1,275 @@
+"""Commands that ask for a correction, and the one by which a second person approves it."""
+
+from abc import abstractmethod
+from typing import Any, ClassVar
+
+from pydantic import Field
+
+from ...domain import account as accounts
+from ...domain import ledger
+from ...domain.account import Account, AccountPosting, DebtRepaid
+from ...domain.corrections import events
+from ...domain.corrections.events import Change, CorrectionRequested, Corrections, Kind
+from ...domain.dispute import Dispute
+from ...domain.money import MAX_AMOUNT
+from ...domain.refusal import BadInput, Refusal
+from .. import correcting
+from ..cases import changes_view
+from ..fields import (
+    Amount,
+    CageTransferId,
+    CardFace,
+    CorrectionId,
+    CoupId,
+    CustomerId,
+    DisputeId,
+    Prose,
+    ShoeId,
+)
+from ..work import Work
+from .command import CASHIER, COMPLIANCE, SUPERVISOR, Answer, Command
+
+_OVERSEERS = SUPERVISOR | COMPLIANCE
+
+
+class _Request(Command):
+    """Moves nothing. Its answer is the preview by customer."""
+
+    roles = _OVERSEERS
+    reads_store = True
+    action: ClassVar[Kind]
+
+    reason: Prose
+    dispute: DisputeId | None = None
+
+    @property
+    @abstractmethod
+    def subject(self) -> str: ...
+
+    @abstractmethod
+    def work_out(self, work: Work) -> dict[str, Any]:
+        """The request's ``changes``, and whatever else its approval will need."""
+
+    def decide(self, work: Work) -> Answer:
+        file = work.load(Corrections, self.subject)
+        if file.pending:
+            raise Refusal(
+                "correction_pending", f"approve or reject {file.pending.correction} first"
+            )
+        owner = work.find(Dispute, self.dispute).customer if self.dispute else None
+        details = self.work_out(work)
+        request = CorrectionRequested(
+            correction=f"{file.name}.{file.requests + 1}",
+            action=self.action,
+            requested_by=work.actor.name,
+            reason=work.keep("reason", owner or file.name, self.reason),
+            dispute=self.dispute,
+            **details,
+        )
+        work.record(file, request)
+        return _answer(work, request, "pending")
+
+
+def _answer(work: Work, request: CorrectionRequested, status: str) -> Answer:
+    preview = changes_view(work.money, request.changes, lambda name: work.load(Account, name))
+    about = {"correction": request.correction, "action": request.action, "status": status}
+    return about | {"changes": preview}
+
+
+class _AboutCoup(_Request):
+    coup: CoupId
+
+    @property
+    def subject(self) -> str:
+        return self.coup
+
+
+class RequestVoid(_AboutCoup):
+    """Ask to void a settled coup, so that nobody gains or loses by it."""
+
+    name = "correction.void"
+    action = "void"
+
+    def work_out(self, work: Work) -> dict[str, Any]:
+        return {"changes": correcting.void(work, self.coup).changes}
+
+
+class RequestResettlement(_AboutCoup):
+    """Ask to settle a punto banco coup again: with a physical card corrected, or as it lies."""
+
+    name = "correction.resettle"
+    action = "resettle"
+
+    position: int | None = Field(default=None, ge=1, le=1000, description="The card's position.")
+    card: CardFace | None = Field(default=None, description="What that card really was.")
+    next_cards: tuple[CardFace, ...] = Field(
+        default=(), max_length=2, description="Cards from the shoe, if a hand must now draw."
+    )
+
+    def work_out(self, work: Work) -> dict[str, Any]:
+        if (self.position is None) != (self.card is None):
+            raise BadInput("bad_request", "give both the card and its position, or neither")
+        played, _, now = correcting.standing_of(work, self.coup)
+        faces = {dealt.position: dealt.card for dealt in (*played.settlement.cards, *now.cards)}
+        if self.position and self.card:
+            if self.position not in faces:
+                positions = ", ".join(map(str, faces))
+                raise Refusal("wrong_position", f"the cards of {self.coup} lie at {positions}")
+            faces[self.position] = self.card
+        cards = (*faces.values(), *self.next_cards)
+        return {"changes": correcting.resettle(work, self.coup, cards).changes, "cards": cards}
+
+
+class RequestUnwinding(_Request):
+    """Ask to void every coup of a retired shoe."""
+
+    name = "correction.unwind"
+    action = "unwind"
+
+    shoe: ShoeId
+
+    @property
+    def subject(self) -> str:
+        return self.shoe
+
+    def work_out(self, work: Work) -> dict[str, Any]:
+        return {"changes": correcting.net_changes(correcting.unwind(work, self.shoe))}
+
+
+class RequestReversal(_Request):
+    """Ask to undo a deposit, withdrawal or opening balance that was keyed in error."""
+
+    name = "correction.reverse"
+    action = "reverse"
+    roles = _OVERSEERS | CASHIER
+
+    transfer: CageTransferId
+
+    @property
+    def subject(self) -> str:
+        return self.transfer.split(".")[1]
+
+    def work_out(self, work: Work) -> dict[str, Any]:
+        account, version = work.find(Account, self.subject), int(self.transfer.split(".")[2])
+        found = work.context.aggregates.history(account.stream, version - 1, version)
+        posting = next((recorded.event for recorded in found), None)
+        if not isinstance(posting, AccountPosting) or isinstance(posting, DebtRepaid):
+            raise Refusal("unknown_transfer", f"{self.transfer} is not a deposit or withdrawal")
+        if self.transfer in work.load(Corrections, self.subject).reversed:
+            raise Refusal("already_reversed", f"{self.transfer} has been reversed already")
+        came_in = posting.credit == ledger.account(account.name)
+        other, gain = (
+            (posting.debit, -posting.amount) if came_in else (posting.credit, posting.amount)
+        )
+        return {"changes": _between(account.name, other, gain), "reverses": self.transfer}
+
+
+def _between(party: str, other: str, gain: int) -> tuple[Change, Change]:
+    return Change(party=party, amount=gain), Change(party=other, amount=-gain)
+
+
+class _AboutAccount(_Request):
+    customer: CustomerId
+
+    @property
+    def subject(self) -> str:
+        return self.customer
+
+
+class RequestAdjustment(_AboutAccount):
+    """Ask to give an amount to an account, or with a minus to take it."""
+
+    name = "correction.adjust"
+    action = "adjust"
+
+    amount: Amount
+
+    def work_out(self, work: Work) -> dict[str, Any]:
+        amount = work.money.parse(self.amount, least=-MAX_AMOUNT)
+        if not amount:
+            raise BadInput("bad_amount", "an adjustment of nothing changes nothing")
+        customer = work.find(Account, self.customer).name
+        return {"changes": _between(customer, ledger.ADJUSTMENTS, amount)}
+
+
+class RequestWriteOff(_AboutAccount):
+    """Ask to give up a customer's debt, or part of it."""
+
+    name = "correction.write-off"
+    action = "write_off"
+
+    amount: Amount | None = Field(default=None, description="Without it, the whole debt.")
+
+    def work_out(self, work: Work) -> dict[str, Any]:
+        account = work.find(Account, self.customer)
+        amount = account.debt if self.amount is None else work.money.parse(self.amount)
+        accounts.require_debt(account, amount, work.money)
+        return {"changes": _between(ledger.debt(self.customer), ledger.WRITE_OFFS, amount)}
+
+
+class _Verdict(Command):
+    roles = _OVERSEERS
+    reads_store = True
+
+    correction: CorrectionId
+
+    def pending(self, work: Work) -> tuple[Corrections, CorrectionRequested]:
+        file = work.load(Corrections, self.correction.partition(".")[0])
+        if file.pending is None or file.pending.correction != self.correction:
+            raise Refusal("not_pending", f"no correction {self.correction} is waiting for approval")
+        return file, file.pending
+
+
+class Approve(_Verdict):
+    """As a second person, approve a correction. This posts its transfers."""
+
+    name = "correction.approve"
+
+    def decide(self, work: Work) -> Answer:
+        file, request = self.pending(work)
+        if request.requested_by == work.actor.name:
+            raise Refusal("own_request", "somebody other than the person who asked must approve")
+        remedies = self._remedies(work, file, request)
+        if remedies and correcting.net_changes(remedies) != request.changes:
+            raise Refusal("preview_outdated", "the figures have changed; reject this and ask again")
+        answer = _answer(work, request, "approved")
+        work.record(file, events.CorrectionApproved(correction=self.correction))
+        if remedies:
+            correcting.carry_out(work, self.correction, remedies)
+        else:
+            self._post(work, file, request)
+        return answer
+
+    def _remedies(
+        self, work: Work, file: Corrections, request: CorrectionRequested
+    ) -> list[correcting.Remedy]:
+        if request.action == "void":
+            return [correcting.void(work, file.name)]
+        if request.action == "resettle":
+            return [correcting.resettle(work, file.name, request.cards)]
+        return correcting.unwind(work, file.name) if request.action == "unwind" else []
+
+    def _post(self, work: Work, file: Corrections, request: CorrectionRequested) -> None:
+        change, other = request.changes
+        event: type[events.CorrectingPosting] = events.AdjustmentPosted
+        details: dict[str, str | None] = {"customer": file.name}
+        if request.action == "reverse":
+            event, details["reference"] = events.ReversalPosted, request.reverses
+        elif request.action == "write_off":
+            event = events.WriteOffPosted
+            accounts.require_debt(work.find(Account, file.name), change.amount, work.money)
+        correcting.post(work, file, event, self.correction, change, other.party, **details)
+
+
+class Reject(_Verdict):
+    """Turn a correction down, or withdraw one's own."""
+
+    name = "correction.reject"
+
+    reason: Prose
+
+    def decide(self, work: Work) -> Answer:
+        file, _ = self.pending(work)
+        reason = work.keep("reason", file.name, self.reason)
+        work.record(file, events.CorrectionRejected(correction=self.correction, reason=reason))
+        return {"correction": self.correction, "status": "rejected"}

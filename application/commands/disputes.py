@@ -1,0 +1,81 @@
+"""Commands about disputes."""
+
+from typing import ClassVar
+
+from ...domain import dispute as disputes
+from ...domain.account import Account
+from ...domain.dispute import THE_DOCKET, Dispute, Docket, Outcome
+from ..fields import CoupId, CustomerId, DisputeId, Prose
+from ..replay.dossier import gather
+from ..work import Work
+from .command import COMPLIANCE, SUPERVISOR, Answer, Command
+
+
+class OpenDispute(Command):
+    """Open a case about a coup, for a customer or on the house's own account."""
+
+    name = "dispute.open"
+    roles = SUPERVISOR | COMPLIANCE
+    reads_store = True
+
+    coup: CoupId
+    note: Prose
+    customer: CustomerId | None = None
+
+    def decide(self, work: Work) -> Answer:
+        parties = gather(work.context, self.coup).parties()
+        if self.customer:
+            parties = sorted({*parties, work.find(Account, self.customer).name})
+        dispute = work.load(Dispute, work.next_id("dispute"))
+        note = work.keep("note", self.customer or dispute.name, self.note)
+        work.record(
+            dispute, disputes.DisputeOpened(coup=self.coup, customer=self.customer, note=note)
+        )
+        listed = disputes.DisputeListed(dispute=dispute.name, parties=tuple(parties))
+        work.record(work.load(Docket, THE_DOCKET), listed)
+        return {"dispute": dispute.name, "coup": self.coup, "status": "open"}
+
+
+class _OnDispute(Command):
+    roles = SUPERVISOR | COMPLIANCE
+
+    dispute: DisputeId
+    note: Prose
+
+    def noted(self, work: Work) -> tuple[Dispute, str]:
+        dispute = work.find(Dispute, self.dispute)
+        disputes.require_undecided(dispute)
+        return dispute, work.keep("note", dispute.subject, self.note)
+
+
+class AddNote(_OnDispute):
+    """Add a note to an open dispute."""
+
+    name = "dispute.note"
+    event: ClassVar[type[disputes.NoteAdded]] = disputes.NoteAdded
+
+    def decide(self, work: Work) -> Answer:
+        dispute, note = self.noted(work)
+        work.record(dispute, self.event(note=note))
+        return {"dispute": self.dispute, "status": "open"}
+
+
+class ReferenceVideo(AddNote):
+    """Note where the surveillance video is: camera, time, file."""
+
+    name = "dispute.video"
+    event = disputes.VideoReferenced
+
+
+class DecideDispute(_OnDispute):
+    """Close a dispute. Any money moves by a correction, not by this."""
+
+    name = "dispute.decide"
+
+    outcome: Outcome
+
+    def decide(self, work: Work) -> Answer:
+        dispute, note = self.noted(work)
+        work.record(dispute, disputes.DisputeDecided(outcome=self.outcome, note=note))
+        work.record(work.load(Docket, THE_DOCKET), disputes.DisputeStruck(dispute=self.dispute))
+        return {"dispute": self.dispute, "status": self.outcome}

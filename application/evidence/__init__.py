@@ -1,0 +1,1 @@
+"""Evidence packs: one coup, with the proofs that let an outsider check it."""

@@ -1,0 +1,21 @@
+"""Who may see what. Who may do what is on each command."""
+
+from .tokens import CUSTOMER
+
+_OVERSEERS = frozenset({"supervisor", "compliance", "auditor"})
+_ANYONE = _OVERSEERS | {"dealer", "cashier", "administrator", CUSTOMER}
+
+#: What each kind of reading covers, and the roles that allow it. A customer sees only their own.
+READING: dict[str, tuple[str, frozenset[str]]] = {
+    "venue": ("The venue's settings, and its public key", _ANYONE),
+    "tables": ("Tables, banks and table events", _OVERSEERS | {"dealer", CUSTOMER}),
+    "accounts": ("An account's balance and standing", _OVERSEERS | {"cashier", CUSTOMER}),
+    "identities": ("Who a customer is", frozenset({"cashier", "supervisor", "compliance"})),
+    "staff": ("Staff and their roles", _OVERSEERS | {"administrator"}),
+    "coups": ("Coup records and replays", _OVERSEERS | {CUSTOMER}),
+    "cases": ("Disputes and corrections", _OVERSEERS),
+    "proof": ("Shoes, evidence packs, checkpoints and verification", _OVERSEERS),
+    "reports": ("Reports on money and play", _OVERSEERS),
+    "access": ("The record of access", frozenset({"compliance", "auditor", "administrator"})),
+    "alerts": ("Alerts", frozenset({"compliance"})),
+}

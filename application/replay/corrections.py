@@ -1,0 +1,114 @@
+"""A coup's corrections, told beside the original and worked out again."""
+
+from collections import Counter
+from collections.abc import Iterator, Mapping
+
+from ...domain import ledger
+from ...domain.corrections import coups
+from ...domain.corrections.events import (
+    CorrectionApproved,
+    CorrectionPosted,
+    CorrectionRequested,
+    CoupCorrected,
+    Settlement,
+)
+from ...domain.events import Recorded
+from ...domain.refusal import Refusal
+from ..cases import changes_view
+from ..views import View, cards_view
+from .dossier import Dossier
+from .record import outward_wager
+
+
+def _applied(dossier: Dossier) -> Iterator[tuple[Recorded, CoupCorrected]]:
+    for recorded in dossier.corrections:
+        if isinstance(recorded.event, CoupCorrected):
+            yield recorded, recorded.event
+
+
+def _request(dossier: Dossier, correction: str) -> tuple[Recorded, CorrectionRequested] | None:
+    for recorded in dossier.corrections:
+        event = recorded.event
+        if isinstance(event, CorrectionRequested) and event.correction == correction:
+            return recorded, event
+    return None
+
+
+def _postings(dossier: Dossier, correction: str) -> list[CorrectionPosted]:
+    events = (recorded.event for recorded in dossier.corrections)
+    return [e for e in events if isinstance(e, CorrectionPosted) and e.correction == correction]
+
+
+def tell_corrections(dossier: Dossier, texts: Mapping[str, str]) -> list[View]:
+    money, local, told = dossier.charter.money, dossier.charter.calendar.local, []
+    for recorded, event in _applied(dossier):
+        asked, now = _request(dossier, event.correction), event.settlement
+        told.append(
+            {
+                "correction": event.correction,
+                "action": asked and asked[1].action,
+                "dispute": asked and asked[1].dispute,
+                "reason": asked and texts.get(asked[1].reason),
+                "requested_by": asked and asked[0].actor,
+                "approved_by": recorded.actor,
+                "time": local(recorded.time).isoformat(),
+                "gaming_day": recorded.day.isoformat(),
+                "void": now.void,
+                "cards": cards_view(now.cards),
+                "totals": dict(now.totals),
+                "results": dict(now.results),
+                "wagers": [
+                    outward_wager(money, w.customer, w.spot, w.stake, w.net) for w in now.wagers
+                ],
+                "levy": money.plain(now.levy),
+                "changes": changes_view(money, event.changes, None),
+                "transfers": [posting.transfer for posting in _postings(dossier, event.correction)],
+            }
+        )
+    return told
+
+
+def check_corrections(dossier: Dossier) -> list[tuple[Recorded, str]]:
+    """Each correction that lacks a second person, or does not follow from the coup."""
+    played, faults = dossier.played(), []
+    now = played.settlement if played else None
+    for recorded, event in _applied(dossier):
+        if played is None or now is None or now.void:
+            fault: str | None = "corrects a coup that had paid nothing"
+        else:
+            fault = _fault(dossier, recorded, event, played, now)
+        if fault:
+            faults.append((recorded, f"correction {event.correction} {fault}"))
+        now = event.settlement
+    return faults
+
+
+def _fault(
+    dossier: Dossier,
+    recorded: Recorded,
+    event: CoupCorrected,
+    played: coups.Played,
+    now: Settlement,
+) -> str | None:
+    asked = _request(dossier, event.correction)
+    approved = any(
+        other.event == CorrectionApproved(correction=event.correction)
+        and other.command == recorded.command
+        for other in dossier.corrections
+    )
+    if asked is None or not approved or asked[0].actor == recorded.actor:
+        return "was not asked for by one person and approved by another"
+    try:
+        again = asked[1].action == "resettle"
+        due = coups.resettled(played, now, asked[1].cards) if again else coups.voided(now)
+    except Refusal as refusal:
+        return f"is one that the rules refuse ({refusal})"
+    if event.settlement != due or event.changes != coups.changes(played, now, due):
+        return "does not come to what the rules give"
+    moved = Counter[str]()
+    for posting in _postings(dossier, event.correction):
+        moved[ledger.party_of(posting.credit)] += posting.amount
+        moved[ledger.party_of(posting.debit)] -= posting.amount
+    if set(coups.as_changes(moved)) != set(event.changes):
+        return "does not match its transfers"
+    return None

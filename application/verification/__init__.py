@@ -1,0 +1,1 @@
+"""Checking a whole venue from its events."""

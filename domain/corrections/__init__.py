@@ -1,0 +1,1 @@
+"""Putting things right with new transfers, never by editing history."""

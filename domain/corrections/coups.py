@@ -1,0 +1,121 @@
+"""What correcting a coup comes to."""
+
+from collections import Counter
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass
+
+from .. import ledger
+from ..bank import HOUSE
+from ..cards import Card, total
+from ..events import Event
+from ..games.punto_banco import draws, payouts
+from ..refusal import Refusal
+from ..rules import PuntoBancoRules, Rules
+from ..table.coup_events import (
+    CagnotteTaken,
+    CommissionCharged,
+    CoupOpened,
+    CoupSettled,
+    PlayedCard,
+    StakeLost,
+    Wager,
+    WinningsPaid,
+)
+from ..table.game import compare
+from .events import Change, Settlement
+
+
+@dataclass(frozen=True)
+class Played:
+    """A settled coup as it was played."""
+
+    coup: str
+    banker: str
+    rules: Rules
+    #: Its nets and levy come from the transfers, which is what has to be put right.
+    settlement: Settlement
+
+
+def as_played(opened: CoupOpened, rules: Rules, events: Iterable[Event]) -> Played | None:
+    """None unless the events after ``opened`` settle the coup."""
+    nets, levy = Counter[tuple[str, str]](), 0
+    for event in events:
+        if isinstance(event, WinningsPaid):
+            nets[event.customer, event.spot] += event.amount
+        if isinstance(event, StakeLost | CommissionCharged):
+            nets[event.customer, event.spot] -= event.amount
+        if isinstance(event, CommissionCharged | CagnotteTaken):
+            levy += event.amount
+        if isinstance(event, CoupSettled):
+            settlement = Settlement(
+                void=False,
+                cards=event.cards,
+                totals=event.totals,
+                results=event.results,
+                wagers=tuple(_with_net(w, nets[w.customer, w.spot]) for w in event.wagers),
+                levy=levy,
+            )
+            return Played(opened.coup, opened.banker, rules, settlement)
+    return None
+
+
+def _with_net(wager: Wager, net: int) -> Wager:
+    return wager.model_copy(update={"net": net})
+
+
+def voided(now: Settlement) -> Settlement:
+    wagers = tuple(_with_net(wager, 0) for wager in now.wagers)
+    return Settlement(void=True, cards=now.cards, totals={}, results={}, wagers=wagers, levy=0)
+
+
+def resettled(played: Played, now: Settlement, faces: Sequence[Card]) -> Settlement:
+    """Deal ``faces`` by the drawing table and pay again. Cards that it does not call for drop."""
+    rules, coup = played.rules, played.coup
+    if not isinstance(rules, PuntoBancoRules):
+        raise Refusal("wrong_game", "only punto banco can be settled again; void the coup instead")
+    if not rules.physical_shoe and list(faces) != [dealt.card for dealt in now.cards]:
+        raise Refusal("committed_shoe", f"the cards of {coup} were fixed by its shoe's commitment")
+    hands: dict[str, list[Card]] = {"player": [], "banker": []}
+    positions, cards = [dealt.position for dealt in played.settlement.cards], list[PlayedCard]()
+    while hand := draws.next_hand(hands["player"], hands["banker"]):
+        if len(cards) == len(faces):
+            raise Refusal(
+                "card_needed",
+                f"{hand.title()} would draw; give the next card from the shoe, or void {coup}",
+            )
+        position = positions[len(cards)] if len(cards) < len(positions) else cards[-1].position + 1
+        cards.append(PlayedCard(position=position, hand=hand, card=faces[len(cards)]))
+        hands[hand].append(cards[-1].card)
+    player, banker = hands["player"], hands["banker"]
+    paid = [payouts.payout(rules, wager.spot, wager.stake, player, banker) for wager in now.wagers]
+    return Settlement(
+        void=False,
+        cards=tuple(cards),
+        totals={"player": total(player), "banker": total(banker)},
+        results={"player": compare(total(player), total(banker))},
+        wagers=tuple(
+            _with_net(wager, gain - commission)
+            for wager, (gain, commission) in zip(now.wagers, paid, strict=True)
+        ),
+        levy=sum(commission for _, commission in paid),
+    )
+
+
+def changes(played: Played, old: Settlement, new: Settlement) -> tuple[Change, ...]:
+    """They sum to zero: whoever banked the coup bears what the punters and the levy gain."""
+    gains = Counter[str]()
+    for sign, settlement in ((-1, old), (1, new)):
+        for wager in settlement.wagers:
+            gains[wager.customer] += sign * wager.net
+    house_banked = played.banker == HOUSE
+    gains[ledger.COMMISSION if house_banked else ledger.CAGNOTTE] = new.levy - old.levy
+    gains[ledger.CORRECTIONS if house_banked else played.banker] = -gains.total()
+    return as_changes(gains)
+
+
+def as_changes(gains: Mapping[str, int]) -> tuple[Change, ...]:
+    return tuple(Change(party=party, amount=amount) for party, amount in gains.items() if amount)
+
+
+def is_customer(party: str) -> bool:
+    return ":" not in party
