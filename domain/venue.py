@@ -11,6 +11,7 @@ from .money import Currency
 
 #: A venue's log holds one Venue stream, under this name.
 THE_VENUE = "main"
+FIRST_EPOCH = 1
 
 Series = Literal["customer", "staff", "dispute"]
 _PREFIXES: dict[Series, str] = {"customer": "C", "staff": "S", "dispute": "D"}
@@ -42,11 +43,26 @@ class VenueCreated(Event):
         venue.charter = self
 
 
+class LossRecorded(Event):
+    """The log has lost events that ``checkpoint`` covers. Sealing goes on in a new ``epoch``."""
+
+    topic = "venue.loss_recorded"
+
+    #: The signed note that the log contradicts.
+    checkpoint: str
+    epoch: int
+    reason: str
+
+    def apply(self, venue: "Venue") -> None:
+        venue.epoch = self.epoch
+
+
 @dataclass(kw_only=True)
 class Venue(Aggregate):
     kind = "venue"
 
     charter: VenueCreated | None = None
+    epoch: int = FIRST_EPOCH
 
 
 @dataclass(kw_only=True)

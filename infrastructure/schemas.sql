@@ -46,7 +46,8 @@ WHERE relnamespace = current_schema()::regnamespace AND (relkind = 'v' OR relnam
 GRANT USAGE ON SCHEMA {schema} TO {role};
 GRANT SELECT, INSERT ON events TO {role};
 GRANT USAGE ON ALL SEQUENCES IN SCHEMA {schema} TO {role};
-GRANT UPDATE ON gate TO {role};
+GRANT SELECT, INSERT ON seal_leaves, seal_nodes, seal_checkpoints, seal_keys TO {role};
+GRANT UPDATE ON gate, seal_gate TO {role};
 GRANT SELECT, UPDATE ON heartbeat TO {role};
 GRANT SELECT, INSERT, DELETE ON texts TO {role};
 GRANT SELECT, INSERT, UPDATE, DELETE ON snapshots, tracking TO {role};

@@ -1,0 +1,58 @@
+"""The checkpoints that are kept outside the database, one file each."""
+
+import re
+from collections.abc import Iterator
+from pathlib import Path
+
+from ..domain.refusal import BadInput
+from . import private_files
+from .checkpoints import MAX_LENGTH, Checkpoint, parse_note
+from .errors import Unavailable
+
+#: A note's path: its epoch, three folders of up to 1,000 entries, and its size.
+_LEVELS = (r"epoch-([0-9]+)", r"([0-9]+)", r"([0-9]+)", r"([0-9]+)", r"([0-9]+)\.note")
+
+
+class NoteFiles:
+    """Paths sort as the notes do, so there is no pointer to the newest that could fall behind."""
+
+    def __init__(self, folder: Path) -> None:
+        self._folder = folder
+
+    def save(self, note: str) -> None:
+        checkpoint = parse_note(note)
+        size = f"{checkpoint.size:012}"
+        folder = self._folder / f"epoch-{checkpoint.epoch}" / size[:-9] / size[-9:-6] / size[-6:-3]
+        if not (path := folder / f"{size}.note").exists():
+            private_files.write(path, note.encode(), replace=True)
+
+    def __iter__(self) -> Iterator[tuple[str, str]]:
+        """Each path and note, oldest first."""
+        return _walk(self._folder, 0, backwards=False)
+
+    def newest(self) -> tuple[Checkpoint, str] | None:
+        for path, note in _walk(self._folder, 0, backwards=True):
+            try:
+                return parse_note(note), note
+            except BadInput:
+                raise Unavailable(
+                    "checkpoint_damaged",
+                    f"{path} is not a checkpoint; restore it from a copy, or move it away",
+                ) from None
+        return None
+
+
+def _walk(path: Path, depth: int, *, backwards: bool) -> Iterator[tuple[str, str]]:
+    try:
+        if depth == len(_LEVELS):
+            with path.open(encoding="utf-8", errors="replace") as file:
+                note = file.read(MAX_LENGTH + 1)
+            yield str(path), note
+            return
+        matches = [re.fullmatch(_LEVELS[depth], entry.name) for entry in path.iterdir()]
+    except FileNotFoundError:
+        return
+    except OSError as error:
+        raise Unavailable("home_unreadable", f"cannot read {path}: {error.strerror}") from error
+    for _, name in sorted(((int(m[1]), m[0]) for m in matches if m), reverse=backwards):
+        yield from _walk(path / name, depth + 1, backwards=backwards)
