@@ -34,6 +34,9 @@ class AggregateCache:
         for stream in streams:
             self._held.pop(stream, None)
 
+    def clear(self) -> None:
+        self._held.clear()
+
     def tidy(self, written: Iterable[str]) -> None:
         """After a commit: save the snapshots that are due, and drop the longest unused."""
         due = []

@@ -41,6 +41,7 @@ class Casino(Reader):
     def __init__(self, context: Context) -> None:
         self._context = context
         self._writer = Writer(context)
+        self._has_written = False
         self._reading_as: Session | None = None
         # The log is for ever, so a stranger must not be able to fill it with failures.
         self._failures = Throttle(most=10, seconds=3600)
@@ -116,6 +117,7 @@ class Casino(Reader):
             raise
         with suppress(Unavailable):
             session._note("sign_in", f"token {claim.number}")
+            self._has_written = True
         return session
 
     def allowed(self, table: str, person: str) -> list[View]:
@@ -140,6 +142,7 @@ class Casino(Reader):
             session, login = Session(self._context, self._writer, THE_DATABASE), self._context.login
         try:
             session.do(RecordAccess(activity=activity, subject=subject, login=login))
+            self._has_written = True
         except (Unavailable, DamagedLog) as error:
             _log.warning("this %s was not recorded (%s)", activity.replace("_", " "), error.code)
 

@@ -72,6 +72,10 @@ class Context:
         with self.database.get_connection() as connection:
             return re.sub(r"[^A-Za-z0-9_.@-]", "_", connection.info.user)
 
+    def may_write(self) -> bool:
+        """Whether this PostgreSQL user may add to the log."""
+        return bool(self.database.rows(b"SELECT has_table_privilege('events', 'INSERT')")[0][0])
+
     def now(self) -> datetime:
         return self._clock().astimezone(UTC)
 

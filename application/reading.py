@@ -1,7 +1,7 @@
 """Everything that can be read, with the check and the record that each reading needs."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from datetime import datetime
 from itertools import islice
 from typing import Any, TypeVar
@@ -13,7 +13,8 @@ from ..domain.events import Aggregate
 from ..domain.refusal import BadInput, NotFound
 from ..domain.staff import Staff
 from ..domain.table.state import Table
-from . import cases, privacy, views
+from ..projections.follower import Progress
+from . import cases, privacy, sealing, views
 from .context import Context
 from .coup_records import find_coups
 from .filters import CoupFilters, ReportFilters
@@ -133,6 +134,40 @@ class Reader(ABC):
         if export or definition.shows_identities:
             self._note("export" if export else "identity_lookup", definition.name)
         return report
+
+    def checkpoint(self) -> str:
+        """Seal everything so far, and give the signed note."""
+        self._permit("proof")
+        return sealing.seal(self._context)
+
+    def public_key(self) -> str:
+        """What checks this venue's checkpoints and evidence packs: one line a key."""
+        self._permit("venue")
+        return sealing.public_keys(self._context)
+
+    def evidence(self, coup: str) -> bytes:
+        """A coup's evidence pack, which is a zip. Taking it is recorded."""
+        from .evidence.export import export  # Here, so that other commands start without Jinja2.
+
+        self._permit("proof")
+        pack = export(self._context, coup)
+        self._note("export", f"evidence {coup.strip().upper()}")
+        return pack
+
+    def verify(
+        self,
+        *,
+        checkpoints: Sequence[str] = (),
+        public_key: str | None = None,
+        progress: Progress | None = None,
+    ) -> View:
+        """Check the whole venue from its events. It writes nothing."""
+        from .verification.verify import verify
+
+        self._permit("proof")
+        return verify(
+            self._context, checkpoints=checkpoints, public_key=public_key, progress=progress
+        )
 
     def _load(
         self, kind: type[A], name: str, at: datetime | None = None, version: int | None = None

@@ -9,7 +9,7 @@ from ..domain.refusal import BadInput, NotFound
 from ..infrastructure import checkpoints, merkle
 from ..infrastructure.checkpoints import Checkpoint, Signer, VerifierKey
 from ..infrastructure.database import Connection, translated
-from ..infrastructure.errors import Unavailable
+from ..infrastructure.errors import DamagedLog, Unavailable
 from ..infrastructure.keys import MissingKey, Purpose
 from ..infrastructure.note_files import NoteFiles
 from ..infrastructure.tree import Sealed, StoredTree, damaged_seal
@@ -28,12 +28,12 @@ def seal(context: Context) -> str:
             note = _seal(context, tree)
     except IntegrityError:
         raise damaged_seal("the stored tree has rows that no checkpoint covers") from None
-    _files(context).save(note)
+    note_files(context).save(note)
     return note
 
 
 def _seal(context: Context, tree: StoredTree) -> str:
-    saved, head = _files(context).newest(), tree.head()
+    saved, head = note_files(context).newest(), tree.head()
     epoch, latest = tree.epoch(head), tree.latest()
     if saved and _contradicts(tree, saved[0], epoch):
         raise _history_lost(saved[0])
@@ -90,7 +90,7 @@ def _history_lost(checkpoint: Checkpoint) -> Unavailable:
 
 def require_history(context: Context, connection: Connection) -> None:
     """Refuse a log that contradicts the newest checkpoint outside the database."""
-    if saved := _files(context).newest():
+    if saved := note_files(context).newest():
         with translated():
             tree = StoredTree(connection, context.store.records)
             if _contradicts(tree, saved[0], tree.epoch()):
@@ -100,7 +100,7 @@ def require_history(context: Context, connection: Connection) -> None:
 def contradicted_note(context: Context, kept: str | None = None) -> str | None:
     """The furthest note that the log contradicts: of the venue's own, and one kept elsewhere."""
     notes = [checkpoints.own_note(kept, list(_own_keys(context).values()))] if kept else []
-    if saved := _files(context).newest():
+    if saved := note_files(context).newest():
         notes.append(saved[1])
     with _tree(context) as tree:
         if latest := tree.latest():
@@ -121,11 +121,6 @@ def sealed_position(context: Context) -> int:
     """The position of the last event that the latest checkpoint covers, or 0."""
     with _tree(context) as tree:
         return latest.event if (latest := tree.latest()) else 0
-
-
-def saved_notes(context: Context) -> Iterator[tuple[str, str]]:
-    """The path and text of each note outside the database, oldest first."""
-    return iter(_files(context))
 
 
 def inclusion(
@@ -153,6 +148,22 @@ def consistency(context: Context, size1: int, size2: int) -> Proof:
         _require_sealed(tree, size2)
         hashes = tree.hashes(spans)
     return [hashes[span] for span in spans]
+
+
+def seal_since(context: Context, kept: str) -> tuple[Checkpoint, Proof, str]:
+    """Seal, and prove that the new note follows from an earlier one, which is given back read."""
+    earlier = checkpoints.open_note(kept, list(_own_keys(context).values()))
+    with _tree(context) as tree:
+        epoch = tree.epoch()
+        if _contradicts(tree, earlier, epoch):
+            raise DamagedLog("history_lost", _history_lost(earlier).message)
+    if earlier.epoch != epoch:
+        raise BadInput(
+            "earlier_epoch",
+            "a loss has been recorded since that checkpoint; give it to `croupier verify`",
+        )
+    note = seal(context)
+    return earlier, consistency(context, earlier.size, checkpoints.parse_note(note).size), note
 
 
 def _require_sealed(tree: StoredTree, size: int) -> None:
@@ -193,7 +204,7 @@ def _own_keys(context: Context) -> dict[int, VerifierKey]:
     return {key_id: Signer(venue_id, keys.key("seal", key_id)).key for key_id in ids}
 
 
-def _files(context: Context) -> NoteFiles:
+def note_files(context: Context) -> NoteFiles:
     return NoteFiles(context.folder / "checkpoints")
 
 

@@ -10,9 +10,11 @@ from threading import Condition, Thread
 from ..infrastructure.database import Connection, translated
 from ..infrastructure.errors import Overloaded, Unavailable
 from ..infrastructure.recorder import Conflict
+from . import sealing
 from .batch import Batch, Job
 from .cache import AggregateCache
 from .commands.command import Answer
+from .commands.venue import RecordLoss
 from .context import Context
 
 MAX_WAITING = 10_000
@@ -31,6 +33,7 @@ class Writer:
         self._cache = AggregateCache(context.aggregates)
         self._day = date.min
         self._connection: Connection | None = None
+        self._history_checked = False
         self._waiting: deque[Job] = deque()
         self._changed = Condition()
         self._closing = False
@@ -108,7 +111,7 @@ class Writer:
         """None after a conflict. Under the gate nothing else can go stale between attempts."""
         decided = None
         try:
-            connection = self._connection = self._connection or self._context.database.connect()
+            connection = self._connect(jobs)
             with translated(), connection.transaction() if locked else nullcontext():
                 if locked:
                     self._context.store.recorder.lock(connection)
@@ -136,6 +139,17 @@ class Writer:
             self._cache.evict(batch.written)
             raise
         return batch, outcomes
+
+    def _connect(self, jobs: Sequence[Job]) -> Connection:
+        """A new connection may lead to a restored database, so nothing known before it is kept."""
+        if self._connection is None:
+            self._cache.clear()
+            self._day, self._history_checked = date.min, False
+            self._connection = self._context.database.connect()
+        if not (self._history_checked or all(isinstance(job.command, RecordLoss) for job in jobs)):
+            sealing.require_history(self._context, self._connection)
+            self._history_checked = True
+        return self._connection
 
     def _disconnect(self) -> None:
         if self._connection:

@@ -1,11 +1,14 @@
-"""Writes the two reference pages that are made from the code: ``python docs/references.py``."""
+"""Writes the reference pages that are made from the code: ``python docs/references.py``."""
 
 import inspect
 from pathlib import Path
+from typing import get_args
 
 from croupier.application.catalogue import COMMANDS
+from croupier.application.permissions import READING
 from croupier.domain.events import Posting
 from croupier.domain.registry import EVENTS
+from croupier.domain.staff import Role
 
 EVENTS_HEAD = """\
 # Events
@@ -27,6 +30,48 @@ Every change goes through one of these. `table.buy-in` is the class `BuyIn` in
 may be left out. The role `customer` is a customer's own token, which acts only for that customer. A
 dealer acts only at the table to which they are assigned. `docs/references.py` writes this page from
 the code.
+"""
+
+ROLES = """\
+# Roles
+
+Staff are known by token, never by a typed name. The application layer makes these checks, so the
+library, command line, API and console all get the same. `docs/references.py` writes this page from
+the code.
+
+## Who may do what
+
+{doing}
+
+- Nobody grants themselves a role, or takes away their own as administrator. An administrator can
+  still make a new member of staff and keep their token, so review the staff changes in the log.
+- A correction's approver is never the person who asked for it.
+- A dealer who is not also a supervisor acts only at the table to which they are assigned.
+
+## Who may see what
+
+{seeing}
+
+A customer sees any table, but no stack except their own, and face-down cards only while they hold
+them. They can list and replay only the coups in which they had a part.
+
+Reading, exporting and verifying from the command line or a `Casino` need no token: whoever has that
+much access to the database could read it anyway. [Storage](storage.md) has the database's roles.
+
+## Tokens
+
+`venue create` prints the first administrator's token once, and `staff add` each person's first. A
+token is `HOLDER.NUMBER.SECRET`, and only its SHA-256 is stored. It lasts 365 days for staff and one
+day for a customer, unless `--days` says otherwise, and can be revoked at any time. Keep two
+administrators, or renew the one's token in time: nothing else can issue a token.
+
+## The record of access
+
+`croupier report access` lists sign-ins, denied requests, identity look-ups and exports. An export
+is an evidence pack, or a report in any form but a table on the terminal. With no token, the actor
+is `database` and the PostgreSQL login is given. Failed sign-ins are recorded up to ten an hour for
+each holder in each process. A reader who cannot write, such as the auditor role or a replica's
+user, is told that their reading went unrecorded.
 """
 
 
@@ -62,7 +107,25 @@ def commands() -> str:
     return grouped(COMMANDS_HEAD, "| Name | Class | Does | Fields | Roles |", rows)
 
 
-PAGES = {"events.md": events, "commands.md": commands}
+def roles() -> str:
+    names = [*get_args(Role), "customer"]
+
+    def table(first: str, rows: dict[str, frozenset[str]]) -> str:
+        lines = [f"| {first} | {' | '.join(names)} |", "|---" * (len(names) + 1) + "|"]
+        for label, allowed in rows.items():
+            marks = (("own" if n == "customer" else "yes") if n in allowed else "" for n in names)
+            lines.append(f"| {label} | {' | '.join(marks)} |")
+        return "\n".join(lines)
+
+    groups: dict[frozenset[str], list[str]] = {}
+    for name, command in sorted(COMMANDS.items()):
+        groups.setdefault(command.roles, []).append(f"`{name}`")
+    doing = {", ".join(commands): allowed for allowed, commands in groups.items()}
+    seeing = dict(READING.values())
+    return ROLES.format(doing=table("Commands", doing), seeing=table("Reading", seeing))
+
+
+PAGES = {"roles.md": roles, "events.md": events, "commands.md": commands}
 
 if __name__ == "__main__":
     for page, make in PAGES.items():

@@ -96,8 +96,15 @@ def _cut_card(desk: Desk, event: shoe.CutCardReached) -> None:
 def _void(desk: Desk, event: coup.VoidDeclared) -> None:
     if event.cause == "shoe_retired":
         shoes.retire(desk, event.reason or "")
+    elif event.cause == "history_lost":
+        shoes.abandon(desk, event.reason or "")
     else:
         coups.void(desk, event.coup, event.reason or "")
+
+
+def _retire(desk: Desk, event: shoe.ShoeRetired) -> None:
+    act = shoes.abandon if event.cause == "history_lost" else shoes.retire
+    act(desk, event.reason or "")
 
 
 def _skip(desk: Desk, event: tenure.OfferPassedOver) -> None:
@@ -132,7 +139,7 @@ _begins(room.CreditSent, lambda d, e: punto.credit(d, e.amount, e.reference))
 _begins(shoe.ShoeShuffled, lambda d, e: shoes.shuffle(d, e.commitment, e.sealed_seed))
 _begins(shoe.ShoeLoaded, lambda d, e: punto.load_shoe(d, e.serial, e.shuffled_by, e.reuses))
 _begins(shoe.ShoeCut, lambda d, e: shoes.cut(d, e.cards, e.customer))
-_begins(shoe.ShoeRetired, lambda d, e: shoes.retire(d, e.reason or ""))
+_begins(shoe.ShoeRetired, _retire)
 _begins(shoe.CardDealt, _deal)
 _begins(shoe.CardBurned, _burn)
 _begins(shoe.CardShown, lambda d, e: punto.show_cards(d, e.coup))

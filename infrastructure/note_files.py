@@ -26,9 +26,9 @@ class NoteFiles:
         if not (path := folder / f"{size}.note").exists():
             private_files.write(path, note.encode(), replace=True)
 
-    def __iter__(self) -> Iterator[tuple[str, str]]:
+    def of_epoch(self, epoch: int) -> Iterator[tuple[str, str]]:
         """Each path and note, oldest first."""
-        return _walk(self._folder, 0, backwards=False)
+        return _walk(self._folder / f"epoch-{epoch}", 1, backwards=False)
 
     def newest(self) -> tuple[Checkpoint, str] | None:
         for path, note in _walk(self._folder, 0, backwards=True):

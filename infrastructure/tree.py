@@ -15,7 +15,7 @@ from .sql import statements
 _SQL = statements(__file__)
 _PAGE = 5000
 #: Heights that are a multiple of this are stored, so any other node is at most 8 rows.
-_STRIDE = 4
+STRIDE = 4
 
 
 class Sealed(NamedTuple):
@@ -90,7 +90,9 @@ class StoredTree:
         event that it covers, and any that it lacks, are hashed from the log itself.
         """
         latest = self.latest()
-        stored = min(latest.size, checkpoint.size) if latest else 0
+        stored = (
+            min(latest.size, checkpoint.size) if latest and latest.epoch == checkpoint.epoch else 0
+        )
         try:
             tree, position = self._before(stored - 1) if stored else (CompactRange(), 0)
         except DamagedLog:
@@ -123,7 +125,7 @@ class StoredTree:
             nodes = []
             for leaf in leaves:
                 completed = tree.append(leaf)
-                for height in range(_STRIDE, len(completed), _STRIDE):
+                for height in range(STRIDE, len(completed), STRIDE):
                     nodes.append((height, (tree.size >> height) - 1, completed[height]))
             positions = [row[0] for row in rows]
             self._connection.execute(_SQL["add_leaves"], (epoch, first, positions, leaves))
@@ -137,7 +139,7 @@ class StoredTree:
 
 def _stored_below(node: Node) -> list[Node]:
     height, place = node
-    drop = height % _STRIDE
+    drop = height % STRIDE
     return [(height - drop, below) for below in range(place << drop, (place + 1) << drop)]
 
 

@@ -74,6 +74,7 @@ from .tables import (
     Stand,
     Suspend,
 )
+from .venue import RecordLoss
 
 __all__ = [
     "AddNote",
@@ -118,6 +119,7 @@ __all__ = [
     "PlaceBet",
     "PlaceHold",
     "PlayForAbsent",
+    "RecordLoss",
     "ReferenceVideo",
     "Reinstate",
     "Reject",

@@ -52,6 +52,7 @@ _VOIDS = {
     "shoe_retired": "because the shoe is being retired",
     "table_closed": "because the table is closing",
     "bank_withdrawn": "because the banker has withdrawn before the close",
+    "history_lost": "because events were lost in a restore, and its cards may have been seen",
 }
 
 

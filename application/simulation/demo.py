@@ -26,6 +26,7 @@ from ..context import Context, wall_clock
 from ..session import Session
 from .banked_crowd import BankedCrowd
 from .crowd import Crowd
+from .incidents import bet_too_late, correct_a_card
 
 VENUE = "demo"
 DAYS = 3
@@ -107,6 +108,7 @@ def play_demo(settings: Settings, coups: int, seed: int, progress: Progress) -> 
         demo = _Demo(casino, token, clock, random.Random(f"crowd {seed}"), rounds)
         for played in demo.play():
             progress(played, rounds * len(PLANS))
+        casino.checkpoint()
     except BaseException:
         casino.close()
         raise
@@ -125,6 +127,7 @@ class _Demo:
         self.lead = self.tick * commands / 2
         self.slips = (f"SIM-{number:05d}" for number in count(1))
         self.tokens = {"administrator": token}
+        self.administrator = casino.sign_in(token)
         self.staff = {role: self.hire(role, role) for role in _ROLES}
         self.pits = [self.furnish(plan) for plan in PLANS]
         private_files.write(tokens_file(casino._context), json.dumps(self.tokens).encode())
@@ -135,7 +138,7 @@ class _Demo:
 
     def hire(self, role: Role, title: str) -> Session:
         added = c.AddStaff(full_name=f"Simulated {title}", grant=(role,))
-        token = self.do(self.casino.sign_in(self.tokens["administrator"]), added)["token"]
+        token = self.do(self.administrator, added)["token"]
         self.tokens.setdefault(role, token)
         return self.casino.sign_in(token)
 
@@ -170,10 +173,17 @@ class _Demo:
             self.clock.now = evening - self.lead - self.tick * 25 * len(PLANS)
             for pit in self.pits:
                 self.start_evening(pit, first=day == 0)
-            for _ in range(day, self.rounds, DAYS):
+            rounds = range(day, self.rounds, DAYS)
+            for number in rounds:
                 for pit in self.pits:
-                    self.play_coup(pit)
+                    coup = self.play_coup(pit)
+                    if (day, number, pit.plan.table) == (DAYS - 1, rounds[len(rounds) // 2], "T3"):
+                        supervisor = self.staff["supervisor"]
+                        bet_too_late(self.do, pit.dealer, supervisor, coup, pit.customers[0])
                     yield next(played)
+            if day == DAYS - 1:
+                physical = self.casino.coups(table="T5", newest_first=True, limit=30)
+                correct_a_card(self.do, self.staff, list(physical))
             for pit in self.pits:
                 self.end_evening(pit, last=day == DAYS - 1)
 
@@ -208,11 +218,12 @@ class _Demo:
             kind(customer=customer, amount=amount, tender=tender, reference=slip),
         )
 
-    def play_coup(self, pit: _Pit) -> None:
+    def play_coup(self, pit: _Pit) -> str:
         for _ in range(_MOST_TURNS):
             for command in pit.crowd.moves(self.casino.table(pit.plan.table)):
-                if self.attempt(pit, command).get("ended", {}).get("status") == "settled":
-                    return
+                ended = self.attempt(pit, command).get("ended", {})
+                if ended.get("status") == "settled":
+                    return str(ended["coup"])
         raise RuntimeError(f"the simulated table {pit.plan.table} is stuck")
 
     def attempt(self, pit: _Pit, command: c.Command) -> Answer:
@@ -239,6 +250,7 @@ class _Demo:
         if not last and pit.plan.game == "punto_banco":
             self.do(supervisor, c.Credit(table=table, amount="2000.00", reference=next(self.slips)))
         for customer in pit.customers:
-            balance = self.casino.account(customer)["balance"]
-            if balance != "0.00" and self.chance.random() < 0.5:
+            account = self.casino.account(customer)
+            balance = account["balance"]
+            if balance != "0.00" == account["debt"] and self.chance.random() < 0.5:
                 self.cage(c.Withdraw, customer, balance)

@@ -24,7 +24,9 @@ ReturnCause = Literal[
     "above_bank",
     "bystander",
 ]
-VoidCause = Literal["supervisor", "out_of_cards", "shoe_retired", "table_closed", "bank_withdrawn"]
+VoidCause = Literal[
+    "supervisor", "out_of_cards", "shoe_retired", "table_closed", "bank_withdrawn", "history_lost"
+]
 Holding = Literal[
     "largest_stake", "holds_shoe", "no_stake", "no_holder", "banco", "in_turn", "banker"
 ]

@@ -8,7 +8,7 @@ from .state import Dealt, Hand, Shoe, Table
 
 Entry = Literal["scanned", "keyed"]
 ShuffledBy = Literal["hand", "machine", "preshuffled"]
-Retirement = Literal["dealt_out", "retired", "table_closed", "auction"]
+Retirement = Literal["dealt_out", "retired", "table_closed", "auction", "history_lost"]
 
 
 class ShoeShuffled(Event):

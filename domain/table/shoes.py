@@ -59,3 +59,13 @@ def retire(desk: Desk, reason: str) -> None:
         coups.end_void(desk, "shoe_retired", reason)
     if table.shoe is shoe:
         coups.end_shoe(desk, "retired", reason)
+
+
+def abandon(desk: Desk, reason: str) -> None:
+    """After a loss of history, in which any card of the live shoe may have been seen."""
+    table = desk.table
+    shoe = table.live_shoe
+    if table.coup:
+        coups.end_void(desk, "history_lost", reason)
+    if table.shoe is shoe:
+        coups.end_shoe(desk, "history_lost", reason)

@@ -10,7 +10,7 @@ from . import options
 from .printing import print_view
 
 #: The first of these that a command needs is its argument. Its other fields are options.
-_SUBJECTS = ("correction", "dispute", "coup", "table", "customer", "staff")
+_SUBJECTS = ("correction", "dispute", "coup", "shoe", "transfer", "table", "customer", "staff")
 
 
 class Acting(click.Group):

@@ -55,7 +55,9 @@ def _suggest(casino: Casino, coup: str) -> None:
         f"replay {coup}",
         f"report ledger --coup {coup}",
         "report rotation --table T7",
-        "odds --preset ez",
+        "dispute list --all",
+        "verify",
+        f"evidence export {coup} --output {coup}.zip",
     ):
         say(f"  {program} {arguments}")
     say(f"To act as the demo's staff, take a token from {tokens_file(casino._context)}")

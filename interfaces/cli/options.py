@@ -1,19 +1,22 @@
 """Options that subcommands share, and options made from the fields of a request."""
 
 import json
+import os
 from collections.abc import Callable, Iterable
+from contextlib import suppress
 from typing import Any, TypeVar
 
 import click
 
-from ...application import BadInput, Casino, Session
+from ...application import BadInput, BadToken, Casino, CroupierError, Session
 from ...application.request import Request
+from ...infrastructure.keys import MissingKey
 from ...infrastructure.settings import Settings
 
 F = TypeVar("F", bound=Callable[..., Any])
 
 #: Fields whose option has a more usual name.
-_SPELLINGS = {"full_name": "name", "rules": "rule", "grant": "role"}
+_SPELLINGS = {"full_name": "name", "rules": "rule", "grant": "role", "next_cards": "next-card"}
 _ALIASES = {"since": ["--from"], "until": ["--to"]}
 
 
@@ -45,9 +48,30 @@ def settings() -> Settings:
 
 
 def open_casino(*, keyless: bool = False) -> Casino:
-    """The venue, until the subcommand ends."""
-    casino = Casino.open(settings().venue, keyless=keyless)
-    return click.get_current_context().with_resource(casino)
+    """The venue, until the subcommand ends. What it has written by then is sealed."""
+    ctx = click.get_current_context()
+    try:
+        casino = Casino.open(settings().venue, keyless=keyless)
+    except MissingKey:
+        # An auditor's role has no keys and needs none. For anybody else their loss is an error.
+        casino = Casino.open(settings().venue, keyless=True)
+        if casino._context.may_write():
+            casino.close()
+            raise
+    ctx.with_resource(casino)
+    ctx.call_on_close(lambda: _seal(casino))
+    if token := ctx.meta.get("token") or os.environ.get("CROUPIER_TOKEN"):
+        with suppress(BadToken):
+            casino._read_as(token)
+    return casino
+
+
+def _seal(casino: Casino) -> None:
+    try:
+        if casino._has_written:
+            casino.checkpoint()
+    except CroupierError as error:
+        click.echo(f"croupier: this is stored, but not yet sealed: {error}", err=True)
 
 
 def sign_in(casino: Casino) -> Session:

@@ -63,10 +63,11 @@ _NAMES = "\b\n" + "\n".join(f"{name:<16}{report.title}" for name, report in REPO
 def report(name: str, form: str | None, output: Path | None, **filters: Any) -> None:
     """Write a report. Without a filter it covers the whole history."""
     by_extension = {f".{known.extension}": name for name, known in FORMATS.items()}
-    chosen = FORMATS[form or by_extension.get(output.suffix.lower() if output else "", "table")]
+    form = form or by_extension.get(output.suffix.lower() if output else "", "table")
+    chosen = FORMATS[form]
     if chosen.binary and output is None and sys.stdout.isatty():
         raise BadInput("bad_output", f"give a file for {chosen.extension} with --output")
-    result = open_casino().report(name, **given(filters))
+    result = open_casino().report(name, export=bool(output) or form != "table", **given(filters))
     with printing.output(output) as out:
         chosen.write(result, out)
     for notice in result.notices:

@@ -75,9 +75,33 @@ def replay_lines(story: View) -> Iterator[str]:
     if story["stacks"]:
         yield ""
         yield from aligned(("Customer", "Stack before", "After"), _cells(story["stacks"]), {1, 2})
+    standing = story
+    for correction in story["corrections"]:
+        yield from _correction_lines(standing, correction)
+        standing = correction
     yield f"\n{SHUFFLES[story['shuffle']]}"
     yield VERDICTS[story["same_result"]]
     yield from (f"  {difference}" for difference in story["differences"])
+
+
+def _correction_lines(before: View, after: View) -> Iterator[str]:
+    when = after["time"][:16].replace("T", " ")
+    yield (
+        f"\nCorrection {after['correction']} ({after['action']}), {when}: "
+        f"asked for by {after['requested_by']}, approved by {after['approved_by']}"
+    )
+    if after["reason"]:
+        yield f"  Reason: “{harmless(after['reason'])}”"
+    yield f"  Before: {hands(before)}. {winner(before)}."
+    yield "  After:  void.\n" if after["void"] else f"  After:  {hands(after)}. {winner(after)}.\n"
+    nets = (
+        (old["customer"], old["spot"], old["stake"], old["net"], new["net"])
+        for old, new in zip(before["wagers"], after["wagers"], strict=False)
+    )
+    yield from aligned(("Customer", "Spot", "Stake", "Net before", "Net after"), nets, {2, 3, 4})
+    if after["changes"]:
+        yield ""
+        yield from aligned(("Party", "Change"), _cells(after["changes"]), {1})
 
 
 def _cells(views: Iterable[View]) -> Iterator[list[str]]:

@@ -7,10 +7,11 @@ import click
 from ...application import Casino, venues
 from ...infrastructure.cluster import PrivateCluster
 from ...infrastructure.schemas import DatabaseRole
+from .acting import Acting
 from .options import format_option, open_casino, settings, venue_option
 from .printing import print_view, print_views, say
 
-venue = click.Group("venue", help="Create, list and show venues.")
+venue = Acting("venue", help="Create, list and show venues; record a loss of events.")
 db = click.Group("db", help="Migrate the schema, admit logins, stop the private cluster.")
 
 

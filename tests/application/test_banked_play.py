@@ -87,7 +87,7 @@ def test_a_table_says_what_each_person_may_do_and_changes_nothing(chemin):
     assert {"command": "coup.banco", "call": "cheval"} not in punter
     assert chemin.dealer.allowed("T1") == []  # No coup is dealt without a stake.
     assert names(chemin.supervisor.allowed("T1")) == {"table.close", "table.suspend", "shoe.retire"}
-    assert chemin.cashier.allowed("T1") == []
+    assert chemin.casino.allowed("T1", chemin.cashier.name) == []
     assert chemin.context.store.recorder.head() == head
 
 

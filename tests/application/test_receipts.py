@@ -19,7 +19,7 @@ def house(new_database, tmp_path_factory):
 
 
 def events(house):
-    return house.sql("SELECT count(*) FROM events")[0][0]
+    return house.sql("SELECT count(*) FROM events WHERE topic <> 'access.recorded'")[0][0]
 
 
 def transfers(house):

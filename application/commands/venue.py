@@ -1,0 +1,48 @@
+"""Commands about the venue as a whole."""
+
+from pydantic import Field
+
+from ...domain.refusal import Refusal
+from ...domain.table import shoes
+from ...domain.table.state import Table
+from ...domain.venue import THE_VENUE, LossRecorded, Venue
+from ...infrastructure.checkpoints import MAX_LENGTH, parse_note
+from .. import sealing
+from ..fields import Prose
+from ..work import LiveDesk, Work
+from .command import ADMINISTRATOR, Answer, Command
+
+
+class RecordLoss(Command):
+    """Record that a restore lost events. It voids every open coup and retires every live shoe."""
+
+    name = "venue.record-loss"
+    roles = ADMINISTRATOR
+    reads_store = True
+
+    reason: Prose
+    checkpoint: str | None = Field(
+        default=None,
+        max_length=MAX_LENGTH,
+        description="The text of a signed checkpoint that someone else kept.",
+    )
+
+    def decide(self, work: Work) -> Answer:
+        venue = work.load(Venue, THE_VENUE)
+        note = sealing.contradicted_note(work.context, self.checkpoint)
+        if note is None:
+            raise Refusal(
+                "nothing_lost", "the log agrees with every checkpoint since any recorded loss"
+            )
+        # The restore may also have lost the record of an earlier loss, whose epoch is spent.
+        epoch = max(venue.epoch, parse_note(note).epoch) + 1
+        reason = work.keep("reason", Venue.kind, self.reason)
+        work.record(venue, LossRecorded(checkpoint=note, epoch=epoch, reason=reason))
+        voided, retired = [], []
+        for name in work.context.tables.names():
+            table = work.load(Table, name)
+            if table.shoe:
+                voided += [table.coup.id] if table.coup else []
+                retired.append(f"{name}-{table.shoe.number}")
+                shoes.abandon(LiveDesk(work, table), reason)
+        return {"epoch": epoch, "coups_voided": voided, "shoes_retired": retired}

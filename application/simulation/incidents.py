@@ -1,0 +1,54 @@
+"""The demo's two incidents: a bet that came too late, and a card that was misread."""
+
+from collections.abc import Callable, Mapping
+from contextlib import suppress
+
+from ...domain.cards import RANKS, total
+from ...domain.refusal import Refusal
+from ...domain.staff import Role
+from ...domain.table.game import compare
+from .. import commands as c
+from ..commands.command import Answer
+from ..session import Session
+from ..views import View
+
+Do = Callable[[Session, c.Command], Answer]
+
+
+def bet_too_late(do: Do, dealer: Session, supervisor: Session, coup: str, customer: str) -> None:
+    """The bet is refused, and the customer's complaint is left open."""
+    with suppress(Refusal):
+        do(dealer, c.PlaceBet(coup=coup, customer=customer, spot="banker", amount="250.00"))
+    note = "Simulated complaint: the customer says that their bet on Banker was in time."
+    do(supervisor, c.OpenDispute(coup=coup, customer=customer, note=note))
+
+
+def correct_a_card(do: Do, staff: Mapping[Role, Session], records: list[View]) -> None:
+    """Settle one of a physical shoe's coups again. If none lends itself to that, void one."""
+    staked = [record for record in records if record["wagers"]] or records
+    misread = next(((one, card) for one in staked if (card := _changes_the_result(one))), None)
+    record = misread[0] if misread else staked[0]
+    coup, customer = record["coup"], next((w["customer"] for w in record["wagers"]), None)
+    supervisor, note = staff["supervisor"], "Simulated complaint: the last card was misread."
+    dispute = do(supervisor, c.OpenDispute(coup=coup, customer=customer, note=note))["dispute"]
+    do(supervisor, c.ReferenceVideo(dispute=dispute, note=f"Simulated camera 5, {record['time']}"))
+    reason = "Simulated: the video shows another card."
+    request: c.Command = c.RequestVoid(coup=coup, dispute=dispute, reason=reason)
+    if misread:
+        position = record["cards"][-1]["position"]
+        request = c.RequestResettlement(
+            coup=coup, dispute=dispute, reason=reason, position=position, card=misread[1]
+        )
+    do(staff["compliance"], c.Approve(correction=do(supervisor, request)["correction"]))
+    note = "Simulated: the coup has been put right."
+    do(staff["compliance"], c.DecideDispute(dispute=dispute, outcome="upheld", note=note))
+
+
+def _changes_the_result(record: View) -> str | None:
+    """Another third card for Banker. Being last, it changes no draw."""
+    banker = [dealt["card"] for dealt in record["cards"] if dealt["hand"] == "banker"]
+    for card in (rank + "s" for rank in RANKS if len(banker) == 3):
+        result = compare(record["totals"]["player"], total([*banker[:2], card]))
+        if result not in ("tie", record["results"]["player"]):
+            return card
+    return None

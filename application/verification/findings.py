@@ -1,0 +1,70 @@
+"""What a verification has to say. Every list is bounded, and keeps the earliest."""
+
+from bisect import bisect_right, insort
+from typing import NamedTuple
+
+from ...domain.events import Recorded
+from ..replay.dossier import name_of
+from ..views import View
+
+MOST_LISTED = 100
+_LONGEST_MESSAGE = 600
+_MOST_DAMAGED = 10_000
+
+
+class Finding(NamedTuple):
+    #: None for a fault that lies in no one event.
+    event: int | None
+    code: str
+    message: str
+
+
+def _place(finding: Finding) -> tuple[bool, int]:
+    return finding.event is None, finding.event or 0
+
+
+class Listing:
+    def __init__(self) -> None:
+        self.count = 0
+        self._listed: list[Finding] = []
+
+    def add(self, event: int | None, code: str, message: str) -> None:
+        self.count += 1
+        insort(self._listed, Finding(event, code, message[:_LONGEST_MESSAGE]), key=_place)
+        del self._listed[MOST_LISTED:]
+
+    def at(self, recorded: Recorded, code: str, wrong: str) -> None:
+        self.add(recorded.position, code, f"{name_of(recorded)}: {wrong}")
+
+    def view(self) -> list[View]:
+        return [finding._asdict() for finding in self._listed]
+
+
+class Report:
+    def __init__(self) -> None:
+        self.findings, self.notes, self.unchecked = Listing(), Listing(), Listing()
+        self._damaged: list[int] = []
+
+    def damage(self, event: int, code: str, message: str) -> None:
+        """A finding that this very event is altered, forged or gone."""
+        self.findings.add(event, code, message)
+        if len(self._damaged) < _MOST_DAMAGED:
+            insort(self._damaged, event)
+
+    def explains(self, event: int, through: int) -> bool:
+        """Whether damage just after an event accounts for its looking wrong."""
+        after = bisect_right(self._damaged, event)
+        return after < len(self._damaged) and self._damaged[after] <= through
+
+    def view(self, events: int = 0, position: int = 0, sealed: int = 0) -> View:
+        return {
+            "ok": not self.findings.count,
+            "events": events,
+            "position": position,
+            "sealed": sealed,
+            "found": self.findings.count,
+            "findings": self.findings.view(),
+            "noted": self.notes.count,
+            "notes": self.notes.view(),
+            "unchecked": self.unchecked.view(),
+        }

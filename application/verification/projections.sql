@@ -1,0 +1,5 @@
+-- name: lines
+COPY (
+    SELECT * FROM {view} WHERE event > {after}::bigint AND event <= {last}::bigint
+    ORDER BY {order} LIMIT {most}
+) TO STDOUT;

@@ -1,0 +1,8 @@
+-- name: checkpoints
+SELECT epoch, size, note FROM checkpoints WHERE epoch >= %s ORDER BY size;
+
+-- name: leaves
+SELECT event, leaf, hash FROM leaves WHERE event > %s::bigint AND event <= %s::bigint;
+
+-- name: first_leaf_after
+SELECT event FROM leaves WHERE event > %s::bigint ORDER BY event LIMIT 1;

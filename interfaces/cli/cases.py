@@ -1,0 +1,64 @@
+"""Disputes and corrections. Their commands come from the models."""
+
+from typing import Any
+
+import click
+
+from ...application.cases import CorrectionFilters, DisputeFilters
+from .acting import Acting
+from .options import format_option, given, open_casino, request_options, venue_option
+from .printing import print_view, print_views
+
+dispute = Acting("dispute", help="Open, note, list and decide disputes.")
+correction = Acting("correction", help="Ask for, preview and approve corrections.")
+
+_many = format_option("table", "json", "jsonl")
+_one = format_option("text", "json")
+
+
+def _brief(views: list[dict[str, Any]], form: str, *names: str) -> list[dict[str, Any]]:
+    return [{name: view[name] for name in names} for view in views] if form == "table" else views
+
+
+@dispute.command("list", params=request_options(DisputeFilters, skip=["dispute"]))
+@click.option("--all", "everything", is_flag=True, help="Decided ones too.")
+@venue_option
+@_many
+def list_disputes(form: str, everything: bool, **filters: Any) -> None:
+    """List the open disputes."""
+    found = open_casino().disputes(**({} if everything else {"status": "open"}) | given(filters))
+    shown = ("dispute", "coup", "customer", "status", "opened", "opened_by", "note")
+    print_views(_brief(found, form, *shown), form, "No dispute matches.")
+
+
+@dispute.command("show")
+@click.argument("name", metavar="DISPUTE")
+@venue_option
+@_one
+def show_dispute(name: str, form: str) -> None:
+    """Show a dispute, with its notes and corrections."""
+    file = open_casino().dispute(name)
+    if form == "text":
+        file["corrections"] = _brief(
+            file["corrections"], "table", "correction", "status", "changes"
+        )
+    print_view(file, form)
+
+
+@correction.command("list", params=request_options(CorrectionFilters, skip=["correction"]))
+@venue_option
+@_many
+def list_corrections(form: str, **filters: Any) -> None:
+    """List corrections. Those that wait for approval have --status pending."""
+    shown = ("correction", "action", "status", "requested", "requested_by", "decided_by", "reason")
+    found = open_casino().corrections(**given(filters))
+    print_views(_brief(found, form, *shown), form, "No correction matches.")
+
+
+@correction.command("show")
+@click.argument("name", metavar="CORRECTION")
+@venue_option
+@_one
+def show_correction(name: str, form: str) -> None:
+    """Show a correction, with its preview by customer."""
+    print_view(open_casino().correction(name), form)

@@ -1,0 +1,65 @@
+"""Checkpoints, and the keys that sign them."""
+
+from base64 import b64encode
+from typing import TextIO
+
+import click
+
+from ...application import sealing
+from ...infrastructure.checkpoints import MAX_LENGTH
+from ...infrastructure.keys import PURPOSES, MissingKey, Purpose
+from .options import open_casino, venue_option
+from .printing import say
+
+keys = click.Group("keys", help="Print the public key; rotate keys.")
+
+
+def _print_exactly(text: str) -> None:
+    """A note is UTF-8 whatever the terminal's encoding, or its signature line is spoiled."""
+    click.echo(text.encode(), nl=False)
+
+
+@click.command()
+@click.option(
+    "--since",
+    type=click.File(encoding="utf-8", errors="replace"),
+    metavar="FILE",
+    help="An earlier checkpoint. Its size and the consistency proof come before the new one.",
+)
+@venue_option
+def checkpoint(since: TextIO | None) -> None:
+    """Seal the log, and print the signed checkpoint. Give it to someone outside the venue."""
+    context = open_casino()._context
+    if since is None:
+        _print_exactly(sealing.seal(context))
+        return
+    earlier, proof, note = sealing.seal_since(context, since.read(MAX_LENGTH + 1))
+    steps = "".join(f"{b64encode(step).decode()}\n" for step in proof)
+    _print_exactly(f"old {earlier.size}\n{steps}\n{note}")
+
+
+@keys.command()
+@venue_option
+def public() -> None:
+    """Print the key that verifies checkpoints. After a rotation there are several, one a line."""
+    try:
+        lines = sealing.public_keys(open_casino()._context)
+    except MissingKey:
+        lines = sealing.public_keys(open_casino(keyless=True)._context)
+        say(
+            "The venue's keys are not here. This is the database's copy: confirm it with the venue."
+        )
+    _print_exactly(lines)
+
+
+@keys.command()
+@click.argument("purpose", type=click.Choice(PURPOSES))
+@venue_option
+def rotate(purpose: Purpose) -> None:
+    """Add a new key for a purpose. The earlier ones are still needed, so keep them."""
+    context = open_casino()._context
+    key_id = sealing.rotate(context, purpose)
+    say(f"Made {purpose} key {key_id} in {context.keys.folder}.")
+    say("Back it up, copy it to every host of this venue, and then restart their services.")
+    if purpose == "seal":
+        say("Send the output of `croupier keys public` to whoever checks your checkpoints.")

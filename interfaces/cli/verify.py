@@ -1,0 +1,67 @@
+"""Verifying a whole venue."""
+
+import sys
+from collections.abc import Iterator
+from typing import TextIO
+
+import click
+
+from ...application.views import View
+from ...infrastructure.checkpoints import MAX_LENGTH
+from ..writers.columns import harmless
+from .main import FOUND_SOMETHING
+from .options import format_option, open_casino, venue_option
+from .printing import print_lines, print_view, progress_bar
+
+_TEXT_FILE = click.File(encoding="utf-8-sig", errors="replace")
+
+
+@click.command()
+@click.option(
+    "--checkpoint",
+    "notes",
+    type=_TEXT_FILE,
+    multiple=True,
+    help="A checkpoint that you kept. Repeat it for several.",
+)
+@click.option("--key", type=_TEXT_FILE, help="The venue's public key, as you were given it.")
+@format_option("text", "json")
+@venue_option
+def verify(notes: tuple[TextIO, ...], key: TextIO | None, form: str) -> None:
+    """Check the whole venue from its events. It writes nothing, and exits 1 at any fault."""
+    casino = open_casino()
+    with progress_bar("Verifying") as progress:
+        result = casino.verify(
+            checkpoints=[note.read(MAX_LENGTH + 1) for note in notes],
+            public_key=key.read(MAX_LENGTH + 1) if key else None,
+            progress=progress,
+        )
+    if form == "json":
+        print_view(result, form)
+    else:
+        print_lines(map(harmless, _told(result, simulation=casino.venue()["simulation"])))
+    if not result["ok"]:
+        sys.exit(FOUND_SOMETHING)
+
+
+def _told(result: View, *, simulation: bool) -> Iterator[str]:
+    findings, events = result["findings"], f"{result['events']:,} events"
+    if not findings:
+        yield f"Verified {events}. Nothing is wrong."
+    elif findings[0]["event"] is None:
+        yield f"FAILED, after reading {events}."
+    else:
+        yield f"FAILED, after reading {events}. The first bad event is {findings[0]['event']}."
+    if simulation:
+        yield "This venue is a simulation."
+    parts = (
+        ("Wrong", findings, result["found"]),
+        ("On the record", result["notes"], result["noted"]),
+        ("Not checked", result["unchecked"], 0),
+    )
+    for heading, listed, count in parts:
+        if listed:
+            yield from ("", f"{heading}:")
+            yield from (f"  - {item['code']}: {item['message']}" for item in listed)
+        if count > len(listed):
+            yield f"  … and {count - len(listed):,} more"

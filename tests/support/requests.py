@@ -1,0 +1,37 @@
+"""A well-formed request for every command, about the table T1 and the customer C1."""
+
+_VALUES = {
+    "table": "T1",
+    "coup": "T1-1-1",
+    "shoe": "T1-9",
+    "customer": "C1",
+    "staff": "S99",
+    "dispute": "D9",
+    "correction": "T1-1-1.9",
+    "transfer": "cage.C1.99",
+    "amount": "1.00",
+    "tender": "cash",
+    "reference": "slip",
+    "serial": "pack",
+    "shuffled_by": "hand",
+    "full_name": "Simulated person",
+    "role": "auditor",
+    "post": "dealer",
+    "spot": "player",
+    "card": "As",
+    "cards": 10,
+    "reason": "Simulated reason",
+    "note": "Simulated note",
+    "outcome": "upheld",
+    "accept": True,
+    "draw": True,
+}
+
+
+def fields_for(command):
+    """Its required fields, and the customer wherever it takes one."""
+    return {
+        name: _VALUES[name]
+        for name, field in command.model_fields.items()
+        if field.is_required() or name == "customer"
+    }
