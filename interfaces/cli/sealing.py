@@ -7,7 +7,7 @@ import click
 
 from ...application import sealing
 from ...infrastructure.checkpoints import MAX_LENGTH
-from ...infrastructure.keys import PURPOSES, MissingKey, Purpose
+from ...infrastructure.keys import PURPOSES, Purpose
 from .options import open_casino, venue_option
 from .printing import say
 
@@ -42,14 +42,10 @@ def checkpoint(since: TextIO | None) -> None:
 @venue_option
 def public() -> None:
     """Print the key that verifies checkpoints. After a rotation there are several, one a line."""
-    try:
-        lines = sealing.public_keys(open_casino()._context)
-    except MissingKey:
-        lines = sealing.public_keys(open_casino(keyless=True)._context)
-        say(
-            "The venue's keys are not here. This is the database's copy: confirm it with the venue."
-        )
-    _print_exactly(lines)
+    context = open_casino()._context
+    _print_exactly(sealing.public_keys(context))
+    if context.keyless:
+        say("This is the database's copy of the key: confirm it with the venue.")
 
 
 @keys.command()

@@ -66,7 +66,7 @@ def test_a_recorded_loss_voids_open_coups_and_retires_shoes_in_every_game(house)
     house.bet(punter, "punter", "25.00", "T2")
     house.bet(backer, "cheval", "20.00", "T3")
     assert "ended" not in house.dealer.do(c.Deal(coup="T2-1-1"))
-    house.supervisor.do(c.SuspendTable(table="T4", reason="A spilled drink"))
+    house.supervisor.do(c.Suspend(table="T4", reason="A spilled drink"))
     sealing.seal(house.context)
     restore = backup(house)
     house.deal("T1")
@@ -88,7 +88,7 @@ def test_a_recorded_loss_voids_open_coups_and_retires_shoes_in_every_game(house)
         assert any("lost in a restore" in step["text"] for step in story["steps"])
     for table in ("T1", "T2", "T3", "T4"):
         events = house.events(f"table:{table}")
-        assert judge(events) == []
+        assert judge(events)[1] == []
         [retired] = [one for one in events if one.event.topic == "table.shoe_retired"]
         assert (retired.event.cause, retired.command) == ("history_lost", recorded.command)
 

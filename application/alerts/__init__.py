@@ -1,0 +1,1 @@
+"""Patterns in the record that prompt a review."""

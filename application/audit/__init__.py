@@ -1,0 +1,1 @@
+"""Checking a punto banco hand log from another system."""

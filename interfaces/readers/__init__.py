@@ -1,0 +1,1 @@
+"""Reading hand logs as people save them."""
