@@ -1,0 +1,100 @@
+"""Evidence packs: exporting one, and checking one with no database."""
+
+import sys
+from codecs import BOM_UTF16_BE, BOM_UTF16_LE
+from collections.abc import Iterator
+from pathlib import Path
+
+import click
+
+from ...application import BadInput
+from ...application.evidence.archive import MOST_PACKED
+from ...application.evidence.check import check_pack
+from ...application.views import View
+from ...infrastructure.checkpoints import MAX_LENGTH
+from ..writers.columns import aligned, harmless
+from . import printing
+from .main import FOUND_SOMETHING
+from .options import format_option, open_casino, venue_option
+from .replay_text import hands, winner
+
+_FILE = click.Path(path_type=Path, dir_okay=False)
+
+
+@click.group()
+def evidence() -> None:
+    """Export a coup's evidence pack, or check one."""
+
+
+@evidence.command()
+@click.argument("coup")
+@venue_option
+@click.option("--output", "-o", type=_FILE, required=True, help="The zip to write.")
+def export(coup: str, output: Path) -> None:
+    """Write a coup's events, their proofs and a page to read, as a signed zip."""
+    if str(output) == "-" and sys.stdout.isatty():
+        raise BadInput("bad_output", "give a file for the zip with --output")
+    with printing.output(output) as out:
+        out.write(open_casino().evidence(coup))
+    printing.say(
+        f"Wrote {output}. Its coup.html is the page to read. To check it, give "
+        "`croupier evidence verify` the key that `croupier keys public` prints."
+    )
+
+
+@evidence.command()
+@click.argument("file", type=_FILE)
+@click.option("--key", type=_FILE, required=True, help="What `croupier keys public` printed.")
+@click.option("--checkpoint", type=_FILE, help="One that you kept, which the pack must extend.")
+@format_option("text", "json")
+def verify(file: Path, key: Path, checkpoint: Path | None, form: str) -> None:
+    """Check a pack, with no database. Exit 1 if it fails a check, 2 if it is no pack."""
+    kept = _text(checkpoint) if checkpoint else None
+    result = check_pack(_start_of(file, MOST_PACKED), _text(key), kept)
+    if form == "json":
+        printing.print_view(result, form)
+    else:
+        printing.print_lines(map(harmless, _lines(result)))
+    if not result["ok"]:
+        sys.exit(FOUND_SOMETHING)
+
+
+def _start_of(path: Path, most: int) -> bytes:
+    """One byte more than the limit, so that a longer file is refused and never read whole."""
+    with path.open("rb") as file:
+        return file.read(most + 1)
+
+
+def _text(path: Path) -> str:
+    data = _start_of(path, 4 * MAX_LENGTH)
+    # Windows PowerShell's > writes UTF-16.
+    wide = data.startswith((BOM_UTF16_LE, BOM_UTF16_BE))
+    return data.decode("utf-16" if wide else "utf-8", errors="replace")
+
+
+def _lines(result: View) -> Iterator[str]:
+    if record := result["record"]:
+        game = record["game"].replace("_", " ")
+        yield f"Coup {result['coup']} at {result['venue']}: {game}, {record['status']}"
+        yield f"{record['time'][:10]} {record['time'][11:19]}{record['time'][-6:]}"
+        yield from _outcome("As played", record)
+        for correction in result["corrections"]:
+            yield from _outcome(f"As corrected by {correction['correction']}", correction)
+        yield ""
+    if result["ok"]:
+        yield "The pack passes: signatures, proofs, unbroken events, bank, draws and payouts."
+    else:
+        yield "The pack FAILS:"
+        yield from (f"  {finding}" for finding in result["findings"])
+    if result["notes"]:
+        yield ""
+        yield from result["notes"]
+
+
+def _outcome(label: str, outcome: View) -> Iterator[str]:
+    said = filter(None, (hands(outcome), winner(outcome) or "Void"))
+    yield ""
+    yield f"{label}: {'. '.join(said)}."
+    if outcome["wagers"]:
+        rows = ([w["customer"], w["spot"], w["stake"], w["net"]] for w in outcome["wagers"])
+        yield from aligned(("Customer", "Spot", "Stake", "Net"), rows, {2, 3})
