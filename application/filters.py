@@ -73,6 +73,9 @@ class ReportFilters(_Filters):
     banker: Annotated[str, Upper] | None = Field(
         default=None, pattern=r"^(HOUSE|C[0-9]{1,9})$", description="A customer's id, or house."
     )
+    threshold: Amount | None = Field(
+        default=None, description="The cash log flags more than this in a day: 10000 unless given."
+    )
 
 
 def read_time(text: str) -> datetime | time:

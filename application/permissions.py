@@ -10,12 +10,16 @@ READING: dict[str, tuple[str, frozenset[str]]] = {
     "venue": ("The venue's settings, and its public key", _ANYONE),
     "tables": ("Tables, banks and table events", _OVERSEERS | {"dealer", CUSTOMER}),
     "accounts": ("An account's balance and standing", _OVERSEERS | {"cashier", CUSTOMER}),
-    "identities": ("Who a customer is", frozenset({"cashier", "supervisor", "compliance"})),
-    "staff": ("Staff and their roles", _OVERSEERS | {"administrator"}),
+    "identities": (
+        "Who a customer is, and the cash log",
+        frozenset({"cashier", "supervisor", "compliance"}),
+    ),
+    "staff": ("Staff, their roles, and changes of rules and staff", _OVERSEERS | {"administrator"}),
     "coups": ("Coup records and replays", _OVERSEERS | {CUSTOMER}),
     "cases": ("Disputes and corrections", _OVERSEERS),
     "proof": ("Shoes, evidence packs, checkpoints and verification", _OVERSEERS),
     "reports": ("Reports on money and play", _OVERSEERS),
+    "statements": ("Customer statements", _OVERSEERS | {"cashier", CUSTOMER}),
     "access": ("The record of access", frozenset({"compliance", "auditor", "administrator"})),
     "alerts": ("Alerts", frozenset({"compliance"})),
 }

@@ -8,7 +8,7 @@ from eventsourcing.persistence import IntegrityError
 from ..domain.refusal import BadInput, NotFound
 from ..infrastructure import checkpoints, merkle
 from ..infrastructure.checkpoints import Checkpoint, Signer, VerifierKey
-from ..infrastructure.database import Connection, translated
+from ..infrastructure.database import Connection, NotPermitted, translated
 from ..infrastructure.errors import DamagedLog, Unavailable
 from ..infrastructure.keys import MissingKey, Purpose
 from ..infrastructure.note_files import NoteFiles
@@ -26,6 +26,9 @@ def seal(context: Context) -> str:
             tree = StoredTree(connection, context.store.records)
             tree.lock()
             note = _seal(context, tree)
+    except NotPermitted as error:
+        why = "sealing needs a login that may write, and this one is read-only"
+        raise NotPermitted(error.code, why) from None
     except IntegrityError:
         raise damaged_seal("the stored tree has rows that no checkpoint covers") from None
     note_files(context).save(note)

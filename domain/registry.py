@@ -1,6 +1,6 @@
 """The closed list of events. A stored name is looked up here, never imported."""
 
-from . import access, account, bank, credentials, dispute, receipt, safeguards, staff, venue
+from . import access, account, bank, count, credentials, dispute, receipt, safeguards, staff, venue
 from .corrections import events as corrections
 from .events import Aggregate, Event
 from .games.banked import coup_events as banked_coup
@@ -24,6 +24,7 @@ _MODULES = (
     banked_coup,
     banque,
     bank,
+    count,
     dispute,
     corrections,
     access,
@@ -47,6 +48,7 @@ AGGREGATES: dict[str, type[Aggregate]] = {
         account.Account,
         Table,
         bank.Bank,
+        count.Count,
         dispute.Dispute,
         dispute.Docket,
         corrections.Corrections,

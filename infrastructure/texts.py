@@ -80,6 +80,10 @@ class Texts:
     def staff_names(self) -> dict[str, str]:
         return {row[3]: Text(*row).checked() for row in self._database.rows(_SQL["staff_names"])}
 
+    def shows_identities(self) -> bool:
+        """The auditor's role may not read them."""
+        return bool(self._database.rows(_SQL["shows_identities"])[0][0])
+
     def identities(self, customers: Iterable[str] | None = None) -> Iterator[tuple[str, Identity]]:
         """Each customer's current identity. Erased ones are left out."""
         given = {"customers": None if customers is None else list(customers)}

@@ -33,3 +33,6 @@ SELECT hash FROM texts WHERE subject = %s AND kind <> 'staff_name' ORDER BY id;
 
 -- name: erase
 DELETE FROM texts WHERE hash = ANY (%s);
+
+-- name: shows_identities
+SELECT coalesce(has_table_privilege(to_regclass('texts'), 'SELECT'), false);

@@ -6,12 +6,13 @@ from collections.abc import Iterable, Mapping
 from ..domain.events import Recorded
 from .cases import Cases
 from .coups import CoupIndex
+from .floor import Floor
 from .ledger import Ledger
 from .projection import Handler, Projection, Rows
 from .rotation import Rotation
 from .shoes import Shoes
 
-PROJECTIONS: tuple[type[Projection], ...] = (Ledger, CoupIndex, Shoes, Rotation, Cases)
+PROJECTIONS: tuple[type[Projection], ...] = (Ledger, CoupIndex, Shoes, Rotation, Cases, Floor)
 SHEETS = tuple(sheet for projection in PROJECTIONS for sheet in projection.sheets)
 
 

@@ -83,9 +83,9 @@ def _ended(
     position, coup = recorded.position, event.coup
     open_bank = {None: NULL, True: "t", False: "f"}[event.open_bank]
     rows[ENDINGS].append(
-        f"{position}\t{coup}\t{recorded.version}\t{stamp(recorded.time)}\t{status}\t"
-        f"{to_json(event.cards).decode()}\t{outcome}\t{event.bank_before}\t{bank_after}\t"
-        f"{open_bank}\n"
+        f"{position}\t{coup}\t{recorded.version}\t{stamp(recorded.time)}\t{recorded.day}\t"
+        f"{status}\t{to_json(event.cards).decode()}\t{outcome}\t{event.bank_before}\t"
+        f"{bank_after}\t{open_bank}\n"
     )
     rows[WAGERS].extend(
         f"{position}\t{place}\t{coup}\t{wager.customer}\t{wager.spot}\t{wager.stake}\t{wager.net}\n"

@@ -36,6 +36,7 @@ from .corrections import (
     RequestVoid,
     RequestWriteOff,
 )
+from .counts import CountTable
 from .disputes import AddNote, DecideDispute, OpenDispute, ReferenceVideo
 from .play import (
     CloseBets,
@@ -95,6 +96,7 @@ __all__ = [
     "CloseBets",
     "CloseTable",
     "Command",
+    "CountTable",
     "Cover",
     "Credit",
     "Cut",

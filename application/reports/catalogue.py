@@ -4,13 +4,32 @@ from ...domain.refusal import BadInput, NotFound
 from ..context import Context
 from ..filters import ReportFilters
 from .access import ACCESS
+from .balances import DAILY, STATEMENT, TRIAL_BALANCE
+from .cash_log import CASH_LOG
 from .ledger import LEDGER
+from .oversight import CHANGES, VOIDS
 from .report import Definition, Report
+from .results import LEVIES, TABLES
 from .rotation import BANK_HISTORY, OFFERS, ROTATION, SHOE_HOLDERS
 
 REPORTS: dict[str, Definition] = {
     definition.name: definition
-    for definition in (LEDGER, ROTATION, OFFERS, BANK_HISTORY, SHOE_HOLDERS, ACCESS)
+    for definition in (
+        LEDGER,
+        TRIAL_BALANCE,
+        STATEMENT,
+        DAILY,
+        TABLES,
+        LEVIES,
+        CASH_LOG,
+        VOIDS,
+        CHANGES,
+        ROTATION,
+        OFFERS,
+        BANK_HISTORY,
+        SHOE_HOLDERS,
+        ACCESS,
+    )
 }
 
 

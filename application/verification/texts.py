@@ -26,9 +26,9 @@ _NEVER_ERASED = ("table:", "staff:")
 
 
 class TextChecks:
-    def __init__(self, connection: Connection, report: Report) -> None:
+    def __init__(self, connection: Connection, report: Report, *, sees_identities: bool) -> None:
         self._connection, self._findings = connection, report.findings
-        self._sees_identities = connection.execute(_SQL["sees_identities"]).fetchall()[0][0]
+        self._sees_identities = sees_identities
         self._source = "texts" if self._sees_identities else "notes"
         if not self._sees_identities:
             why = "this database role may not read customers' identities"

@@ -1,6 +1,3 @@
--- name: sees_identities
-SELECT coalesce(has_table_privilege(to_regclass('texts'), 'SELECT'), false);
-
 -- name: from_texts
 SELECT id, hash, salt, kind, subject, content FROM texts WHERE hash = ANY (%s);
 

@@ -76,7 +76,9 @@ def verify(
         seals.expect(given, files, newest[0] if newest else None)
         play = _Play(context, snapshot, report)
         projections = ProjectionChecks(snapshot.connection, report)
-        texts = TextChecks(snapshot.connection, report)
+        texts = TextChecks(
+            snapshot.connection, report, sees_identities=context.texts.shows_identities()
+        )
         for rows in snapshot.batches():
             seals.check(rows, order.records(rows))
             events = order.events(rows)

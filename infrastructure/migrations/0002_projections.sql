@@ -70,6 +70,7 @@ CREATE TABLE ending_rows (
     coup text COLLATE "C" NOT NULL,
     version bigint NOT NULL,
     time timestamptz NOT NULL,
+    gaming_day date NOT NULL,
     status text NOT NULL,
     cards json NOT NULL,
     totals json NOT NULL,
@@ -80,6 +81,7 @@ CREATE TABLE ending_rows (
     open_bank boolean
 );
 CREATE INDEX ON ending_rows (coup);
+CREATE INDEX ON ending_rows (gaming_day);
 
 CREATE TABLE wager_rows (
     event bigint NOT NULL,

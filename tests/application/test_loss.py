@@ -10,7 +10,6 @@ from croupier.application.tokens import Denied
 from croupier.infrastructure.checkpoints import Checkpoint, Signer, parse_note
 from croupier.infrastructure.errors import Unavailable
 from support.cli import croupier
-from support.felt import judge
 
 LOSS = c.RecordLoss(reason="Restored from last night's backup")
 SEAL = ("seal_leaves", "seal_nodes", "seal_checkpoints")
@@ -86,9 +85,9 @@ def test_a_recorded_loss_voids_open_coups_and_retires_shoes_in_every_game(house)
         story = house.casino.replay(f"{table}-1-1")
         assert (story["status"], story["same_result"]) == ("void", True)
         assert any("lost in a restore" in step["text"] for step in story["steps"])
+    assert house.casino.verify()["findings"] == []
     for table in ("T1", "T2", "T3", "T4"):
         events = house.events(f"table:{table}")
-        assert judge(events)[1] == []
         [retired] = [one for one in events if one.event.topic == "table.shoe_retired"]
         assert (retired.event.cause, retired.command) == ("history_lost", recorded.command)
 

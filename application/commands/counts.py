@@ -1,0 +1,39 @@
+"""Counting what is physically at a table."""
+
+from pydantic import Field
+
+from ...domain import count
+from ...domain.count import Count
+from ...domain.refusal import Refusal
+from ...domain.table.state import Table
+from ..fields import Amount, TableName
+from ..filters import Day
+from ..work import Work
+from .command import CASHIER, FLOOR, Answer, Command
+
+
+class CountTable(Command):
+    """Record your count of a table for a day. It stands when a second person sends the same."""
+
+    name = "table.count"
+    roles = FLOOR | CASHIER
+
+    table: TableName
+    day: Day = Field(description="The gaming day: YYYY-MM-DD.")
+    closer: Amount = Field(description="The chips in the table's tray at the end of that day.")
+    drop: Amount = Field(description="The buy-ins in its drop box.")
+
+    def decide(self, work: Work) -> Answer:
+        closer, drop = (work.money.parse(amount, least=0) for amount in (self.closer, self.drop))
+        work.find(Table, self.table)
+        if self.day > work.day:
+            raise Refusal("day_not_begun", f"the gaming day is still {work.day}")
+        sheet = work.load(Count, f"{self.table}:{self.day}")
+        taken = count.take(sheet, self.table, self.day, work.actor.name, closer, drop)
+        status = "differs" if sheet.figures.keys() - {taken.staff} else "waiting"
+        work.record(sheet, taken)
+        return {
+            "table": self.table,
+            "day": self.day.isoformat(),
+            "status": "agreed" if taken.agrees_with else status,
+        }

@@ -1,0 +1,55 @@
+"""Each customer's cash in and cash out for a gaming day, never netted."""
+
+from collections.abc import Iterator
+from itertools import islice
+
+from ...infrastructure.sql import statements
+from .report import PERIOD, Column, Definition, Report, Row, summed
+
+_SQL = statements(__file__)
+_DEFAULT_THRESHOLD = "10000"
+_IDENTITY = ("full_name", "birth_date", "address", "document", "patron_number")
+#: The casino's own number is no part of identifying a person.
+_NEEDED = _IDENTITY[:-1]
+_PAGE = 500
+
+
+def _rows(report: Report) -> Iterator[Row]:
+    context = report.context
+    threshold = context.money.parse(report.filters.threshold or _DEFAULT_THRESHOLD, least=0)
+    visible = context.texts.shows_identities()
+    rows = context.database.stream(_SQL["cash_log"], report.parameters())
+    while page := list(islice(rows, _PAGE)):
+        known = dict(context.texts.identities({row["customer"] for row in page})) if visible else {}
+        for row in page:
+            identity = known.get(row["customer"])
+            if identity is None:
+                missing = "identity erased" if visible else "identity withheld from this role"
+            else:
+                missing = " ".join(name for name in _NEEDED if not identity.get(name))
+            yield {
+                **row,
+                **{name: (identity or {}).get(name) for name in _IDENTITY},
+                "flagged": max(row["cash_in"], row["cash_out"]) > threshold,
+                "missing": missing or None,
+            }
+
+
+CASH_LOG = Definition(
+    "cash-log",
+    "Cash log",
+    (
+        Column("gaming_day", "day"),
+        Column("customer"),
+        *summed("cash_in", "cash_out"),
+        Column("flagged", "flag"),
+        Column("transfers", "count", total=True),
+        *summed("reversed_in", "reversed_out"),
+        *(Column(name, "text") for name in _IDENTITY),
+        Column("missing"),
+    ),
+    (*PERIOD, "customer", "threshold"),
+    _rows,
+    reading="identities",
+    shows_identities=True,
+)

@@ -1,0 +1,106 @@
+"""What the house made at each table on each gaming day."""
+
+from collections import Counter
+from collections.abc import Iterator
+from datetime import date
+from decimal import Decimal
+from fractions import Fraction
+from functools import lru_cache
+from itertools import groupby
+from operator import itemgetter
+
+from ...domain.games.punto_banco.odds import exact_odds
+from ...domain.rules import PuntoBancoRules, Spot
+from ...domain.table.floor_events import RulesChanged
+from ...domain.table.state import Table
+from ...infrastructure.sql import statements
+from ..replay.dossier import expect
+from .report import PERIOD, Column, Definition, Report, Row, summed
+
+_SQL = statements(__file__)
+_SUMS = ("staked", "returned", "fills", "credits", "drop", "levy", "corrections")
+
+
+@lru_cache(64)
+def _edges(rules: str) -> dict[Spot, Fraction]:
+    return exact_odds(PuntoBancoRules.model_validate_json(rules)).house_edge
+
+
+def _play(report: Report, day: date) -> tuple[Counter[str], dict[str, Fraction]]:
+    """Each table's turnover, and what the house should expect from it."""
+    context, turnover = report.context, Counter[str]()
+    expected: dict[str, Fraction] = {}
+    for row in context.database.dicts(_SQL["stakes"], report.parameters() | {"gaming_day": day}):
+        table, stakes = row["table_name"], int(row["stakes"])
+        turnover[table] += stakes
+        recorded = context.aggregates.event(Table.stream_of(table), row["rules_version"])
+        rules = expect(recorded, RulesChanged).rules
+        if isinstance(rules, PuntoBancoRules):
+            edge = _edges(rules.model_dump_json())[row["spot"]]
+            expected[table] = expected.get(table, 0) + stakes * edge
+    return turnover, expected
+
+
+def _result(row: Row, turnover: int, expected: Fraction) -> Row:
+    sums = {name: int(row[name] or 0) for name in (*_SUMS, "at_start", "at_end")}
+    opener, drop, theoretical = sums["at_start"] + sums["staked"], sums["drop"], round(expected)
+    closer = sums["at_end"] + sums["returned"] + sums["levy"]
+    win = closer + sums["credits"] - opener - sums["fills"]
+    # The chips that a table sells leave its tray. One with no house bank has no tray to sell from.
+    has_tray = row["game"] == "punto_banco" or bool(opener)
+    closer -= drop if has_tray else 0
+    counted = row["counted_by"] and row["counted_closer"] + row["counted_drop"]
+    return {
+        **row,
+        **sums,
+        "opener": opener,
+        "closer": closer,
+        "turnover": turnover,
+        "win": win,
+        "hold": Decimal(100 * win) / drop if drop else None,
+        "theoretical_win": theoretical if has_tray else None,
+        "difference": win - theoretical if has_tray else None,
+        "over_short": None if counted is None else counted - closer - drop,
+    }
+
+
+def _tables(report: Report) -> Iterator[Row]:
+    rows = report.context.database.stream(_SQL["tables"], report.parameters())
+    for day, of_day in groupby(rows, itemgetter("gaming_day")):
+        turnover, expected = _play(report, day)
+        for row in of_day:
+            yield _result(row, turnover[row["table"]], expected.get(row["table"], Fraction()))
+
+
+TABLES = Definition(
+    "tables",
+    "Table results",
+    (
+        Column("gaming_day", "day"),
+        Column("table"),
+        Column("game"),
+        *summed("opener", "fills", "credits", "closer", "drop", "turnover", "win"),
+        Column("hold", "percent"),
+        *summed("theoretical_win", "difference", "corrections"),
+        Column("counted_closer", "money"),
+        Column("counted_drop", "money"),
+        *summed("over_short"),
+        Column("counted_by"),
+    ),
+    (*PERIOD, "table", "game"),
+    _tables,
+)
+
+LEVIES = Definition(
+    "levies",
+    "Commission and cagnotte",
+    (
+        Column("gaming_day", "day"),
+        Column("table"),
+        Column("game"),
+        Column("coups", "count", total=True),
+        *summed("commission", "cagnotte", "total"),
+    ),
+    (*PERIOD, "table", "game", "customer"),
+    lambda report: report.context.database.stream(_SQL["levies"], report.parameters()),
+)

@@ -1,0 +1,84 @@
+-- name: tables
+WITH moved AS (
+    SELECT gaming_day, table_name, max(event) AS last_event,
+           sum(amount) FILTER (WHERE kind = 'opener' AND customer IS NULL) AS staked,
+           sum(amount) FILTER (WHERE kind = 'closer' AND customer IS NULL) AS returned,
+           sum(amount) FILTER (WHERE kind = 'fill') AS fills,
+           sum(amount) FILTER (WHERE kind = 'credit') AS credits,
+           sum(amount) FILTER (WHERE kind = 'buy_in') AS drop,
+           sum(amount) FILTER (WHERE kind IN ('commission', 'cagnotte')) AS levy,
+           sum(amount * (
+               starts_with(credit_account, 'house:')::integer
+               - starts_with(debit_account, 'house:')::integer
+           )) FILTER (WHERE kind = 'correction') AS corrections
+    FROM transfers
+    WHERE event <= %(position)s AND gaming_day BETWEEN %(first_day)s AND %(last_day)s
+      AND table_name IS NOT NULL AND (%(table)s::text IS NULL OR table_name = %(table)s)
+    GROUP BY gaming_day, table_name
+), counted AS (
+    SELECT counted_day AS gaming_day, table_name, closer AS counted_closer, drop AS counted_drop,
+           agrees_with || ' ' || actor AS counted_by
+    FROM counts
+    WHERE event <= %(position)s AND agrees_with IS NOT NULL
+      AND counted_day BETWEEN %(first_day)s AND %(last_day)s
+      AND (%(table)s::text IS NULL OR table_name = %(table)s)
+), days AS (
+    SELECT *, (
+        SELECT coalesce(max(event), 0) FROM transfers
+        WHERE gaming_day = (SELECT max(gaming_day) FROM transfers WHERE gaming_day < day.gaming_day)
+    ) AS eve
+    FROM (SELECT gaming_day FROM moved UNION SELECT gaming_day FROM counted) AS day
+), found AS (
+    SELECT *, coalesce(last_event, eve) AS through
+    FROM moved FULL JOIN counted USING (gaming_day, table_name) JOIN days USING (gaming_day)
+)
+SELECT found.*, table_name AS "table", played.game, edge.at_start, edge.at_end
+FROM found,
+LATERAL (
+    SELECT game FROM table_games AS g WHERE g.table_name = found.table_name
+    ORDER BY first_event > through, abs(through - first_event) LIMIT 1
+) AS played,
+LATERAL (
+    SELECT sum(balance) FILTER (WHERE is_start) AS at_start,
+           sum(balance) FILTER (WHERE NOT is_start) AS at_end
+    FROM (VALUES (true, eve), (false, through)) AS moment (is_start, event),
+    LATERAL (
+        SELECT 'bank:' || table_name || ':' || tenure AS account, banker FROM tenure_starts AS s
+        WHERE s.table_name = found.table_name AND s.event <= moment.event
+        ORDER BY s.event DESC LIMIT 1
+    ) AS bank,
+    LATERAL (
+        (SELECT event, debit_balance AS balance FROM transfers AS t
+         WHERE debit_account = account AND t.event <= moment.event
+         ORDER BY debit_account DESC, t.event DESC LIMIT 1)
+        UNION ALL
+        (SELECT event, credit_balance FROM transfers AS t
+         WHERE credit_account = account AND t.event <= moment.event
+         ORDER BY credit_account DESC, t.event DESC LIMIT 1)
+        ORDER BY event DESC LIMIT 1
+    ) AS latest
+    WHERE banker = 'house'
+) AS edge
+WHERE %(game)s::text IS NULL OR played.game = %(game)s
+ORDER BY gaming_day, table_name;
+
+-- name: stakes
+SELECT o.table_name, o.rules_version, w.spot, sum(w.stake) AS stakes
+FROM coup_endings AS e JOIN coup_openings AS o USING (coup) JOIN wagers AS w ON w.event = e.event
+WHERE e.gaming_day = %(gaming_day)s AND e.event <= %(position)s AND e.status = 'settled'
+  AND (%(table)s::text IS NULL OR o.table_name = %(table)s)
+GROUP BY 1, 2, 3;
+
+-- name: levies
+SELECT gaming_day, t.table_name AS "table", game, count(DISTINCT coup) AS coups,
+       coalesce(sum(amount) FILTER (WHERE kind = 'commission'), 0) AS commission,
+       coalesce(sum(amount) FILTER (WHERE kind = 'cagnotte'), 0) AS cagnotte,
+       sum(amount) AS total
+FROM transfers AS t
+JOIN table_games AS g ON g.table_name = t.table_name AND event BETWEEN first_event AND last_event
+WHERE event <= %(position)s AND gaming_day BETWEEN %(first_day)s AND %(last_day)s
+  AND kind IN ('commission', 'cagnotte')
+  AND (%(table)s::text IS NULL OR t.table_name = %(table)s)
+  AND (%(game)s::text IS NULL OR game = %(game)s)
+  AND (%(customer)s::text IS NULL OR customer = %(customer)s)
+GROUP BY 1, 2, 3 ORDER BY 1, 2, 3;
