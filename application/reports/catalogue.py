@@ -4,6 +4,7 @@ from ...domain.refusal import BadInput, NotFound
 from ..context import Context
 from ..filters import ReportFilters
 from .access import ACCESS
+from .alerts import ALERTS
 from .balances import DAILY, STATEMENT, TRIAL_BALANCE
 from .cash_log import CASH_LOG
 from .ledger import LEDGER
@@ -29,6 +30,7 @@ REPORTS: dict[str, Definition] = {
         BANK_HISTORY,
         SHOE_HOLDERS,
         ACCESS,
+        ALERTS,
     )
 }
 

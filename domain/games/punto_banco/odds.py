@@ -1,7 +1,7 @@
 """Exact odds of a fresh shoe, enumerated through the code that deals and pays at the table."""
 
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from fractions import Fraction
 from functools import cache
@@ -45,6 +45,15 @@ def exact_odds(rules: PuntoBancoRules) -> ExactOdds:
         for spot in rules.spots
     }
     return ExactOdds(counts, edges)
+
+
+def deals_by_payout(rules: PuntoBancoRules, spots: Sequence[Spot]) -> list[_Deals]:
+    """One example of each way in which these spots can pay together, with its number of deals."""
+    merged: dict[object, _Deals] = {}
+    for player, banker, deals in _endings(rules.decks):
+        pays = tuple(payouts.odds(rules, spot, player, banker) for spot in spots)
+        merged[pays] = (player, banker, deals + (merged[pays][2] if pays in merged else 0))
+    return list(merged.values())
 
 
 def _net(rules: PuntoBancoRules, spot: Spot, player: _Hand, banker: _Hand) -> int | Fraction:

@@ -1,0 +1,56 @@
+"""A large cash buy-in with little play."""
+
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass
+from datetime import datetime
+from fractions import Fraction
+
+from ...domain.money import Currency
+from .alert import Alert, Coup, counted
+
+LITTLE = Fraction(1, 5)
+
+
+@dataclass(frozen=True)
+class Visit:
+    """One customer's day at the cage."""
+
+    customer: str
+    #: Of the last cash deposit.
+    time: datetime
+    cash_in: int
+    withdrawn: int = 0
+    #: Where they bought in: tables, with their games.
+    places: frozenset[tuple[str, str]] = frozenset()
+
+    @property
+    def left_money_in(self) -> bool:
+        return 2 * self.withdrawn < self.cash_in
+
+
+def _at_risk(coup: Coup, customer: str) -> int:
+    """A banker risks what is staked against them. Player and Banker together cancel out."""
+    stakes = [stake for stake in coup.stakes if customer in (stake.customer, coup.banker)]
+    player = sum(stake.amount for stake in stakes if stake.spot == "player")
+    banker = sum(stake.amount for stake in stakes if stake.spot == "banker")
+    return sum(stake.amount for stake in stakes) - 2 * min(player, banker)
+
+
+def little_play(
+    visits: Sequence[Visit], coups: Iterable[Coup], money: Currency, large: int
+) -> Iterator[Alert]:
+    played: dict[str, list[Coup]] = {v.customer: [] for v in visits if v.cash_in >= large}
+    for coup in coups if played else ():
+        for customer in played.keys() & {coup.banker, *(s.customer for s in coup.stakes)}:
+            played[customer].append(coup)
+    for visit in visits:
+        own = played.get(visit.customer, [])
+        risked = sum(_at_risk(coup, visit.customer) for coup in own)
+        if visit.cash_in >= large and risked < LITTLE * visit.cash_in:
+            told = (
+                f"{visit.customer} paid in {money.show(visit.cash_in)} in cash, put "
+                f"{money.show(risked)} at risk in {counted(len(own), 'coup')} "
+                f"({100 * risked // visit.cash_in}% of it), and withdrew "
+                f"{money.show(visit.withdrawn)} that day."
+            )
+            yield Alert("little_play", visit.time, told, own, (visit.customer,), visit.places)

@@ -1,0 +1,144 @@
+"""Feeds the detectors from the record, one gaming day at a time."""
+
+from bisect import bisect
+from collections import defaultdict
+from collections.abc import Iterator
+from datetime import date, timedelta
+from itertools import chain
+from typing import Any
+
+from ...domain.rules import PuntoBancoRules
+from ...domain.table.floor_events import RulesChanged
+from ...domain.table.shoe_events import CardBurned
+from ...domain.table.state import Table
+from ...infrastructure.sql import statements
+from ...projections.follower import Reach
+from ..context import Context
+from ..replay.dossier import expect
+from .alert import Alert, Coup, Stake
+from .both_sides import covering_both_sides
+from .late_bets import late_bets
+from .little_play import Visit, little_play
+from .paytable import Paytable, paytable_of
+from .shoes import Seen, Shoe, shoe_alerts
+from .wins import unlikely_wins
+
+_SQL = statements(__file__)
+_ONE_DAY = timedelta(days=1)
+
+
+def days_on_record(context: Context, first: date, last: date) -> Iterator[date]:
+    while (day := context.database.rows(_SQL["next_day"], {"day": first})[0][0]) and day <= last:
+        yield day
+        first = day + _ONE_DAY
+
+
+class GamingDay:
+    """``large`` is the sum from which cash, or a pair's stakes, are worth a review."""
+
+    def __init__(self, context: Context, reach: Reach, day: date, large: int) -> None:
+        self._context, self._reach, self._day, self._large = context, reach, day, large
+        self._paytables: dict[tuple[str, int], Paytable | None] = {}
+
+    def alerts(self) -> list[Alert]:
+        money, coups = self._context.money, list(self._play(self._day))
+        found = chain(
+            self._of_shoes(),
+            covering_both_sides(coups, money, self._large),
+            self._of_cash(coups),
+            unlikely_wins(coups, money),
+            late_bets(self._late(), coups),
+        )
+        return sorted(found, key=lambda alert: (alert.time, alert.kind, alert.explanation))
+
+    def _rows(self, name: str, **more: Any) -> list[dict[str, Any]]:
+        given = {"day": self._day, "position": self._reach.position}
+        return self._context.database.dicts(_SQL[name], given | more)
+
+    def _play(self, day: date) -> Iterator[Coup]:
+        for row in self._rows("play", day=day):
+            table, stakes = row["table_name"], [Stake(*stake) for stake in row.pop("stakes")]
+            paytable = self._paytable(table, row["rules_version"])
+            yield Coup(
+                row["coup"], table, row["game"], row["time"], row["banker"], stakes, paytable
+            )
+
+    def _paytable(self, table: str, version: int) -> Paytable | None:
+        if (table, version) not in self._paytables:
+            recorded = self._context.aggregates.event(Table.stream_of(table), version)
+            rules = expect(recorded, RulesChanged).rules
+            paytable = paytable_of(rules) if isinstance(rules, PuntoBancoRules) else None
+            self._paytables[table, version] = paytable
+        return self._paytables[table, version]
+
+    def _late(self) -> dict[str, list[Coup]]:
+        refused = defaultdict[str, list[Coup]](list)
+        for row in self._rows("late"):
+            coup = Coup(row["coup"], row["table_name"], row["game"], row["time"])
+            refused[row["customer"]].append(coup)
+        return refused
+
+    def _of_cash(self, coups: list[Coup]) -> Iterator[Alert]:
+        money, large, open_day = self._context.money, self._large, self._reach.open_day
+        is_over = open_day is not None and self._day < open_day
+        visits = [
+            Visit(
+                row["customer"],
+                row["time"],
+                int(row["cash_in"]),
+                int(row["withdrawn"]),
+                frozenset(map(tuple, row["places"] or ())),
+            )
+            for row in self._rows("visits", large=large)
+            if is_over or row["has_left"] or 2 * row["withdrawn"] >= row["cash_in"]
+        ]
+        yield from little_play([v for v in visits if not v.left_money_in], coups, money, large)
+        stayed = [visit for visit in visits if visit.left_money_in]
+        if any(little_play(stayed, coups, money, large)):
+            # Money paid in just before the cut-off is played on the next gaming day.
+            both_days = chain(coups, self._play(self._day + _ONE_DAY))
+            yield from little_play(stayed, both_days, money, large)
+
+    def _of_shoes(self) -> Iterator[Alert]:
+        for row in self._rows("shoes"):
+            table, number = row["table_name"], row["shoe"]
+            # Two back as well, because tables alternate two sets of cards.
+            before = [(table, number - 1), (table, number - 2)]
+            if row["reuses"]:
+                name, _, reused = row["reuses"].partition("-")
+                before.append((name, int(reused)))
+            earlier = [shoe for one in dict.fromkeys(before) if (shoe := self._shoe(*one))]
+            if shoe := self._shoe(table, number):
+                yield from shoe_alerts(shoe, earlier)
+
+    def _shoe(self, table: str, number: int) -> Shoe | None:
+        """A physical shoe at the day's end. The cards of a coup still in play are left out."""
+        made = self._rows("shoe", table=table, shoe=number)
+        ended = self._rows("cards", table=table, shoe=number) if made else []
+        if not ended:
+            return None
+        coups = [Coup(row["coup"], table, row["game"], row["time"]) for row in ended]
+        taken = [
+            (dealt["position"], dealt["card"], dealt["hand"], at)
+            for at, row in enumerate(ended)
+            for dealt in row["cards"]
+        ]
+        versions = [row["version"] for row in ended]
+        for version, burn in self._burns(table, made[0]):
+            if burn.card:
+                at = min(bisect(versions, version), len(ended) - 1)
+                taken.append((burn.position, burn.card, None, at))
+        seen, judged = dict[int, Seen](), 0
+        for position, card, hand, at in taken:
+            if ended[at]["gaming_day"] <= self._day:
+                seen[position] = Seen(card, hand, coups[at])
+            if ended[at]["gaming_day"] < self._day:
+                judged = max(judged, position)
+        cards = [seen.get(position) for position in range(1, max(seen, default=0) + 1)]
+        return Shoe(f"{table}-{number}", made[0]["decks"], cards, judged)
+
+    def _burns(self, table: str, shoe: dict[str, Any]) -> Iterator[tuple[int, CardBurned]]:
+        span = {"first": shoe["first_version"], "last": shoe["last_version"]}
+        for row in self._rows("burns", stream=Table.stream_of(table), **span):
+            recorded = self._context.store.records.read(tuple(row.values()))
+            yield recorded.version, expect(recorded, CardBurned)

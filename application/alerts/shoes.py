@@ -1,0 +1,83 @@
+"""What the cards of a physical shoe give away."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from itertools import groupby
+from typing import NamedTuple
+
+from ...domain.card_patterns import ordered_runs, surplus_cards
+from ...domain.cards import Card
+from .alert import Alert, Coup, Kind, counted
+from .repeats import repeated_runs
+
+_QUOTED = 8
+
+
+class Seen(NamedTuple):
+    card: Card
+    #: None for a burned card, which goes with the coup that came next.
+    hand: str | None
+    coup: Coup
+
+
+@dataclass(frozen=True)
+class Shoe:
+    id: str
+    decks: int
+    #: In the order in which they left it, with None for a card that nobody saw.
+    cards: Sequence[Seen | None]
+    #: This many left it on an earlier day, and were judged then.
+    judged: int = 0
+
+    @property
+    def faces(self) -> list[Card | None]:
+        return [seen.card if seen else None for seen in self.cards]
+
+    def orders(self) -> Iterator[list[Card | None]]:
+        """As dealt, and as the discards lie when each hand is picked up whole."""
+        yield self.faces
+        in_play = (seen for seen in self.cards if seen and seen.hand)
+        coups = [list(cards) for _, cards in groupby(in_play, lambda seen: seen.coup.id)]
+        for hands in (("player", "banker"), ("banker", "player")):
+            yield [s.card for cards in coups for hand in hands for s in cards if s.hand == hand]
+
+
+def shoe_alerts(shoe: Shoe, earlier: Sequence[Shoe]) -> Iterator[Alert]:
+    faces = shoe.faces
+    ordered = ordered_runs([face or "?" for face in faces])
+    runs = [range(start, start + length) for start, length in ordered]
+    yield from _runs("factory_order", shoe, runs, "in factory order")
+    for other in earlier:
+        runs = list(repeated_runs(faces, other.orders()))
+        yield from _runs("repeated_run", shoe, runs, f"in an order repeated from shoe {other.id}")
+    yield from _excess(shoe, faces)
+
+
+def _runs(kind: Kind, shoe: Shoe, runs: Sequence[range], how: str) -> Iterator[Alert]:
+    if not runs or runs[-1].stop <= shoe.judged:
+        return
+    longest = max(runs, key=len)
+    quoted = " ".join(face or "?" for face in shoe.faces[longest.start :][: len(longest)][:_QUOTED])
+    told = (
+        f"Shoe {shoe.id} dealt {sum(map(len, runs))} cards {how}, in {counted(len(runs), 'run')}. "
+        f"The longest is cards {longest.start + 1} to {longest.stop}, and begins {quoted}."
+    )
+    yield _alert(kind, shoe, [place for run in runs for place in run], told)
+
+
+def _excess(shoe: Shoe, faces: Sequence[Card | None]) -> Iterator[Alert]:
+    surpluses = surplus_cards(filter(None, faces), shoe.decks)
+    cards = {surplus.card for surplus in surpluses}
+    places = [place for place, face in enumerate(faces) if face in cards]
+    if places and places[-1] >= shoe.judged:
+        copies = ", ".join(f"{surplus.seen} copies of {surplus.card}" for surplus in surpluses)
+        told = (
+            f"Shoe {shoe.id} showed {copies}. With {counted(shoe.decks, 'deck')} it should hold "
+            f"{shoe.decks} of each card."
+        )
+        yield _alert("excess_copies", shoe, places, told)
+
+
+def _alert(kind: Kind, shoe: Shoe, places: Sequence[int], told: str) -> Alert:
+    coups = list({seen.coup.id: seen.coup for at in places if (seen := shoe.cards[at])}.values())
+    return Alert(kind, coups[-1].time, told, coups)
