@@ -9,8 +9,9 @@ import click
 
 from ...application import BadInput
 from ...application.filters import CoupFilters, ReportFilters
-from ...application.reports.catalogue import REPORTS
+from ...application.reports.catalogue import REPORTS, definition_of
 from ..writers.formats import FORMATS
+from ..writers.readable import NO_ACTIVITY
 from . import printing
 from .main import FOUND_SOMETHING
 from .options import format_option, given, open_casino, request_options, venue_option
@@ -65,11 +66,14 @@ def report(name: str, form: str | None, output: Path | None, **filters: Any) -> 
     by_extension = {f".{known.extension}": name for name, known in FORMATS.items()}
     form = form or by_extension.get(output.suffix.lower() if output else "", "table")
     chosen = FORMATS[form]
-    if chosen.binary and output is None and sys.stdout.isatty():
+    chosen.check(definition_of(name))
+    if chosen.binary and output in (None, Path("-")) and sys.stdout.isatty():
         raise BadInput("bad_output", f"give a file for {chosen.extension} with --output")
     result = open_casino().report(name, export=bool(output) or form != "table", **given(filters))
     with printing.output(output) as out:
-        chosen.write(result, out)
+        any_rows = chosen.write(result, out)
+    if not any_rows and form != "table":
+        say(NO_ACTIVITY)
     for notice in result.notices:
         say(notice)
 

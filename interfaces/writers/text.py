@@ -2,88 +2,62 @@
 
 import csv
 import json
-from collections.abc import Iterable, Iterator
+import re
+from collections.abc import Iterable
 from itertools import chain
 from typing import Any, TextIO
 
 from ...application.reports.report import Column, Report
 from .columns import aligned
+from .readable import NO_ACTIVITY, flat_columns, readable_rows
 
-NO_ACTIVITY = "No activity"
-
-
-def flat_columns(report: Report) -> list[Column]:
-    return list(report.flat().definition.columns)
-
-
-def readable(report: Report, column: Column, value: Any) -> str:
-    """A raw value as people read it."""
-    if value is None:
-        return ""
-    match column.kind:
-        case "money":
-            return report.context.money.show(int(value))
-        case "percent":
-            return f"{value:.2f}%"
-        case "time":
-            return f"{report.context.calendar.local(value):%Y-%m-%d %H:%M:%S}"
-        case "flag":
-            return "yes" if value else "no"
-    return str(value)
+#: Where a spreadsheet would start a formula. Many split a CSV file at semicolons or tabs, and then
+#: take no notice of its quotes, so a cell can also start in the middle of a text.
+_FORMULA = re.compile(r'(^|[;\t\r\n])(?=[\s"\x00-\x1f\u200b\ufeff]*[-=+@＝＋－＠])')
 
 
-def readable_rows(report: Report) -> Iterator[list[str]]:
-    """The rows and then, if there are any and a column is summed, the totals."""
-    columns = flat_columns(report)
-    totals: dict[str, int] = {}
-    for row in report.flat().raw():
-        for column in columns:
-            if column.total:
-                totals[column.name] = totals.get(column.name, 0) + int(row[column.name] or 0)
-        yield [readable(report, column, row[column.name]) for column in columns]
-    if totals:
-        yield [
-            "Total",
-            *(readable(report, column, totals.get(column.name)) for column in columns[1:]),
-        ]
-
-
-def write_table(report: Report, out: TextIO) -> None:
+def write_table(report: Report, out: TextIO) -> bool:
     columns, rows = flat_columns(report), readable_rows(report)
     first = next(rows, None)
     if first is None:
         out.write(f"{NO_ACTIVITY}\n")
-        return
+        return False
     right = {number for number, column in enumerate(columns) if column.is_number}
     for line in aligned([column.heading for column in columns], chain([first], rows), right):
         out.write(line + "\n")
+    return True
 
 
-def write_csv(report: Report, out: TextIO) -> None:
-    columns, writer = flat_columns(report), csv.writer(out)
+def write_csv(report: Report, out: TextIO) -> bool:
+    columns, writer, any_rows = flat_columns(report), csv.writer(out), False
     writer.writerow(column.name for column in columns)
-    writer.writerows(
-        [_csv_cell(column, row[column.name]) for column in columns] for row in report.flat()
-    )
+    for row in report.flat():
+        writer.writerow([_csv_cell(column, row[column.name]) for column in columns])
+        any_rows = True
+    return any_rows
 
 
 def _csv_cell(column: Column, value: Any) -> Any:
     if isinstance(value, bool):
         return str(value).lower()
-    # A spreadsheet would run such text as a formula.
-    if column.kind == "text" and value and value.lstrip()[:1] in tuple("=+-@＝＋－＠"):
-        return f"'{value}"
+    # Some ids, such as a deposit's reference, were typed too.
+    if isinstance(value, str) and column.kind in ("id", "text") and _FORMULA.search(value):
+        return _FORMULA.sub(r"\1'", value)
     return value
 
 
-def write_json(rows: Iterable[Any], out: TextIO) -> None:
-    opening = "[\n"
+def write_json(rows: Iterable[Any], out: TextIO) -> bool:
+    any_rows = False
     for row in rows:
-        out.write(opening + json.dumps(row))
-        opening = ",\n"
-    out.write("[]\n" if opening == "[\n" else "\n]\n")
+        out.write((",\n" if any_rows else "[\n") + json.dumps(row))
+        any_rows = True
+    out.write("\n]\n" if any_rows else "[]\n")
+    return any_rows
 
 
-def write_jsonl(rows: Iterable[Any], out: TextIO) -> None:
+def write_jsonl(rows: Iterable[Any], out: TextIO) -> bool:
+    any_rows = False
     for row in rows:
         out.write(json.dumps(row) + "\n")
+        any_rows = True
+    return any_rows
