@@ -9,6 +9,7 @@ from contextlib import nullcontext
 from dataclasses import dataclass, field
 from datetime import date, datetime
 from hashlib import sha256
+from time import monotonic
 from typing import Any
 
 from ..domain.access import Access
@@ -37,6 +38,7 @@ class Job:
     id: str
     received: datetime
     future: Future[Answer] = field(default_factory=Future)
+    queued: float = field(default_factory=monotonic)
 
 
 def command_id(actor: str, key: str) -> str:

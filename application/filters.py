@@ -74,7 +74,7 @@ class ReportFilters(_Filters):
         default=None, pattern=r"^(HOUSE|C[0-9]{1,9})$", description="A customer's id, or house."
     )
     threshold: Amount | None = Field(
-        default=None, description="The cash log flags more than this in a day: 10000 unless given."
+        default=None, description="A large sum: 10000 in the cash log, and 5000 in alerts."
     )
 
 

@@ -14,7 +14,7 @@ from ..domain.refusal import BadInput, NotFound
 from ..domain.staff import Staff
 from ..domain.table.state import Table
 from ..projections.follower import Progress
-from . import cases, privacy, sealing, views
+from . import cases, privacy, sealing, table_feed, views
 from .context import Context
 from .coup_records import find_coups
 from .filters import CoupFilters, ReportFilters
@@ -59,6 +59,11 @@ class Reader(ABC):
             with self._context.tables.current(name) as table:
                 view = views.table_view(self._context, table)
         return privacy.table_for(only, view)
+
+    def table_events(self, name: str, *, after: int = 0, limit: int = 1000) -> list[View]:
+        """A table's events past a version, as the table itself could see them."""
+        only = self._permit("tables")
+        return table_feed.events_after(self._context, name, after, limit, only)
 
     def bank(
         self,

@@ -12,9 +12,10 @@ from .batch import Job, command_id
 from .commands.command import Answer, Command
 from .context import Context
 from .permissions import READING
+from .privacy import table_for
 from .reading import Reader
 from .tokens import CUSTOMER, Actor, Claim, Denied, authenticate
-from .views import View
+from .views import View, table_view
 from .writer import Writer
 
 MAX_KEY_LENGTH = 255
@@ -75,6 +76,13 @@ class Session(Reader):
         actor = self.actor()
         with self._context.tables.current(table) as state:
             return allowed(self._context, state, actor, for_themselves=True)
+
+    def table_with_allowed(self, table: str) -> View:
+        """The table's view and ``allowed``, both of the same moment."""
+        only, actor = self._permit("tables"), self.actor()
+        with self._context.tables.current(table) as state:
+            options = allowed(self._context, state, actor, for_themselves=True)
+            return table_for(only, table_view(self._context, state)) | {"allowed": options}
 
     def look(self, table: str) -> View:
         """The cards that this customer holds in the coup in play. Looking records nothing."""

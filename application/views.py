@@ -43,6 +43,7 @@ def table_view(context: Context, table: Table) -> View:
         "preset": table.rules.preset,
         "dealer": table.dealer,
         "supervisor": table.supervisor,
+        "timers": table.timers and table.timers.model_dump(),
         "turn": turn_view(table),
         "coup": table.coup_id,
         "phase": coup.phase if coup else None,

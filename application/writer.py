@@ -1,11 +1,12 @@
 """The one path by which anything is written: queue, decide, commit together, then answer."""
 
 from collections import deque
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from concurrent.futures import Future
 from contextlib import nullcontext
 from datetime import date
 from threading import Condition, Thread
+from time import monotonic
 
 from ..infrastructure.database import Connection, translated
 from ..infrastructure.errors import Overloaded, Unavailable
@@ -29,6 +30,8 @@ class Writer:
 
     def __init__(self, context: Context, max_waiting: int = MAX_WAITING) -> None:
         self.max_waiting = max_waiting
+        #: Told each command's name, its error if any, and the seconds that it took.
+        self.observer: Callable[[str, Exception | None, float], None] | None = None
         self._context = context
         self._cache = AggregateCache(context.aggregates)
         self._day = date.min
@@ -86,15 +89,20 @@ class Writer:
         try:
             batch, outcomes = self._commit(jobs)
         except Exception as error:
-            for job in jobs:
-                job.future.set_exception(error)
+            self._answer(jobs, [error] * len(jobs))
             return
+        self._answer(jobs, outcomes)
+        self._cache.tidy(batch.written)
+
+    def _answer(self, jobs: Sequence[Job], outcomes: Sequence[Answer | Exception]) -> None:
         for job, outcome in zip(jobs, outcomes, strict=True):
+            if self.observer:
+                error = outcome if isinstance(outcome, Exception) else None
+                self.observer(job.command.name, error, monotonic() - job.queued)
             if isinstance(outcome, Exception):
                 job.future.set_exception(outcome)
             else:
                 job.future.set_result(outcome)
-        self._cache.tidy(batch.written)
 
     def _commit(self, jobs: Sequence[Job]) -> Decided:
         """Decide freely first. After a conflict, hold the gate, so that no writer is starved."""

@@ -17,7 +17,7 @@ from .errors import Unavailable
 Connection = psycopg.Connection[Any]
 Parameters = Mapping[str, Any] | Sequence[Any] | None
 
-_POOL_SIZE = 16
+_POOL_SIZE = 24
 _CONNECT_SECONDS = 10
 _STREAMED_ROWS = 2000
 

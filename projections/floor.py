@@ -22,6 +22,7 @@ _CHANGES = (
     floor.StaffRelieved,
     floor.TableSuspended,
     floor.TableResumed,
+    floor.TimersSet,
     floor.TableClosed,
     staff.StaffAdded,
     staff.RoleGranted,

@@ -14,7 +14,7 @@ from ...domain.staff import Staff
 from ...domain.table import floor, seating
 from ...domain.table.desk import Desk
 from ...domain.table.floor_events import Post
-from ...domain.table.state import Table
+from ...domain.table.state import Table, Timers
 from ..fields import Amount, CustomerId, Prose, Reference, StaffId
 from ..work import LiveDesk, Work
 from .at_table import OnTable
@@ -102,6 +102,21 @@ class Suspend(OnTable):
 
     def act(self, work: Work, desk: Desk) -> None:
         floor.suspend(desk, work.keep("reason", self.table, self.reason))
+
+
+class SetTimers(OnTable):
+    """Let `croupier serve` close the betting and act for whoever runs out of time."""
+
+    name = "table.set-timers"
+    roles = SUPERVISOR
+
+    betting: int = Field(default=20, ge=1, le=3600, description="Seconds from the first stake.")
+    decision: int = Field(default=15, ge=1, le=3600, description="Seconds for any other turn.")
+    off: bool = Field(default=False, description="Turn the timers off.")
+
+    def act(self, work: Work, desk: Desk) -> None:
+        timers = Timers(betting=self.betting, decision=self.decision)
+        floor.set_timers(desk, None if self.off else timers)
 
 
 class Resume(OnTable):

@@ -77,6 +77,13 @@ def _suspended(e: room.TableSuspended, s: Scene) -> Telling:
     return f"The table is suspended.{s.reason(e.reason)}", "Bets and calls not yet closed lapse"
 
 
+@tells(room.TimersSet)
+def _timed(e: room.TimersSet, s: Scene) -> Telling:
+    if e.timers is None:
+        return "The timers are turned off."
+    return f"Timers allow {e.timers.betting} s for bets and {e.timers.decision} s for a decision."
+
+
 @tells(room.TableResumed)
 def _resumed(e: room.TableResumed, s: Scene) -> Telling:
     return "The table resumes."

@@ -15,7 +15,9 @@ from .floor_events import (
     TableOpened,
     TableResumed,
     TableSuspended,
+    TimersSet,
 )
+from .state import Timers
 
 _POSTS: tuple[Post, ...] = ("dealer", "supervisor")
 
@@ -75,6 +77,11 @@ def resume(desk: Desk) -> None:
     if desk.table.status != "suspended":
         raise Refusal("table_not_suspended", f"table {desk.table.name} is not suspended")
     desk.record(TableResumed())
+
+
+def set_timers(desk: Desk, timers: Timers | None) -> None:
+    moves.require_not_closed(desk.table)
+    desk.record(TimersSet(timers=timers))
 
 
 def close_table(desk: Desk, reference: str | None) -> None:

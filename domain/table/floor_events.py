@@ -4,7 +4,7 @@ from typing import Literal
 
 from ..events import Event, Posting
 from ..rules import GameName, Rules
-from .state import Departure, Patron, Precedence, Table, Tenure
+from .state import Departure, Patron, Precedence, Table, Tenure, Timers
 
 Post = Literal["dealer", "supervisor"]
 
@@ -76,6 +76,17 @@ class TableResumed(Event):
         table.status = "open"
 
 
+class TimersSet(Event):
+    """From now on the service acts for whoever runs out of time. Null turns that off."""
+
+    topic = "table.timers_set"
+
+    timers: Timers | None
+
+    def apply(self, table: Table) -> None:
+        table.timers = self.timers
+
+
 class ClosingBegun(Event):
     """The table began to close. The dealer plays out any coup for everybody."""
 
@@ -91,7 +102,7 @@ class TableClosed(Event):
     topic = "table.closed"
 
     def apply(self, table: Table) -> None:
-        table.status, table.precedence = "closed", Precedence()
+        table.status, table.precedence, table.timers = "closed", Precedence(), None
 
 
 class CustomerJoined(Event):

@@ -149,6 +149,13 @@ class Precedence(Value):
         return self.model_copy(update=changes)
 
 
+class Timers(Value):
+    """In seconds: for bets and bids, and for anything else that the table waits for."""
+
+    betting: int
+    decision: int
+
+
 @dataclass(kw_only=True)
 class Table(Aggregate):
     kind = "table"
@@ -158,6 +165,7 @@ class Table(Aggregate):
     rules_version: int = 0
     dealer: str | None = None
     supervisor: str | None = None
+    timers: Timers | None = None
     #: In order of arrival.
     patrons: dict[str, Patron] = field(default_factory=dict)
     #: The sum of the stakes on each spot.

@@ -15,6 +15,7 @@ FOUND_SOMETHING, BAD_INPUT, UNAVAILABLE = 1, 2, 3
 _SUBCOMMANDS = {
     "Start": {
         "demo": ("demo", "Play simulated customers in a venue of their own."),
+        "serve": ("serve", "Run the API, the console, the projections and the sealer."),
         "venue": ("setup", "Create, list and show venues."),
         "db": ("setup", "Migrate the schema, admit logins, stop the private cluster."),
         "staff": ("floor", "Members of staff, their roles and tokens."),

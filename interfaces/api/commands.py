@@ -1,0 +1,46 @@
+"""A route for each command of the application, made from its model."""
+
+import asyncio
+from collections.abc import Awaitable, Callable
+from typing import Annotated
+
+from fastapi import APIRouter, Header, Response
+from fastapi.responses import JSONResponse
+
+from ...application.catalogue import COMMANDS
+from ...application.commands import Command
+from ...application.session import MAX_KEY_LENGTH
+from ...application.views import View
+from .gate import Caller
+
+router = APIRouter(prefix="/commands")
+
+_Key = Annotated[
+    str,
+    Header(
+        alias="Idempotency-Key",
+        min_length=1,
+        max_length=MAX_KEY_LENGTH,
+        description="The same key and request act once, and always get the same answer.",
+    ),
+]
+
+
+def _route(model: type[Command]) -> Callable[..., Awaitable[Response]]:
+    async def send(command: model, key: _Key, caller: Caller) -> Response:  # type: ignore[valid-type]
+        return JSONResponse(await asyncio.wrap_future(caller.submit(command, key)))
+
+    return send
+
+
+for _name, _model in sorted(COMMANDS.items()):
+    router.add_api_route(
+        f"/{_name}",
+        _route(_model),
+        methods=["POST"],
+        response_model=View,
+        operation_id=_name.replace(".", "_").replace("-", "_"),
+        summary=_model.__doc__,
+        description=f"Roles: {', '.join(sorted(_model.roles))}.",
+        tags=[f"Commands: {_name.partition('.')[0]}"],
+    )

@@ -1,0 +1,122 @@
+"""Before any route under /v1: the token, then the limits."""
+
+from collections import OrderedDict
+from math import ceil
+from typing import Annotated
+
+from fastapi import Depends, Request, Response
+from starlette.concurrency import run_in_threadpool
+from starlette.datastructures import Headers
+from starlette.exceptions import HTTPException
+from starlette.types import ASGIApp, Message, Receive, Scope, Send
+
+from ...application import BadToken, CroupierError, Overloaded, Session
+from ...application.throttle import Throttle
+from ...application.tokens import claim_of
+from ..service.service import Service
+from .problems import problem, problem_of
+
+MAX_BODY_BYTES = 256 * 1024
+_MOST_SESSIONS = 50_000
+_RATE_SECONDS = 10
+_TOO_LARGE = f"a request's body is at most {MAX_BODY_BYTES:,} bytes"
+
+
+async def _caller(request: Request) -> Session:
+    session: Session = request.state.session
+    return session
+
+
+async def _service(request: Request) -> Service:
+    service: Service = request.app.state.service
+    return service
+
+
+Caller = Annotated[Session, Depends(_caller)]
+Served = Annotated[Service, Depends(_service)]
+
+
+def is_api(path: str) -> bool:
+    return path == "/v1" or path.startswith("/v1/")
+
+
+class Gate:
+    def __init__(self, app: ASGIApp, service: Service) -> None:
+        self._app, self._service = app, service
+        #: By the token's hash. A sign-in is recorded when a token is first seen here.
+        self._sessions: OrderedDict[str, Session] = OrderedDict()
+        self._reads = 0
+        self._rates = {
+            "S": Throttle(service.options.staff_rate, _RATE_SECONDS),
+            "C": Throttle(service.options.customer_rate, _RATE_SECONDS),
+        }
+
+    async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
+        if scope["type"] != "http" or not is_api(scope["path"]):
+            await self._app(scope, receive, send)
+            return
+        headers, counted = Headers(scope=scope), False
+
+        async def sending(message: Message) -> None:
+            nonlocal counted
+            self._reads, counted = self._reads - counted, False
+            await send(message)
+
+        try:
+            scheme, _, token = headers.get("authorization", "").partition(" ")
+            if scheme.lower() != "bearer":
+                raise BadToken("no_token", "send the header Authorization: Bearer TOKEN")
+            digest = claim_of(token).digest
+            session = self._sessions.get(digest)
+            # The writer checks a command's token itself, and the queue has its own limit.
+            if session is None or scope["method"] != "POST":
+                if self._reads >= self._service.options.most_reads:
+                    raise Overloaded("overloaded", "too many requests are waiting; try again")
+                self._reads, counted = self._reads + 1, True
+                session = await self._signed_in(digest, token)
+            scope["state"]["session"] = session
+            answer = self._over_limit(session.name, headers) or self._app
+            await answer(scope, _bounded(receive), sending)
+        except CroupierError as error:
+            await problem_of(error)(scope, receive, sending)
+        finally:
+            self._reads -= counted
+
+    async def _signed_in(self, digest: str, token: str) -> Session:
+        if session := self._sessions.get(digest):
+            try:
+                await run_in_threadpool(session.actor)
+            except BadToken:
+                self._sessions.pop(digest, None)
+                raise
+            return session
+        self._sessions[digest] = session = await run_in_threadpool(
+            self._service.casino.sign_in, token
+        )
+        if len(self._sessions) > _MOST_SESSIONS:
+            self._sessions.popitem(last=False)
+        return session
+
+    def _over_limit(self, holder: str, headers: Headers) -> Response | None:
+        rate = self._rates[holder[0]]
+        if not rate.admit(holder):
+            wait = {"Retry-After": str(max(1, ceil(rate.wait(holder))))}
+            return problem(429, "too_many_requests", f"{holder} is sending too fast", wait)
+        if int(headers.get("content-length", 0)) > MAX_BODY_BYTES:
+            return problem(413, "too_large", _TOO_LARGE)
+        return None
+
+
+def _bounded(receive: Receive) -> Receive:
+    """For a body that is sent in chunks, with no length."""
+    size = 0
+
+    async def receiving() -> Message:
+        nonlocal size
+        message = await receive()
+        size += len(message.get("body", b""))
+        if size > MAX_BODY_BYTES:
+            raise HTTPException(413, _TOO_LARGE)
+        return message
+
+    return receiving

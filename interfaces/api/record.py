@@ -1,0 +1,138 @@
+"""Reading people, coups, cases and proofs."""
+
+from typing import Annotated, Any
+
+from fastapi import APIRouter, Query, Response
+from fastapi.responses import PlainTextResponse
+
+from ...application import NotFound, sealing
+from ...application.cases import CorrectionFilters, DisputeFilters
+from ...application.fields import CorrectionId, CoupId, CustomerId, DisputeId
+from ...application.filters import CoupFilters
+from ...application.request import Request
+from ...application.views import View
+from .downloads import attachment
+from .gate import Caller, Served
+from .paging import DEFAULT_LIMIT, Cursor, Limit, Page, page, past
+
+router = APIRouter()
+
+
+class _CoupQuery(CoupFilters):
+    limit: Limit = DEFAULT_LIMIT
+
+
+class _DisputeQuery(DisputeFilters):
+    limit: Limit = DEFAULT_LIMIT
+
+
+class _CorrectionQuery(CorrectionFilters):
+    limit: Limit = DEFAULT_LIMIT
+
+
+def _and_one_more(query: Request, limit: int) -> dict[str, Any]:
+    return query.model_dump(exclude_defaults=True) | {"limit": limit + 1}
+
+
+@router.get("/me", tags=["People"])
+def show_caller(caller: Caller) -> View:
+    """Whose token this is, and their roles."""
+    return {"holder": caller.name, "roles": sorted(caller.actor().roles)}
+
+
+@router.get("/venue", tags=["People"])
+def show_venue(caller: Caller) -> View:
+    """The venue's name, currency, time zone and cut-off."""
+    return caller.venue()
+
+
+@router.get("/staff", tags=["People"])
+def list_staff(caller: Caller, cursor: Cursor = None, limit: Limit = DEFAULT_LIMIT) -> Page:
+    """Members of staff and their roles."""
+    return page(past(caller.staff(), "staff", cursor), limit, "staff")
+
+
+@router.get("/customers", tags=["People"])
+def find_customers(
+    caller: Caller,
+    query: Annotated[str, Query(max_length=200, description="Words of their details.")] = "",
+    cursor: Cursor = None,
+    limit: Limit = DEFAULT_LIMIT,
+) -> Page:
+    """Customers' identities. The look-up is recorded."""
+    return page(caller.customers(query, limit=limit + 1, after=cursor or ""), limit, "customer")
+
+
+@router.get("/accounts/{customer}", tags=["People"])
+def show_account(caller: Caller, customer: CustomerId) -> View:
+    """An account's balance, debt and standing."""
+    return caller.account(customer)
+
+
+@router.get("/coups", tags=["Coups"])
+def find_coups(caller: Caller, query: Annotated[_CoupQuery, Query()]) -> Page:
+    """Coup records, in the order played."""
+    return page(caller.coups(**_and_one_more(query, query.limit)), query.limit, "event")
+
+
+@router.get("/coups/{coup}", tags=["Coups"])
+def replay_coup(caller: Caller, coup: CoupId) -> View:
+    """One coup told step by step from its events, and decided again."""
+    return caller.replay(coup)
+
+
+@router.get(
+    "/coups/{coup}/evidence",
+    tags=["Coups"],
+    response_class=Response,
+    responses={200: {"content": {"application/zip": {}}}},
+)
+def export_evidence(caller: Caller, service: Served, coup: CoupId) -> Response:
+    """The coup's evidence pack. Taking it is recorded."""
+    with service.heavy():
+        pack = caller.evidence(coup)
+    return Response(pack, media_type="application/zip", headers=attachment(f"{coup}.zip"))
+
+
+@router.get("/disputes", tags=["Cases"])
+def find_disputes(caller: Caller, query: Annotated[_DisputeQuery, Query()]) -> Page:
+    """Disputes, oldest first."""
+    return page(caller.disputes(**_and_one_more(query, query.limit)), query.limit, "event")
+
+
+@router.get("/disputes/{dispute}", tags=["Cases"])
+def show_dispute(caller: Caller, dispute: DisputeId) -> View:
+    """A dispute with its notes and corrections."""
+    return caller.dispute(dispute)
+
+
+@router.get("/corrections", tags=["Cases"])
+def find_corrections(caller: Caller, query: Annotated[_CorrectionQuery, Query()]) -> Page:
+    """Corrections, oldest first."""
+    return page(caller.corrections(**_and_one_more(query, query.limit)), query.limit, "event")
+
+
+@router.get("/corrections/{correction}", tags=["Cases"])
+def show_correction(caller: Caller, correction: CorrectionId) -> View:
+    """A correction with its preview by customer."""
+    return caller.correction(correction)
+
+
+@router.get("/proof", tags=["Proof"])
+def show_proof(caller: Caller, service: Served) -> View:
+    """How far the log is projected and sealed, and this service's latest verification."""
+    return service.proof(caller)
+
+
+@router.get("/checkpoint", tags=["Proof"], response_class=PlainTextResponse)
+def show_checkpoint(caller: Caller, service: Served) -> str:
+    """The latest signed checkpoint. Anyone with a token may keep one."""
+    if note := sealing.latest_note(service.context):
+        return note
+    raise NotFound("not_sealed", "nothing is sealed yet")
+
+
+@router.get("/public-key", tags=["Proof"], response_class=PlainTextResponse)
+def show_public_key(caller: Caller) -> str:
+    """What checks the venue's checkpoints and evidence packs: one key a line."""
+    return caller.public_key()

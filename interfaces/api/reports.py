@@ -1,0 +1,81 @@
+"""Reports, as pages of rows or as files."""
+
+from typing import Annotated, Any
+
+from fastapi import APIRouter, Path, Query, Response
+from pydantic import Field
+
+from ...application.filters import ReportFilters
+from ...application.reports.catalogue import REPORTS
+from ...application.reports.paging import page_of
+from ..writers.formats import FORMATS
+from .downloads import report_file
+from .gate import Caller, Served
+from .paging import DEFAULT_LIMIT, Cursor, Limit, Page
+
+router = APIRouter(prefix="/reports", tags=["Reports"])
+
+_Name = Annotated[str, Path(json_schema_extra={"enum": [*REPORTS]})]
+
+
+class _PageQuery(ReportFilters):
+    cursor: Cursor = None
+    limit: Limit = DEFAULT_LIMIT
+
+
+class _FileQuery(ReportFilters):
+    format: str = Field(json_schema_extra={"enum": [*FORMATS]})
+
+
+class ReportPage(Page):
+    position: int = Field(description="The last event that the report covers.")
+    provisional: bool = Field(description="The period takes in a day that can still change.")
+    notices: list[str]
+
+
+def _filters(query: ReportFilters) -> dict[str, Any]:
+    return query.model_dump(include=set(ReportFilters.model_fields), exclude_defaults=True)
+
+
+@router.get("")
+def list_reports() -> Page:
+    """The reports, with their filters and columns."""
+    items: list[dict[str, Any]] = [
+        {
+            "name": report.name,
+            "title": report.title,
+            "filters": list(report.filters),
+            "columns": [{"name": column.name, "kind": column.kind} for column in report.columns],
+        }
+        for report in REPORTS.values()
+    ]
+    return Page(items=items, next=None)
+
+
+@router.get("/{name}")
+def read_report(
+    caller: Caller, service: Served, name: _Name, query: Annotated[_PageQuery, Query()]
+) -> ReportPage:
+    """A report's rows. Each further page costs more, so take a long report as a file."""
+    with service.heavy():
+        report = caller.report(name, export=True, **_filters(query))
+        rows, cursor = page_of(report, query.cursor, query.limit)
+    return ReportPage(
+        items=list(report.outward(report.definition.columns, rows)),
+        next=cursor,
+        position=report.position,
+        provisional=report.provisional,
+        notices=report.notices,
+    )
+
+
+@router.get(
+    "/{name}/file",
+    response_class=Response,
+    responses={200: {"content": {known.media_type: {} for known in FORMATS.values()}}},
+)
+def download_report(
+    caller: Caller, service: Served, name: _Name, query: Annotated[_FileQuery, Query()]
+) -> Response:
+    """A whole report as a file. Taking it is recorded."""
+    return report_file(service, caller, name, query.format, _filters(query))

@@ -1,0 +1,42 @@
+"""Running the service."""
+
+from ipaddress import ip_address
+
+import click
+
+from ..service.logs import log, start_logging
+from ..service.server import Server, listen
+from ..service.service import Options, Service
+from .options import open_casino, venue_option
+
+
+@click.command()
+@click.option("--host", default="127.0.0.1", show_default=True, help="The address to listen on.")
+@click.option("--port", type=click.IntRange(0, 65535), default=8000, show_default=True)
+@click.option(
+    "--seal-every",
+    type=click.IntRange(1, 86_400),
+    default=10,
+    show_default=True,
+    help="Seconds between checkpoints.",
+)
+@click.option(
+    "--verify-every",
+    type=click.IntRange(0, 10_000),
+    default=24,
+    show_default=True,
+    help="Hours between verifications, from the start. 0 for only when asked.",
+)
+@venue_option
+def serve(host: str, port: int, seal_every: int, verify_every: int) -> None:
+    """Run the API, the console, the projections and the sealer, until interrupted."""
+    casino = open_casino()
+    with listen(host, port) as listener:
+        address, port = listener.getsockname()[:2]
+        options = Options(seal_every, verify_every, local=ip_address(address).is_loopback)
+        server = Server(Service(casino, options))
+        start_logging()
+        url = f"http://{f'[{address}]' if ':' in address else address}:{port}"
+        log(f"The console is at {url}", url=url, venue=casino.venue()["name"])
+        server.run([listener])
+    log("stopped")

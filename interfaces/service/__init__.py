@@ -1,0 +1,1 @@
+"""The running service: its web application, background work, metrics and logs."""

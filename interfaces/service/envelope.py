@@ -1,0 +1,64 @@
+"""What surrounds every request: a log line, safe headers, and an answer to any fault."""
+
+from time import monotonic
+
+from starlette.datastructures import MutableHeaders
+from starlette.types import ASGIApp, Message, Receive, Scope, Send
+
+from ..api.problems import problem
+from .logs import log, log_fault
+from .metrics import Metrics
+
+_HEADERS = {
+    "Cache-Control": "no-store",
+    "Content-Security-Policy": (
+        "default-src 'none'; style-src 'self'; script-src 'self'; img-src 'self'; "
+        "form-action 'self'; frame-ancestors 'none'; base-uri 'none'"
+    ),
+    "Referrer-Policy": "same-origin",
+    "X-Content-Type-Options": "nosniff",
+}
+_UNLOGGED = ("/healthz", "/readyz", "/metrics")
+
+
+class Envelope:
+    def __init__(self, app: ASGIApp, metrics: Metrics) -> None:
+        self._app, self._metrics = app, metrics
+
+    async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
+        if scope["type"] != "http":
+            await self._app(scope, receive, send)
+            return
+        began, answered = monotonic(), False
+        state = scope.setdefault("state", {})
+
+        async def sending(message: Message) -> None:
+            nonlocal answered
+            if message["type"] == "http.response.start":
+                answered, headers = True, MutableHeaders(scope=message)
+                for name, value in _HEADERS.items():
+                    headers.setdefault(name, value)
+                self._note(scope, message["status"], monotonic() - began, state.get("session"))
+            await send(message)
+
+        try:
+            await self._app(scope, receive, sending)
+        except Exception as error:
+            log_fault("request failed", error)
+            if not answered:
+                sorry = "Croupier failed, and has logged where. Send a command again with its key"
+                await problem(500, "internal_error", sorry)(scope, receive, sending)
+
+    def _note(self, scope: Scope, status: int, seconds: float, session: object) -> None:
+        if scope["path"] in _UNLOGGED:
+            return
+        self._metrics.requests.labels(status).observe(seconds)
+        log(
+            "request",
+            method=scope["method"][:10],
+            # The route and not the address, whose query could hold a customer's name.
+            route=getattr(scope.get("route"), "path", None),
+            status=status,
+            milliseconds=round(seconds * 1000, 1),
+            actor=getattr(session, "name", None),
+        )

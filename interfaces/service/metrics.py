@@ -1,0 +1,48 @@
+"""The service's figures, for Prometheus."""
+
+from prometheus_client import CollectorRegistry, Counter, Gauge, Histogram
+
+from ...application import CroupierError, Refusal
+
+_SECONDS = (0.001, 0.0025, 0.005, 0.01, 0.025, 0.05, 0.1, 0.25, 1, 5, 30)
+
+
+class Metrics:
+    def __init__(self) -> None:
+        self.registry = CollectorRegistry()
+        self._commands = Counter(
+            "croupier_commands", "Commands answered", ["command", "outcome"], registry=self.registry
+        )
+        self._latency = Histogram(
+            "croupier_command_seconds",
+            "From joining the queue to the answer",
+            buckets=_SECONDS,
+            registry=self.registry,
+        )
+        self.requests = Histogram(
+            "croupier_http_request_seconds",
+            "HTTP requests, until their answer begins",
+            ["status"],
+            buckets=_SECONDS,
+            registry=self.registry,
+        )
+        self.waiting = self._gauge("commands_waiting", "Commands in the queue")
+        self.position = self._gauge("log_position", "The position of the log's latest event")
+        self.projection_lag = self._gauge("projection_lag", "Positions not yet projected")
+        self.sealing_lag = self._gauge("sealing_lag", "Positions not yet sealed")
+        self.database_up = self._gauge("database_up", "1 if the database answered")
+        self.failing = self._gauge("workers_failing", "Background workers whose last round failed")
+        self.verified = self._gauge("verified", "1 if the last verify was clean, 0 if not, else -1")
+
+    def _gauge(self, name: str, meaning: str) -> Gauge:
+        return Gauge(f"croupier_{name}", meaning, registry=self.registry)
+
+    def answered(self, command: str, error: Exception | None, seconds: float) -> None:
+        if isinstance(error, Refusal):
+            outcome = "refused"
+        elif isinstance(error, CroupierError):
+            outcome = error.code
+        else:
+            outcome = "fault" if error else "done"
+        self._commands.labels(command, outcome).inc()
+        self._latency.observe(seconds)

@@ -1,0 +1,167 @@
+"""One venue being served: what the API and the console share, and the work behind them."""
+
+import asyncio
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
+from dataclasses import dataclass
+from threading import BoundedSemaphore, Event
+from time import monotonic
+
+from ...application import Casino, CroupierError, Overloaded, Session, sealing
+from ...application.timers import Timekeeper
+from ...application.tokens import THE_SYSTEM
+from ...application.views import View
+from ...application.watching import TableWatch
+from .metrics import Metrics
+from .verifier import Verifier
+from .workers import Stopping, Worker
+
+_WATCH_SECONDS, _PROJECT_SECONDS = 0.05, 0.25
+_LAST_ROUND_SECONDS = 20
+
+
+@dataclass(frozen=True)
+class Options:
+    seal_seconds: float = 10
+    #: 0 for only when somebody asks.
+    verify_hours: float = 24
+    #: It listens on loopback alone.
+    local: bool = True
+    most_waiting: int = 2000
+    most_reads: int = 200
+    most_heavy: int = 4
+    most_streams: int = 2000
+    #: Requests in ten seconds.
+    staff_rate: int = 20_000
+    customer_rate: int = 200
+
+
+class Service:
+    def __init__(self, casino: Casino, options: Options) -> None:
+        self.casino, self.context, self.options = casino, casino._context, options
+        self.metrics = Metrics()
+        self.verifier = Verifier(self.context)
+        self.stopping = Event()
+        #: What each open stream waits on, by table.
+        self.listeners: dict[str, set[asyncio.Event]] = {}
+        self._loop: asyncio.AbstractEventLoop | None = None
+        self._heavy = BoundedSemaphore(options.most_heavy)
+        self._watch, self._timer_watch = TableWatch(self.context), TableWatch(self.context)
+        system = Session(self.context, casino._writer, THE_SYSTEM)
+        self._timekeeper = Timekeeper(self.context, system)
+        self._next_verify = 0.0
+        casino._writer.max_waiting = options.most_waiting
+        casino._writer.observer = self.metrics.answered
+        self._sealer = Worker("sealer", options.seal_seconds, self._seal, self.stopping)
+        self.workers = [
+            Worker("projections", _PROJECT_SECONDS, self._project, self.stopping),
+            self._sealer,
+            Worker("streams", _WATCH_SECONDS, self._wake_streams, self.stopping),
+            Worker("timers", _PROJECT_SECONDS, self._keep_time, self.stopping),
+            Worker("verifier", 1, self._verify, self.stopping),
+        ]
+
+    def start(self) -> None:
+        self._loop = asyncio.get_running_loop()
+        for worker in self.workers:
+            worker.thread.start()
+
+    def begin_stopping(self) -> None:
+        """Ends the streams, for which a graceful shutdown would otherwise wait."""
+        self.stopping.set()
+        self._wake(list(self.listeners))
+
+    def stop(self) -> None:
+        """Answer the commands that are waiting, and seal them."""
+        self.begin_stopping()
+        self.verifier.stop()
+        for worker in self.workers:
+            worker.thread.join(_LAST_ROUND_SECONDS)
+        self.casino._writer.close()
+        self._sealer.round()
+
+    def _project(self) -> None:
+        self.context.follower.catch_up(self._unless_stopping)
+
+    def _unless_stopping(self, done: int, total: int) -> None:
+        if self.stopping.is_set():
+            raise Stopping
+
+    def _seal(self) -> None:
+        if not self.context.keyless:
+            sealing.seal(self.context)
+
+    def _wake_streams(self) -> None:
+        if self.listeners:
+            self._wake(list(self._watch.changed()))
+
+    def _wake(self, tables: list[str]) -> None:
+        def wake() -> None:
+            for table in tables:
+                for listener in self.listeners.get(table, ()):
+                    listener.set()
+
+        if tables and self._loop and not self._loop.is_closed():
+            self._loop.call_soon_threadsafe(wake)
+
+    def _keep_time(self) -> None:
+        keeper = self._timekeeper
+        try:
+            changed = self._timer_watch.changed()
+            keeper.look_at(name for name, timed in changed.items() if timed or keeper.watches(name))
+        except BaseException:
+            self._timer_watch = TableWatch(self.context)
+            raise
+        if not self.context.keyless:
+            keeper.act()
+
+    def _verify(self) -> None:
+        if self.options.verify_hours and monotonic() >= self._next_verify:
+            self._next_verify = monotonic() + self.options.verify_hours * 3600
+            self.verifier.start()
+
+    @contextmanager
+    def heavy(self) -> Iterator[None]:
+        """Around a report, a pack or an audit, so that a few of them cannot starve the tables."""
+        if not self._heavy.acquire(blocking=False):
+            raise Overloaded("overloaded", "too many reports are being made; try again shortly")
+        try:
+            yield
+        finally:
+            self._heavy.release()
+
+    def proof(self, session: Session) -> View:
+        """How far the log is projected, sealed and verified."""
+        session._permit("proof")
+        reach = self.context.follower.reach()
+        return {
+            "position": reach.head,
+            "open_day": reach.open_day and reach.open_day.isoformat(),
+            "projected": reach.position,
+            "sealed": sealing.sealed_position(self.context),
+            "verifying": self.verifier.running,
+            "verified": self.verifier.last,
+        }
+
+    def readiness(self) -> dict[str, str]:
+        """What is wrong, by part, as codes. Nothing, when all is well."""
+        faults = {worker.name: worker.failure for worker in self.workers if worker.failure}
+        try:
+            self.context.store.recorder.head()
+        except CroupierError as error:
+            faults["database"] = error.code
+        return faults | ({"service": "shutting_down"} if self.stopping.is_set() else {})
+
+    def measure(self) -> None:
+        metrics, last = self.metrics, self.verifier.last
+        metrics.waiting.set(self.casino._writer.waiting)
+        metrics.failing.set(sum(bool(worker.failure) for worker in self.workers))
+        metrics.verified.set(last["ok"] if last else -1)
+        up = False
+        with suppress(CroupierError):
+            sealed, reach = sealing.sealed_position(self.context), self.context.follower.reach()
+            metrics.position.set(reach.head)
+            metrics.projection_lag.set(max(0, reach.head - reach.position))
+            metrics.sealing_lag.set(max(0, reach.head - sealed))
+            up = True
+        metrics.database_up.set(up)
