@@ -44,8 +44,8 @@ def test_names_in_other_scripts_are_shown_and_no_character_is_dropped(venue, cap
     names = ["Αλέξης Ψαρρός", "Пётр Щукин", "王小明", "陳大文", "김민준", "Nguyễn Łukasz"]
     (text,) = pages(venue, [row(name=name) for name in [*names, "م"]])
 
-    # The reader puts spaces of its own between wide characters.
-    assert all(name.replace(" ", "") in text.replace(" ", "") for name in names)
+    # pypdf reads the CJK font's two-byte codes a byte at a time, and so finds a NUL in each.
+    assert all(name in text.replace("\0", "") for name in names)
     assert "[U+0645]" in text
     assert "Unicode number" in text
     assert not caplog.records
