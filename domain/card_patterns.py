@@ -14,7 +14,7 @@ from .cards import RANKS, SUITS
 
 #: The shortest runs that count. Together they turn up by chance in fewer than one honest
 #: eight-deck shoe in 100,000.
-RUN_WITH_SUITS, RUN_OF_RANKS, RUN_OF_POINTS = 7, 10, 12
+RUN_WITH_SUITS, RUN_OF_RANKS, RUN_OF_POINTS = 7, 10, 13
 
 _ACE_LOW_AND_HIGH = (RANKS, RANKS[1:] + RANKS[0])
 _TO_POINTS = str.maketrans("TJQK", "0000")

@@ -42,6 +42,7 @@ _SUBCOMMANDS = {
         "correction": ("cases", "Ask for, preview and approve corrections."),
     },
     "With no database": {
+        "audit": ("audit", "Check another system's hand log."),
         "odds": ("odds", "Enumerate punto banco's exact odds."),
     },
 }

@@ -1,0 +1,118 @@
+"""Checking a whole log, and telling one row's coup step by step."""
+
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass, field
+
+from ...domain.cards import is_natural, total
+from ...domain.games.punto_banco import draws
+from ...domain.refusal import NotFound
+from ...domain.rules import PuntoBancoRules
+from .coups import coup_findings, natural, playable, result, totals
+from .entries import Entry, Finding, show
+from .shoes import Shoes
+from .wagers import Due, PayTable, mispayment, settlement
+
+
+@dataclass(slots=True)
+class Verdict:
+    coups: int = 0
+    totals_only: int = 0
+    wagers: int = 0
+    shoes: int = 0
+    findings: list[Finding] = field(default_factory=list)
+    #: The rows whose cards or totals say too little to settle their wager.
+    unsettled: list[int] = field(default_factory=list)
+
+
+def check(entries: Iterable[Entry], rules: PuntoBancoRules) -> Verdict:
+    verdict, shoes = Verdict(), Shoes()
+    for entry, due, findings in _judged(entries, rules):
+        verdict.findings += findings
+        if entry.had_cards:
+            verdict.coups += 1
+            if entry.shoe:
+                shoes.add(entry)
+        elif totals(entry):
+            verdict.totals_only += 1
+        if due:
+            verdict.wagers += 1
+        elif entry.wager and not entry.void:
+            verdict.unsettled.append(entry.row)
+    verdict.shoes = len(shoes)
+    verdict.findings += shoes.findings(rules.decks)
+    return verdict
+
+
+def explain(
+    entries: Iterable[Entry], rules: PuntoBancoRules, row: int
+) -> tuple[list[str], list[Finding]]:
+    """The steps of a row's coup, and the row's findings."""
+    steps: list[str] = []
+    found: list[Finding] = []
+    for entry, due, findings in _judged(entries, rules):
+        if entry.row > row:
+            break
+        if entry.row == row:
+            steps = steps or list(_steps(entry))
+            found += findings
+            if entry.wager and due:
+                whose = f"{entry.customer}'s " if entry.customer else ""
+                steps.append(f"{whose}{settlement(entry.wager, due)}.")
+    if not steps:
+        raise NotFound("no_such_row", f"row {row} holds no coup; rows count titles and the header")
+    return steps, found
+
+
+def _judged(
+    entries: Iterable[Entry], rules: PuntoBancoRules
+) -> Iterator[tuple[Entry, Due | None, list[Finding]]]:
+    pays, coup = PayTable(rules), Entry(0)
+    for entry in entries:
+        if entry.had_cards or not entry.continues:
+            coup = entry
+        if coup.void:
+            entry.void = True
+            yield entry, None, []
+            continue
+        findings, due = [*entry.faults, *coup_findings(entry)], None
+        if entry.wager:
+            due = pays.due(entry.wager, coup)
+            if due and not due.was_paid:
+                findings.append(Finding(entry.row, "wrong_payout", mispayment(entry.wager, due)))
+        yield entry, due, findings
+
+
+def _steps(entry: Entry) -> Iterator[str]:
+    about = {"Table": entry.table, "Shoe": entry.shoe, "Coup": entry.coup, "Time": entry.time}
+    if any(about.values()):
+        yield " ".join(f"{name} {value}." for name, value in about.items() if value)
+    counts = totals(entry)
+    if entry.void:
+        yield "The log marks this coup void, so it is not judged."
+        return
+    if entry.player:
+        yield from _deal(entry)
+    elif counts:
+        yield "The row has totals and no cards, so its draws cannot be checked."
+    elif entry.continues and not entry.had_cards:
+        yield "The row is a further wager on the coup above it."
+    else:
+        yield "The row does not give two hands, so the coup cannot be followed."
+    if counts:
+        yield f"{result(*counts)}."
+    if entry.winner:
+        yield f"The log's result is {entry.winner.capitalize()}."
+
+
+def _deal(entry: Entry) -> Iterator[str]:
+    player, banker = playable(entry.player), playable(entry.banker)
+    yield f"Player is dealt {show(entry.player[:2])}, for {total(player[:2])}."
+    yield f"Banker is dealt {show(entry.banker[:2])}, for {total(banker[:2])}."
+    over = is_natural(player[:2]) or is_natural(banker[:2])
+    yield f"{natural(player, banker) if over else draws.player_rule(total(player[:2]))}."
+    if len(player) == 3:
+        yield f"Player draws {entry.player[2]}, for {total(player)}."
+    if not over:
+        yield f"{draws.banker_rule(total(banker[:2]), draws.third_card(player))}."
+    if len(banker) == 3:
+        yield f"Banker draws {entry.banker[2]}, for {total(banker)}."

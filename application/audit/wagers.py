@@ -1,0 +1,76 @@
+"""Judging a wager's payout by the engine's own pay table."""
+
+from typing import NamedTuple
+
+from ...domain.cards import RANKS
+from ...domain.games.punto_banco.payouts import payout
+from ...domain.money import Currency
+from ...domain.rules import PuntoBancoRules
+from .coups import playable, totals
+from .entries import PLACES, Entry, Hand, Wager
+
+#: House rules give their amounts in this currency, whatever the log's is.
+RULES_MONEY = Currency("XXX", 2)
+
+_MONEY = Currency("XXX", PLACES)
+_CENT: int = 10 ** (PLACES - RULES_MONEY.digits)
+
+
+class Due(NamedTuple):
+    net: int
+    commission: int
+    was_paid: bool
+
+
+class PayTable:
+    def __init__(self, rules: PuntoBancoRules) -> None:
+        self._unrounded = rules.model_copy(update={"commission_step": 1})
+        self._rules = rules.model_copy(update={"commission_step": rules.commission_step * _CENT})
+
+    def due(self, wager: Wager, coup: Entry) -> Due | None:
+        """None where the log says too little of the cards to settle this spot."""
+        hands = self._hands(wager, coup)
+        if hands is None:
+            return None
+        gain, commission = payout(self._rules, wager.spot, wager.stake, *hands)
+        was_paid = wager.net == gain - commission
+        if not was_paid and gain > 0 and (self._rules.commission_step == _CENT or not commission):
+            # Systems differ in which way they round a fraction of a cent.
+            exact = payout(self._unrounded, wager.spot, wager.stake, *hands)[1]
+            was_paid = abs(wager.net - (gain - exact)) < _CENT
+        return Due(gain - commission, commission, was_paid)
+
+    def _hands(self, wager: Wager, coup: Entry) -> tuple[Hand, Hand] | None:
+        if coup.player:
+            paired = {"player_pair": coup.player, "banker_pair": coup.banker}.get(wager.spot, ())
+            if "0" in paired[:2] and all(card[0] in "0TJQK" for card in paired[:2]):
+                return None
+            return playable(coup.player), playable(coup.banker)
+        counts = totals(coup)
+        if counts is None or wager.spot not in ("player", "banker", "tie"):
+            return None
+        may_push = wager.spot == "banker" and self._rules.banker_pays == "push_on_three_card_7"
+        if may_push and counts[0] < counts[1] == 7:
+            return None
+        return (RANKS[counts[0] - 1], "K"), (RANKS[counts[1] - 1], "K")
+
+
+def settlement(wager: Wager, due: Due) -> str:
+    bet = f"{_amount(wager.stake)} on {wager.spot.replace('_', ' ').title()}"
+    if due.net < 0:
+        return f"{bet} loses, for a net of {_amount(due.net)}"
+    if due.commission:
+        return f"{bet} wins {_amount(due.net)} after {_amount(due.commission)} commission"
+    return f"{bet} wins {_amount(due.net)}" if due.net else f"{bet} pushes, for a net of 0.00"
+
+
+def mispayment(wager: Wager, due: Due) -> str:
+    way = "overpaid" if wager.net > due.net else "underpaid"
+    return (
+        f"{settlement(wager, due)}, but the log's net is {_amount(wager.net)}: "
+        f"{way} by {_amount(abs(wager.net - due.net))}"
+    )
+
+
+def _amount(amount: int) -> str:
+    return _MONEY.show(amount).removesuffix("00")

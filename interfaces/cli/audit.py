@@ -1,0 +1,115 @@
+"""Checking another system's hand log. It starts without the database's code."""
+
+import json
+import sys
+from collections.abc import Iterable, Iterator
+from typing import Any, BinaryIO
+
+import click
+
+from ...domain.presets import PRESETS
+from ..readers.hand_log import audit_log, explain_row
+from ..readers.options import CARD_CODES, ROLES, AuditOptions
+from ..readers.sheet import MAX_BYTES, MAX_ROWS
+from ..writers.columns import harmless
+
+
+def _pairs(_: click.Context, option: click.Option, given: Iterable[str]) -> list[tuple[str, str]]:
+    pairs = []
+    for pair in given:
+        name, equals, value = pair.partition("=")
+        if not equals:
+            raise click.BadParameter(f"write {pair!r} as {option.metavar}")
+        pairs.append((name.strip(), value))
+    return pairs
+
+
+def _rules(ctx: click.Context, option: click.Option, given: tuple[str, ...]) -> dict[str, Any]:
+    if not given:
+        return {}
+    from .options import pairs
+
+    return pairs(ctx, option, given)
+
+
+@click.command(epilog=f"A log may have {MAX_BYTES // 10**6} MB and {MAX_ROWS:,} rows.")
+@click.argument("file", type=click.File("rb"))
+@click.option(
+    "--column",
+    "columns",
+    multiple=True,
+    metavar="ROLE=HEADER",
+    callback=_pairs,
+    help=f"#3 is the third column. The roles: {', '.join(ROLES)}.",
+)
+@click.option(
+    "--word",
+    "words",
+    multiple=True,
+    metavar="TEXT=MEANING",
+    callback=_pairs,
+    help="The log's own name for a winner or spot, such as 1=banker.",
+)
+@click.option("--card-codes", type=click.Choice(CARD_CODES), help="How the log numbers a deck.")
+@click.option("--decimal-mark", type=click.Choice([".", ","]), help="Settles amounts like 1.250.")
+@click.option("--encoding", help="Such as cp1252. Without it, detected.")
+@click.option("--sheet", help="Where a workbook holds several logs.")
+@click.option("--preset", type=click.Choice(list(PRESETS["punto_banco"])), help="The pay table.")
+@click.option("--decks", type=click.IntRange(1, 12), help="Without it, the preset's.")
+@click.option(
+    "--rule",
+    "rules",
+    multiple=True,
+    metavar="NAME=VALUE",
+    callback=_rules,
+    help="Such as tie_pays=9.",
+)
+@click.option("--explain", "row", type=int, metavar="ROW", help="Tell one row's coup step by step.")
+@click.option(
+    "--format", "form", type=click.Choice(["table", "json"]), default="table", show_default=True
+)
+def audit(
+    file: BinaryIO, row: int | None, form: str, words: list[tuple[str, str]], **given: Any
+) -> None:
+    """Check the draws, totals, winners, payouts and shoes in a punto banco hand log.
+
+    FILE is CSV, TSV, xlsx, JSON or JSON Lines, or - for standard input. Nothing is stored.
+    """
+    options = AuditOptions(words=dict(words), **given)
+    data, name = file.read(MAX_BYTES + 1), str(getattr(file, "name", ""))
+    told = audit_log(data, name, options) if row is None else explain_row(data, name, row, options)
+    if form == "json":
+        click.echo(json.dumps(told, indent=2))
+    else:
+        lines = _report(told) if row is None else (*told["steps"], "", *_findings(told))
+        click.echo("\n".join(map(harmless, lines)))
+    if told["findings"]:
+        sys.exit(1)
+
+
+def _report(told: dict[str, Any]) -> Iterator[str]:
+    yield f"Read as {told['format']}."
+    taken = told["columns"] | {"not used": told["ignored_columns"]}
+    yield from (f"  {role:<13} {', '.join(names)}" for role, names in taken.items() if names)
+    yield from told["notes"]
+    checked = [_counted(told["coups"], "coup")]
+    if told["totals_only"]:
+        checked.append(f"{_counted(told['totals_only'], 'row')} of totals alone")
+    if told["wagers"]:
+        checked.append(f"{_counted(told['wagers'], 'payout')} by the preset {told['preset']}")
+    if told["shoes"]:
+        checked.append(f"{_counted(told['shoes'], 'shoe')} of {_counted(told['decks'], 'deck')}")
+    yield f"Checked {', '.join(checked)}."
+    yield ""
+    yield from _findings(told)
+
+
+def _findings(told: dict[str, Any]) -> Iterator[str]:
+    for finding in told["findings"]:
+        where = "" if finding["row"] is None else f"Row {finding['row']}, "
+        yield f"{where}{finding['rule']}: {finding['message']}."
+    yield f"{_counted(len(told['findings']), 'finding')}." if told["findings"] else "No findings."
+
+
+def _counted(count: int, noun: str) -> str:
+    return f"{count:,} {noun}{'s' * (count != 1)}"

@@ -1,0 +1,186 @@
+"""JSON and JSON Lines, flattened so that keys serve as headers."""
+
+import json
+import re
+from collections.abc import Iterator
+from typing import Any
+
+from ...domain.refusal import BadInput
+from .sheet import MAX_CELLS, MAX_COLUMNS, MAX_ROWS, Number, Row, Sheet, cell, within
+
+_DECODER = json.JSONDecoder(parse_float=Number, parse_int=Number, parse_constant=str, strict=False)
+_COMMENT = re.compile(r"(?m)^[ \t]*+(?://|#|```).*")
+_TRAILING_COMMA = re.compile(r'("(?:[^"\\]|\\.)*+"?)|,(?=\s*+[\]}])')
+_COUPS = ("hands", "coups", "rounds", "games")
+_WAGERS = ("bets", "wagers")
+_RANK_KEYS = ("card", "code", "rank", "face", "value")
+_BROKEN = object()
+
+
+def json_sheet(text: str, encoding: str) -> Sheet:
+    within(text.count(",") + text.count("[") + text.count("{"), 2 * MAX_CELLS, "values")
+    try:
+        kind, records = _records(text)
+        within(len(records), MAX_ROWS, "rows")
+        return _sheet(records, f"{kind} in {encoding}")
+    except RecursionError:
+        raise BadInput("bad_json", "the JSON is nested too deeply") from None
+
+
+def _records(text: str) -> tuple[str, list[tuple[int, Any]]]:
+    try:
+        return "JSON", _listed(_DECODER.decode(text))
+    except json.JSONDecodeError as error:
+        fault = error
+    text = _COMMENT.sub("", text)
+    first = text.lstrip().partition("\n")[0]
+    if fault.msg != "Extra data" or _line(first) is _BROKEN:
+        try:
+            return "JSON", _listed(_DECODER.decode(_TRAILING_COMMA.sub(r"\1", text)))
+        except json.JSONDecodeError as error:
+            fault = error
+    if not re.match(r"\s*\[\s*\{", text):
+        within(text.rstrip().count("\n") + 1, MAX_ROWS, "rows")
+        lines = [(n, _line(line)) for n, line in enumerate(text.split("\n"), 1) if line.strip()]
+        if lines and 2 * sum(isinstance(value, dict | list) for _, value in lines) >= len(lines):
+            return "JSON Lines", lines
+    raise BadInput("bad_json", f"line {fault.lineno}, column {fault.colno}: {fault.msg}")
+
+
+def _line(line: str) -> Any:
+    try:
+        return _DECODER.decode(line.strip().removesuffix(","))
+    except json.JSONDecodeError:
+        return _BROKEN
+
+
+def _listed(document: Any) -> list[tuple[int, Any]]:
+    return list(enumerate(_coups(document), 1))
+
+
+def _coups(value: Any) -> list[Any]:
+    """The list of coups, out of whatever wraps it."""
+    if isinstance(value, list):
+        return [coup for item in value for coup in _of_shoe(item)]
+    if not isinstance(value, dict):
+        return []
+    if isinstance(value.get("columns"), list) and isinstance(value.get("data"), list):
+        return [
+            dict(zip(map(str, value["columns"]), row, strict=False))
+            for row in value["data"]
+            if isinstance(row, list)
+        ]
+    if (shoe := _of_shoe(value)) != [value]:
+        return shoe
+    if any(re.search("(?i)^(banker|cards$)", key) for key in value):
+        return [value]
+    found = {
+        key: _coups(inner)
+        for key, inner in value.items()
+        if _holds_records(inner) or isinstance(inner, dict)
+    }
+    lists = [coups for key, coups in found.items() if coups != [value[key]]]
+    if lists:
+        longest = max(lists, key=len)
+        keys = _keys(longest)
+        return [coup for coups in lists if _keys(coups) == keys for coup in coups]
+    if found and len(found) == len(value):
+        return list(value.values())
+    return [value]
+
+
+def _keys(records: list[Any]) -> set[str]:
+    return {key for record in records if isinstance(record, dict) for key in record}
+
+
+def _holds_records(value: Any) -> bool:
+    return isinstance(value, list) and any(isinstance(item, dict | list) for item in value[:5])
+
+
+def _of_shoe(item: Any) -> list[Any]:
+    """The coups of an object that holds a list of them, each with its table and shoe."""
+    if isinstance(item, dict):
+        for key in item:
+            if key.lower() in _COUPS and _holds_records(item[key]) and not _is_sided(item[key]):
+                about = {k: v for k, v in item.items() if k.lower().startswith(("shoe", "table"))}
+                return [about | coup if isinstance(coup, dict) else coup for coup in item[key]]
+    return [item]
+
+
+def _is_sided(items: list[Any]) -> bool:
+    return all(_side(item) for item in items)
+
+
+def _side(item: Any) -> str:
+    side = item.get("hand", item.get("side")) if isinstance(item, dict) else None
+    return side if isinstance(side, str) and side.lower() in ("player", "banker") else ""
+
+
+def _sheet(records: list[tuple[int, Any]], kind: str) -> Sheet:
+    if not any(isinstance(record, dict) for _, record in records):
+        grid: list[Row] = [
+            (n, [_text(item) for item in record] if isinstance(record, list) else None)
+            for n, record in records
+        ]
+        return Sheet(lambda: iter(grid), kind)
+    flat: list[tuple[int, dict[str, str] | None]] = []
+    headers: dict[str, str] = {}
+    for number, record in records:
+        if not isinstance(record, dict):
+            flat.append((number, {"": cell(record)} if isinstance(record, str | None) else None))
+            headers[""] = ""
+            continue
+        cells: dict[str, str] = {}
+        wagers: list[dict[str, str]] = []
+        _flatten(record, "", cells, wagers)
+        for row in (cells | wagers[0], *wagers[1:]) if wagers else (cells,):
+            flat.append((number, row))
+            headers.update(row)
+        within(len(headers), MAX_COLUMNS, "columns")
+    within(len(flat), MAX_ROWS, "rows")
+    within(len(flat) * len(headers), MAX_CELLS, "cells")
+
+    def rows() -> Iterator[Row]:
+        for number, row in flat:
+            yield number, None if row is None else [row.get(key, "") for key in headers]
+
+    return Sheet(rows, kind, list(headers))
+
+
+def _flatten(
+    record: dict[str, Any], prefix: str, cells: dict[str, str], wagers: list[dict[str, str]]
+) -> None:
+    for key, value in record.items():
+        name = prefix + key
+        if isinstance(value, str):
+            cells[name] = value
+        elif value is None or value == []:
+            continue
+        elif isinstance(value, dict) and not _card(value):
+            _flatten(value, name + ".", cells, wagers)
+        elif key.lower() in _WAGERS and _holds_records(value):
+            for wager in value:
+                wagers.append({})
+                _flatten(wager if isinstance(wager, dict) else {}, name + ".", wagers[-1], [])
+        elif isinstance(value, list) and _is_sided(value):
+            for side in ("player", "banker"):
+                own = [item.get("cards", item) for item in value if _side(item).lower() == side]
+                cells[f"{name}.{side}"] = _text(own)
+        else:
+            cells[name] = _text(value)
+
+
+def _text(value: Any) -> str:
+    if isinstance(value, list):
+        return ",".join([_text(item) for item in value])
+    return _card(value) or "{…}" if isinstance(value, dict) else cell(value)
+
+
+def _card(value: dict[str, Any]) -> str:
+    lowered = {key.lower(): inner for key, inner in value.items()}
+    key = next((key for key in _RANK_KEYS if key in lowered), None)
+    if key is None or "cards" in lowered:
+        return ""
+    if key in ("card", "code"):
+        return cell(lowered[key])
+    return f"{cell(lowered[key])} {cell(lowered.get('suit'))}".strip()

@@ -1,0 +1,64 @@
+"""Working out from a sample of a log how it writes its cards."""
+
+import re
+from collections import Counter
+from collections.abc import Sequence
+from dataclasses import replace
+
+from ...domain.refusal import BadInput
+from .cards import Cards, Notation
+from .options import CARD_CODES
+from .sheet import quoted
+from .words import folded, is_blank, plain_number
+
+
+def notation_of(
+    cells: Sequence[str], codes: str | None, *, whole_hands: bool
+) -> tuple[Notation, list[str]]:
+    """The notation, and a sentence for each thing that was inferred."""
+    texts = [plain_number(folded(text)) for text in cells if not is_blank(text)]
+    numbers = Counter(int(n) for text in texts for n in re.findall("[0-9]+", text))
+    if codes is not None:
+        if codes not in CARD_CODES:
+            raise BadInput("bad_card_codes", f"the card codes are {', '.join(CARD_CODES)}")
+        return Notation(codes, suits=max(numbers, default=0) > 13), []
+    notation, notes = Notation(), []
+    run_together = [text for text in texts if re.fullmatch("[0-9atjqk]{2,12}", text)]
+    if whole_hands and 2 * len(run_together) > len(texts):
+        points = any(re.search("(?<!1)0", text) for text in run_together)
+        notation = Notation(packed=re.compile(r"\d" if points else r"10|\d"))
+        notes.append(
+            "Nothing stands between the cards, so "
+            + ("each digit was read as a card." if points else "10 was read as a ten.")
+        )
+    else:
+        _refuse_codes(texts, numbers)
+        if numbers[14] > 1 and not numbers[1] and not any("a" in text for text in texts):
+            notation = Notation(fourteen_is_ace=True)
+            notes.append("The log has no 1 and no A, so 14 was read as an ace.")
+    letters = Counter(word for text in texts for word in re.findall("[a-z]+", text))
+    if letters["r"] + letters["v"] > 1 and not any(re.search("[jk]", word) for word in letters):
+        notation = replace(notation, french=True)
+        notes.append("V, D and R were read as jack, queen and king.")
+    reader = Cards(notation)
+    cards = [card for text in cells for card in reader.read(text) or ()]
+    ranks = Counter(card[0] for card in cards)
+    if ranks["T"] >= 8 and not ranks["J"] + ranks["Q"] + ranks["K"]:
+        notation = replace(notation, tens_are_points=True)
+        notes.append("The log names no court card, so 10 was read as any card that counts 0.")
+    # In a log of ranks alone, "As" is French or Spanish for an ace of any suit.
+    suited = {card for card in cards if len(card) == 2}
+    return replace(notation, suits=suited != {"As"}), notes
+
+
+def _refuse_codes(texts: Sequence[str], numbers: Counter[int]) -> None:
+    bare = [text for text in texts if re.fullmatch(r"[\d\W]+", text)]
+    high = sum(count for number, count in numbers.items() if 14 < number <= 52)
+    from_zero = numbers[11] + numbers[12] > 5 < numbers[0] and not numbers[13]
+    if 2 * len(bare) > len(texts) and ((high > 1 and 4 * high > numbers.total()) or from_zero):
+        example = max(bare, key=lambda text: max(map(int, re.findall(r"\d+", text)), default=0))
+        raise BadInput(
+            "ambiguous_cards",
+            f"the cards are codes, such as {quoted(example)}, and systems number a deck in "
+            f"different ways; say which with --card-codes: {', '.join(CARD_CODES)}",
+        )

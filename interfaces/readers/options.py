@@ -1,0 +1,30 @@
+"""What the person auditing a log may say about it."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
+
+ROLES = (
+    *("player", "banker", "cards", "winner", "player_total", "banker_total"),
+    *("table", "shoe", "coup", "time", "customer", "spot", "stake", "net", "returned"),
+)
+CARD_CODES = tuple(
+    f"{span}-by-{order}{ace}"
+    for span in ("0-51", "1-52")
+    for order in ("suit", "rank")
+    for ace in ("", "-ace-high")
+)
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class AuditOptions:
+    #: Pairs of role and header. ``#3`` is the third column, and no header leaves the role out.
+    columns: Sequence[tuple[str, str]] = ()
+    #: The log's own words or codes for winners and spots, such as ``{"1": "banker"}``.
+    words: Mapping[str, str] = field(default_factory=dict)
+    card_codes: str | None = None
+    decimal_mark: str | None = None
+    encoding: str | None = None
+    sheet: str | None = None
+    preset: str | None = None
+    decks: int | None = None
+    rules: Mapping[str, object] = field(default_factory=dict)
