@@ -1,0 +1,5 @@
+"""A coup replayed."""
+
+from fastapi import APIRouter
+
+router = APIRouter()

@@ -1,0 +1,69 @@
+"""Errors as pages."""
+
+import re
+
+from fastapi import Request, Response
+from fastapi.exceptions import RequestValidationError
+from starlette.exceptions import HTTPException
+
+from ...application import BadToken, CroupierError
+from ..api.problems import outward_message, status_of
+from .pages import go_to, render, visit_of
+from .wording import address
+
+_HEADINGS = {
+    403: "That is not open to you",
+    404: "Not found",
+    409: "The rules do not allow that",
+    413: "That is too large",
+    500: "Something went wrong",
+    503: "Please try again shortly",
+}
+_HTTP = {
+    404: ("no_such_page", "there is no page at this address"),
+    405: ("wrong_method", "this address is not used that way"),
+    413: ("too_large", ""),
+}
+
+
+def sentence(message: str) -> str:
+    text = re.sub(r"^the request: ", "", message).rstrip(".")
+    return f"{text[:1].upper()}{text[1:]}."
+
+
+def refusal(error: CroupierError) -> dict[str, object]:
+    """The values with which a page shows an error above its own form."""
+    if isinstance(error, BadToken):
+        raise error
+    problem = {"code": error.code, "message": sentence(outward_message(error))}
+    return {"status_code": status_of(error), "problem": problem}
+
+
+def error_page(request: Request, error: Exception) -> Response:
+    headers = {}
+    if isinstance(error, BadToken):
+        here = request.scope["raw_path"].decode("ascii", "ignore")
+        if query := request.scope["query_string"].decode("ascii", "ignore"):
+            here += f"?{query}"
+        back = here if request.method == "GET" and here != "/" else None
+        return go_to(address("/sign-in", next=back))
+    if isinstance(error, CroupierError):
+        status, code, message = status_of(error), error.code, outward_message(error)
+    elif isinstance(error, HTTPException):
+        status, headers = error.status_code, dict(error.headers or {})
+        code, message = _HTTP.get(status, ("bad_request", ""))
+        message = message or error.detail
+    elif isinstance(error, RequestValidationError):
+        names = sorted({str(cause["loc"][-1])[:40] for cause in error.errors()})
+        status, code, message = 422, "bad_request", f"the address has a bad {' and '.join(names)}"
+    else:
+        # It is raised again after this answer, and logged by the envelope.
+        status, code, message = 500, "internal_error", "Croupier failed, and has logged where"
+    try:
+        visit_of(request)
+    except CroupierError:
+        request.state.visit = None  # The database is away, and this page must do without it.
+    heading = _HEADINGS.get(status, "That could not be understood")
+    page = render(request, "error.html", status, heading=heading, code=code, why=sentence(message))
+    page.headers.update(headers)
+    return page

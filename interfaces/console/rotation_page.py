@@ -1,0 +1,5 @@
+"""The bank's rotation."""
+
+from fastapi import APIRouter
+
+router = APIRouter()

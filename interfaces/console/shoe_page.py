@@ -1,0 +1,5 @@
+"""A shoe's roads and proof."""
+
+from fastapi import APIRouter
+
+router = APIRouter()

@@ -1,0 +1,86 @@
+"""The templates' filters: outward values as people read them, and links to their pages."""
+
+import re
+from collections.abc import Callable
+from datetime import date, datetime
+from decimal import Decimal
+from typing import Any
+from urllib.parse import quote, urlencode
+
+from markupsafe import Markup
+
+_GAMES = {"punto_banco": "Punto banco", "chemin_de_fer": "Chemin de fer", "banque": "Banque"}
+_SUITS = {"c": "♣", "d": "♦", "h": "♥", "s": "♠"}
+
+
+def money(amount: str | Decimal | None) -> str:
+    """``-1250.00`` as ``-1,250.00``."""
+    return "" if amount is None else format(Decimal(amount), ",f")
+
+
+def signed(amount: str | Decimal | None) -> str:
+    return f"+{money(amount)}" if amount and Decimal(amount) > 0 else money(amount)
+
+
+def count(number: int, noun: str = "") -> str:
+    return f"{number:,} {noun}{'s' * (number != 1)}" if noun else f"{number:,}"
+
+
+def day(value: str | date | None) -> str:
+    """``Sat 14 Mar 2026``, from a day or a time."""
+    if not value:
+        return ""
+    found = date.fromisoformat(str(value)[:10])
+    return f"{found:%a} {found.day} {found:%b %Y}"
+
+
+def clock(time: str | None) -> str:
+    """``23:40:05``, from a time that is already the venue's."""
+    return f"{datetime.fromisoformat(time):%H:%M:%S}" if time else ""
+
+
+def when(time: str | None) -> Markup:
+    if not time:
+        return Markup()
+    tag = Markup('<time datetime="{0}" title="{0}">{1}, {2}</time>')
+    return tag.format(
+        datetime.fromisoformat(time).isoformat("T", "seconds"), day(time), clock(time)
+    )
+
+
+def words(name: str | None) -> str:
+    """``no_commission`` as ``No commission``."""
+    text = re.sub("[_-]", " ", name or "")
+    return _GAMES.get(name or "") or text[:1].upper() + text[1:]
+
+
+def face(card: str) -> Markup:
+    """A small card, in line with text."""
+    rank, suit = card[0].replace("T", "10"), card[1]
+    return Markup('<span class="face suit-{}">{}{}</span>').format(suit, rank, _SUITS[suit])
+
+
+def address(path: str, /, **query: Any) -> str:
+    """Empty parameters are left out."""
+    given = {name: value for name, value in query.items() if value not in (None, "")}
+    return f"{path}?{urlencode(given, safe=':')}" if given else path
+
+
+def _link_to(prefix: str) -> Callable[..., Markup]:
+    def link(name: str | None, text: str | None = None) -> Markup:
+        if not name:
+            return Markup()
+        tag = Markup('<a class="id" href="{}{}">{}</a>')
+        return tag.format(prefix, quote(name, safe=""), text or name)
+
+    return link
+
+
+FILTERS: dict[str, Callable[..., Any]] = {
+    **{one.__name__: one for one in (money, signed, count, day, clock, when, words, face)},
+    "coup_link": _link_to("/coups/"),
+    "shoe_link": _link_to("/shoes/"),
+    "dispute_link": _link_to("/disputes/"),
+    "correction_link": _link_to("/corrections/"),
+    "transfer_link": _link_to("/reports/ledger?transfer="),
+}
