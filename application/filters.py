@@ -70,6 +70,16 @@ class ReportFilters(_Filters):
         description="A ledger account, such as house:commission.",
     )
     coup: CoupId | None = None
+    kind: str | None = Field(
+        default=None,
+        pattern=r"^[a-z_]{1,20}(,[a-z_]{1,20}){0,29}$",
+        description="Kinds of transfer, such as fill or fill,credit.",
+    )
+    transfer: str | None = Field(
+        default=None,
+        pattern=r"^((cage|fix)\.)?[A-Z][A-Z0-9_-]{0,39}\.[1-9][0-9]{0,11}$",
+        description="A transfer's id, such as T3.120 or cage.C12.7.",
+    )
     banker: Annotated[str, Upper] | None = Field(
         default=None, pattern=r"^(HOUSE|C[0-9]{1,9})$", description="A customer's id, or house."
     )

@@ -46,6 +46,6 @@ LEDGER = Definition(
         Column("coup"),
         Column("event", "count"),
     ),
-    (*PERIOD, "table", "game", "customer", "account", "coup"),
+    (*PERIOD, "table", "game", "customer", "account", "coup", "kind", "transfer"),
     _rows,
 )

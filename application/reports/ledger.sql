@@ -5,6 +5,8 @@ WITH chosen AS NOT MATERIALIZED (
       AND (%(table)s::text IS NULL OR table_name = %(table)s)
       AND (%(customer)s::text IS NULL OR customer = %(customer)s)
       AND (%(coup)s::text IS NULL OR coup = %(coup)s)
+      AND (%(kind)s::text IS NULL OR kind = ANY (string_to_array(%(kind)s, ',')))
+      AND (%(transfer)s::text IS NULL OR transfer = %(transfer)s)
       AND (%(account)s::text IS NULL OR debit_account = %(account)s OR credit_account = %(account)s)
       AND (%(game)s::text IS NULL OR %(game)s = (
           -- One look-up a transfer. The view table_games would read all the table's openings.
