@@ -25,6 +25,7 @@ FAKES = {
     "apt-get": """
         echo chatter; echo "apt-get $1" >>"$STATE/calls"
         [ ! -e "$STATE/offline" ] && : >"$STATE/postgres" """,
+    "chromium": "",
     "sudo": 'exec "$@"',
     "croupier": 'pwd; printf "%s\\n" "$@"; exit 7',
     "pytest": 'printf "%s\\n" "$@"',
@@ -105,6 +106,15 @@ def test_the_development_libraries_are_added_once_for_the_tests(machine):
     machine.run("demo")
     machine.run("test")
     assert machine.new_calls() == ["pip dev.txt"]
+
+
+def test_a_missing_chromium_is_installed_for_the_tests_alone(machine):
+    (machine.state / "bin" / "chromium").unlink()
+    assert "Chromium" not in machine.run("demo").stderr
+    machine.new_calls()
+
+    assert "Chromium, in which the console is tested, is missing" in machine.run("test").stderr
+    assert machine.new_calls() == ["pip dev.txt", "apt-get update", "apt-get install"]
 
 
 def test_a_set_up_that_broke_off_is_done_again(machine):
