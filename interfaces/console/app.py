@@ -4,20 +4,45 @@ from fastapi import FastAPI
 from fastapi.exceptions import RequestValidationError
 from fastapi.staticfiles import StaticFiles
 from starlette.exceptions import HTTPException
+from starlette.types import Receive, Scope, Send
 
 from ...application import CroupierError
 from ...application.throttle import Throttle
 from ..service.service import Service
-from . import coup_page, rotation_page, shoe_page, sign_in
+from . import (
+    audit_pages,
+    corrections,
+    coup_page,
+    customer_page,
+    disputes,
+    finding,
+    overview,
+    reference,
+    report_pages,
+    rotation_page,
+    shoe_page,
+    sign_in,
+)
 from .errors import error_page
+from .uploads import Uploads
 from .visits import Visits
 
-_PAGES = (sign_in, coup_page, shoe_page, rotation_page)
+_PAGES = (
+    *(sign_in, overview, finding, coup_page, shoe_page, rotation_page, customer_page),
+    *(disputes, corrections, report_pages, audit_pages, reference),
+)
+
+
+class _Console(FastAPI):
+    async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
+        # The API's application, whose place in the scope this one is about to take.
+        scope["state"]["outer_app"] = scope["app"]
+        await super().__call__(scope, receive, send)
 
 
 def console_app(service: Service) -> FastAPI:
-    app = FastAPI(openapi_url=None, redirect_slashes=False)
-    app.state.service, app.state.visits = service, Visits()
+    app = _Console(openapi_url=None, redirect_slashes=False)
+    app.state.service, app.state.visits, app.state.uploads = service, Visits(), Uploads()
     app.state.failures = Throttle(sign_in.FAILURES_A_MINUTE, 60)
     app.state.sign_ins = Throttle(sign_in.SIGN_INS_A_MINUTE, 60)
     for module in _PAGES:

@@ -1,15 +1,15 @@
 """Errors as pages."""
 
-import re
+from typing import Any
 
 from fastapi import Request, Response
 from fastapi.exceptions import RequestValidationError
 from starlette.exceptions import HTTPException
 
-from ...application import BadToken, CroupierError
+from ...application import BadToken, CroupierError, Unavailable
 from ..api.problems import outward_message, status_of
 from .pages import go_to, render, visit_of
-from .wording import address
+from .wording import address, sentence
 
 _HEADINGS = {
     403: "That is not open to you",
@@ -26,16 +26,16 @@ _HTTP = {
 }
 
 
-def sentence(message: str) -> str:
-    text = re.sub(r"^the request: ", "", message).rstrip(".")
-    return f"{text[:1].upper()}{text[1:]}."
-
-
-def refusal(error: CroupierError) -> dict[str, object]:
+def refusal(error: CroupierError) -> dict[str, Any]:
     """The values with which a page shows an error above its own form."""
     if isinstance(error, BadToken):
         raise error
-    problem = {"code": error.code, "message": sentence(outward_message(error))}
+    problem = {
+        "code": error.code,
+        "message": sentence(outward_message(error)),
+        # The command may have been carried out after all, so the form must keep its key.
+        "uncertain": isinstance(error, Unavailable),
+    }
     return {"status_code": status_of(error), "problem": problem}
 
 

@@ -11,7 +11,7 @@ from starlette.requests import ClientDisconnect
 from starlette.types import Message
 
 from ...application import BadInput, Denied
-from .pages import SignedIn
+from .pages import SignedIn, filled_in
 
 MAX_FORM_BYTES = 256 * 1024
 _MOST_FIELDS = 500
@@ -48,10 +48,7 @@ async def read_form(
 
 def texts_of(form: FormData) -> dict[str, str]:
     """The boxes that were filled in."""
-    texts = {name: value for name, value in form.items() if isinstance(value, str)}
-    return {
-        name: text.replace("\r\n", "\n").strip() for name, text in texts.items() if text.strip()
-    }
+    return filled_in({name: str(value).replace("\r\n", "\n") for name, value in form.items()})
 
 
 async def _posted(request: Request, session: SignedIn) -> dict[str, str]:

@@ -111,4 +111,5 @@ def sign_in(request: Request, form: Annotated[dict[str, str], Depends(_form)]) -
 @router.post("/sign-out")
 def sign_out(request: Request, form: Posted) -> Response:
     request.app.state.visits.end(request.cookies[VISIT_COOKIE])
+    request.app.state.uploads.forget(request.state.visit)
     return _set_cookie(request, go_to("/sign-in"), VISIT_COOKIE, "")

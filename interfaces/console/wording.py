@@ -9,7 +9,16 @@ from urllib.parse import quote, urlencode
 
 from markupsafe import Markup
 
-_GAMES = {"punto_banco": "Punto banco", "chemin_de_fer": "Chemin de fer", "banque": "Banque"}
+GAMES = {"punto_banco": "Punto banco", "chemin_de_fer": "Chemin de fer", "banque": "Banque"}
+CUSTOMER_ID = re.compile("[Cc][1-9][0-9]{0,8}")
+_ACTIONS = {
+    "resettle": "Settle a coup again",
+    "void": "Void a coup",
+    "unwind": "Unwind a shoe",
+    "adjust": "Adjust an account",
+    "reverse": "Reverse a cage entry",
+    "write_off": "Write off a debt",
+}
 _SUITS = {"c": "♣", "d": "♦", "h": "♥", "s": "♠"}
 
 
@@ -51,13 +60,26 @@ def when(time: str | None) -> Markup:
 def words(name: str | None) -> str:
     """``no_commission`` as ``No commission``."""
     text = re.sub("[_-]", " ", name or "")
-    return _GAMES.get(name or "") or text[:1].upper() + text[1:]
+    return GAMES.get(name or "") or text[:1].upper() + text[1:]
+
+
+def sentence(message: str) -> str:
+    text = message.removeprefix("the request: ").rstrip(".")
+    return f"{text[:1].upper()}{text[1:]}."
+
+
+def action(name: str) -> str:
+    """What a kind of correction does."""
+    return _ACTIONS[name]
+
+
+def card_text(card: str) -> str:
+    return card[0].replace("T", "10") + _SUITS[card[1]] if card else "A face-down card"
 
 
 def face(card: str) -> Markup:
     """A small card, in line with text."""
-    rank, suit = card[0].replace("T", "10"), card[1]
-    return Markup('<span class="face suit-{}">{}{}</span>').format(suit, rank, _SUITS[suit])
+    return Markup('<span class="face suit-{}">{}</span>').format(card[1], card_text(card))
 
 
 def address(path: str, /, **query: Any) -> str:
@@ -77,9 +99,11 @@ def _link_to(prefix: str) -> Callable[..., Markup]:
 
 
 FILTERS: dict[str, Callable[..., Any]] = {
-    **{one.__name__: one for one in (money, signed, count, day, clock, when, words, face)},
+    **{one.__name__: one for one in (money, signed, count, day, clock, when, words, face, action)},
+    "sentence": sentence,
     "coup_link": _link_to("/coups/"),
     "shoe_link": _link_to("/shoes/"),
+    "customer_link": _link_to("/customers/"),
     "dispute_link": _link_to("/disputes/"),
     "correction_link": _link_to("/corrections/"),
     "transfer_link": _link_to("/reports/ledger?transfer="),

@@ -1,0 +1,29 @@
+"""Sending the command that a form describes."""
+
+from collections.abc import Mapping
+from typing import Any
+
+from fastapi import Request
+
+from ...application import BadInput, Session
+from ...application.commands import Command
+from ...application.commands.command import Answer
+from .pages import may_read, visit_of
+
+
+def may_send(request: Request, command: type[Command]) -> bool:
+    """For choosing what to offer. The application checks again when it is sent."""
+    return bool(visit_of(request) and request.state.roles & command.roles)
+
+
+def send(session: Session, command: type[Command], form: Mapping[str, str], **fixed: Any) -> Answer:
+    """The form carries an idempotency key, so that sending it twice acts once."""
+    if "key" not in form:
+        raise BadInput("bad_key", "this form is incomplete; reload it and send it again")
+    fields = {name: form[name] for name in command.model_fields if name in form}
+    return session.do(command(**fields | fixed), f"console-{form['key']}")
+
+
+def staff_names(request: Request, session: Session) -> dict[str, str]:
+    staff = session.staff() if may_read(request, "staff") else []
+    return {member["staff"]: member["full_name"] for member in staff}

@@ -1,0 +1,45 @@
+"""A report's rows as a page shows them, with each id and amount linked to what it stands for."""
+
+import re
+from collections.abc import Callable
+from typing import NamedTuple
+
+from ...application.reports.report import Column, Report, Row
+from ..writers.readable import readable
+from .trails import trail
+from .wording import words
+
+#: By column: where an id's page is, and the kind of reading that it needs.
+_PAGES = {
+    **dict.fromkeys(("coup", "first_coup", "last_coup"), ("/coups/", "coups")),
+    **dict.fromkeys(("customer", "customers", "banker"), ("/customers/", "accounts")),
+    **dict.fromkeys(("transfer", "reverses"), ("/reports/ledger?transfer=", "reports")),
+    "dispute": ("/disputes/", "cases"),
+    "correction": ("/corrections/", "cases"),
+}
+_WORDS = {"game", "kind", "action", "status", "change", "activity", "terms", "outcome", "reason"}
+_WORDS |= {"acquired_by", "ended_by"}
+
+
+class Cell(NamedTuple):
+    style: str
+    #: Each text, with its address if it has one.
+    parts: list[tuple[str, str | None]]
+
+
+def cell(report: Report, row: Row, column: Column, may_read: Callable[[str], bool]) -> Cell:
+    name, text = column.name, readable(report, column, row[column.name])
+    if column.is_number:
+        is_nil = column.kind == "money" and not row[name]
+        href = trail(report, row, name) if may_read("reports") else None
+        return Cell("number nil" if is_nil else "number", [(text, href)])
+    if column.kind == "text":
+        return Cell("typed long" if len(text) > 24 else "typed", [(text, None)])
+    if name in _PAGES and may_read(_PAGES[name][1]):
+        page = _PAGES[name][0]
+        ids = [(one, None if one == "house" else page + one) for one in text.split()]
+        return Cell("", ids)
+    if name in _WORDS and re.fullmatch("[a-z_]+", text):
+        text = words(text)
+    is_flagged = name == "flagged" and row[name]
+    return Cell("flagged" if is_flagged else "nowrap" * (len(text) < 28), [(text, None)])

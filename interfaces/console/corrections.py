@@ -1,0 +1,131 @@
+"""Corrections: asking for one, its preview, and the second person's verdict."""
+
+from typing import Any, Literal, NamedTuple
+
+from fastapi import APIRouter, Request, Response
+
+from ...application import BadInput, CroupierError, Session
+from ...application import commands as c
+from ...application.fields import CorrectionId
+from ...domain.cards import RANKS
+from .acting import may_send, send, staff_names
+from .disputes import PAGE_CASES, paged, replay_if_any
+from .errors import refusal
+from .forms import Posted
+from .pages import SignedIn, go_to, may_read, query_of, render
+from .wording import card_text
+
+router = APIRouter()
+
+
+class Remedy(NamedTuple):
+    command: type[c.Command]
+    about: str
+
+
+_REMEDIES = {
+    "resettle": Remedy(c.RequestResettlement, "For a misread card or a wrong payout."),
+    "void": Remedy(c.RequestVoid, "Nobody gains or loses by it."),
+    "unwind": Remedy(c.RequestUnwinding, "Voids every coup of a retired shoe."),
+    "adjust": Remedy(c.RequestAdjustment, "Gives an amount, or takes one."),
+    "reverse": Remedy(c.RequestReversal, "For a deposit or withdrawal keyed in error."),
+    "write_off": Remedy(c.RequestWriteOff, "Gives up all of it, or a part."),
+}
+_CARDS = {rank + suit: card_text(rank + suit) for rank in RANKS for suit in "shdc"}
+
+
+@router.get("/corrections")
+def list_corrections(
+    request: Request, session: SignedIn, status: str = "pending", cursor: int = 0
+) -> Response:
+    wanted = None if status == "all" else status
+    cases = session.corrections(status=wanted, cursor=cursor, limit=PAGE_CASES + 1)
+    return render(
+        request,
+        "corrections.html",
+        status=status,
+        staff=staff_names(request, session),
+        may_act=may_send(request, c.RequestVoid),
+        **paged(cases),
+    )
+
+
+def _asking(request: Request, session: Session, typed: dict[str, str], **values: Any) -> Response:
+    session._permit("accounts")
+    remedies = {name: one for name, one in _REMEDIES.items() if may_send(request, one.command)}
+    coup = replay_if_any(session, typed.get("coup")) if may_read(request, "coups") else None
+    places = {}
+    if coup:
+        typed = {"shoe": f"{coup['table']}-{coup['shoe']}", **typed}
+        if coup["game"] != "punto_banco":
+            remedies.pop("resettle", None)
+        for standing in (coup, *coup["corrections"]):
+            for dealt in standing["cards"]:
+                text = f"{card_text(dealt['card'] or '')} to {dealt['hand'].capitalize()}"
+                places[str(dealt["position"])] = f"{text} (position {dealt['position']})"
+    return render(
+        request,
+        "correction_new.html",
+        typed=typed,
+        remedies=remedies,
+        kind=typed.get("kind") if typed.get("kind") in remedies else None,
+        coup=coup,
+        places=places,
+        cards=_CARDS,
+        **values,
+    )
+
+
+@router.get("/corrections/new")
+def new_correction(request: Request, session: SignedIn) -> Response:
+    return _asking(request, session, query_of(request))
+
+
+@router.post("/corrections/new")
+def ask_for_correction(request: Request, session: SignedIn, form: Posted) -> Response:
+    try:
+        if form.get("kind") not in _REMEDIES:
+            raise BadInput("bad_request", "choose a kind of correction")
+        drawn = [form[name] for name in ("next_card", "next_card_2") if name in form]
+        further = {"next_cards": drawn} if drawn else {}
+        answer = send(session, _REMEDIES[form["kind"]].command, form, **further)
+    except CroupierError as error:
+        return _asking(request, session, form, **refusal(error))
+    if not may_read(request, "cases"):
+        return render(request, "correction_asked.html", correction=answer)
+    return go_to(f"/corrections/{answer['correction']}")
+
+
+def _file(request: Request, session: Session, correction: str, **values: Any) -> Response:
+    file = session.correction(correction)
+    is_about_coup = file["action"] in ("void", "resettle")
+    return render(
+        request,
+        "correction.html",
+        file=file,
+        coup=replay_if_any(session, file["subject"]) if is_about_coup else None,
+        staff=staff_names(request, session),
+        may_act=may_send(request, c.Approve) and file["status"] == "pending",
+        is_own=file["requested_by"] == session.name,
+        **{"typed": {}, **values},
+    )
+
+
+@router.get("/corrections/{correction}")
+def show_correction(request: Request, session: SignedIn, correction: CorrectionId) -> Response:
+    return _file(request, session, correction)
+
+
+@router.post("/corrections/{correction}/{verdict}")
+def give_verdict(
+    request: Request,
+    session: SignedIn,
+    form: Posted,
+    correction: CorrectionId,
+    verdict: Literal["approve", "reject"],
+) -> Response:
+    try:
+        send(session, c.Approve if verdict == "approve" else c.Reject, form, correction=correction)
+    except CroupierError as error:
+        return _file(request, session, correction, typed=form, **refusal(error))
+    return go_to(f"/corrections/{correction}")

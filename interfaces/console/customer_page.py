@@ -1,0 +1,52 @@
+"""A customer's account, and holds on it."""
+
+from typing import Any, Literal
+
+from fastapi import APIRouter, Request, Response
+
+from ...application import CroupierError, Session
+from ...application import commands as c
+from ...application.fields import CustomerId
+from .acting import may_send, send
+from .errors import refusal
+from .forms import Posted
+from .pages import SignedIn, go_to, may_read, render
+
+router = APIRouter()
+
+
+def _page(request: Request, session: Session, customer: str, **values: Any) -> Response:
+    account = session.account(customer)
+    cases = may_read(request, "cases")
+    found = session.customers(customer) if may_read(request, "identities") else []
+    return render(
+        request,
+        "customer.html",
+        account=account,
+        identity=next((one for one in found if one["customer"] == customer), None),
+        corrections=session.corrections(subject=customer) if cases else [],
+        may_hold=may_send(request, c.PlaceHold),
+        may_adjust=may_send(request, c.RequestAdjustment),
+        may_reverse=may_send(request, c.RequestReversal),
+        **{"typed": {}, **values},
+    )
+
+
+@router.get("/customers/{customer}")
+def show_customer(request: Request, session: SignedIn, customer: CustomerId) -> Response:
+    return _page(request, session, customer)
+
+
+@router.post("/customers/{customer}/{step}")
+def hold_or_release(
+    request: Request,
+    session: SignedIn,
+    form: Posted,
+    customer: CustomerId,
+    step: Literal["hold", "release"],
+) -> Response:
+    try:
+        send(session, c.PlaceHold if step == "hold" else c.ReleaseHold, form, customer=customer)
+    except CroupierError as error:
+        return _page(request, session, customer, typed=form, **refusal(error))
+    return go_to(f"/customers/{customer}")

@@ -1,0 +1,86 @@
+"""The first page: the day's figures, what waits for someone, and the state of the proof."""
+
+from datetime import timedelta
+from itertools import islice
+from typing import Any
+
+from fastapi import APIRouter, Request, Response
+
+from ...application import Session
+from ...application.filters import ReportFilters
+from ...application.reports.report import Report
+from ..writers.readable import Totals
+from .forms import Posted
+from .pages import Served, SignedIn, go_to, may_read, query_of, render
+from .report_pages import open_reports
+from .trails import trail
+
+router = APIRouter()
+
+_LISTED = 6
+
+
+def _totals(report: Report) -> dict[str, str]:
+    columns = list(report.definition.columns)
+    totals, money = Totals(columns), report.context.money
+    for row in report.raw():
+        totals.add(row)
+    return {c.name: money.plain(totals.sums.get(c.name, 0)) for c in columns if c.total}
+
+
+def _figures(session: Session, day: str) -> dict[str, Any]:
+    results = session.report("tables", day=day)
+    rows, columns = list(results.raw()), results.definition.columns
+    totals = Totals(list(columns))
+    for row in rows:
+        totals.add(row)
+    trails = [{one.name: trail(results, row, one.name) for one in columns} for row in rows]
+    plain = results.context.money.plain
+    return {
+        "tables": list(zip(results.outward(columns, rows), trails, strict=True)),
+        "play": {name: plain(totals.sums.get(name, 0)) for name in ("drop", "turnover", "win")},
+        "levies": _totals(session.report("levies", day=day)),
+        "cage": _totals(session.report("daily", day=day)),
+        "provisional": results.provisional,
+    }
+
+
+@router.get("/")
+def overview(request: Request, session: SignedIn, service: Served) -> Response:
+    if not may_read(request, "reports"):
+        return render(request, "welcome.html", reports=open_reports(request))
+    today = service.context.calendar.day_of(service.context.now())
+    given: Any = query_of(request).get("day")
+    chosen = ReportFilters(day=given).day
+    with service.heavy():
+        latest = list(session.coups(limit=1, newest_first=True))
+        day = chosen or ReportFilters(day=latest[0]["gaming_day"] if latest else today).first_day
+        figures, alerts = _figures(session, str(day)), None
+        if may_read(request, "alerts"):
+            alerts = list(islice(session.report("alerts", day=day), _LISTED + 1))
+    return render(
+        request,
+        "overview.html",
+        day=day,
+        is_fallback=not chosen and day < today,
+        before=day - timedelta(days=1),
+        after=day + timedelta(days=1) if day < today else None,
+        alerts=alerts,
+        disputes=session.disputes(status="open", limit=_LISTED + 1),
+        corrections=session.corrections(status="pending", limit=_LISTED + 1),
+        listed=_LISTED,
+        proof=service.proof(session),
+        **figures,
+    )
+
+
+@router.get("/proof")
+def proof(request: Request, session: SignedIn, service: Served) -> Response:
+    return render(request, "proof.html", proof=service.proof(session), key=session.public_key())
+
+
+@router.post("/proof")
+def verify_now(session: SignedIn, service: Served, form: Posted) -> Response:
+    service.proof(session)  # Only those who may see the result may ask for one.
+    service.verifier.start()
+    return go_to("/proof")

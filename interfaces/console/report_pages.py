@@ -1,0 +1,142 @@
+"""Every report, with its filters, pages and downloads."""
+
+from collections import Counter
+from contextlib import closing, suppress
+from functools import cache, partial
+from typing import Any
+
+from fastapi import APIRouter, Request, Response
+
+from ...application import BadInput
+from ...application.commands import RequestReversal
+from ...application.reports.catalogue import REPORTS, definition_of
+from ...application.reports.paging import page_of
+from ...application.reports.report import Definition, Report, Row
+from ..api.downloads import report_file
+from ..writers.formats import FORMATS
+from ..writers.readable import Totals, facts, period_of, readable
+from .acting import may_send
+from .cells import cell
+from .errors import refusal
+from .pages import Served, SignedIn, may_read, query_of, render
+from .wording import GAMES
+
+router = APIRouter()
+
+PAGE_ROWS = 100
+#: A longer report has its totals only in the downloads.
+MOST_TOTALLED = 20_000
+
+_ABOUT = {
+    "tables": ("Play", "Drop, win and hold of each table, against its count."),
+    "levies": ("Play", "What the house took from each table each day."),
+    "rotation": ("Play", "Who held the bank, and what became of it."),
+    "offers": ("Play", "Who was offered the bank, and how they answered."),
+    "bank-history": ("Play", "The bank before and after each coup."),
+    "shoe-holders": ("Play", "Who held the shoe where the house banks."),
+    "statement": ("Money", "Each change in a customer's money."),
+    "daily": ("Money", "What customers brought, won, lost and took away."),
+    "cash-log": ("Money", "Each customer's cash in and out, with large sums flagged."),
+    "ledger": ("Money", "Every transfer. Money leaves the debited account for the credited one."),
+    "trial-balance": ("Money", "Each account's opening, movement and closing."),
+    "alerts": ("Oversight", "Patterns worth a look. An alert is not an accusation."),
+    "voids": ("Oversight", "What was put right, who asked, and who approved."),
+    "changes": ("Oversight", "Changes to tables' rules, to staff and to their roles."),
+    "access": ("Oversight", "Who came in, and what they looked at or took."),
+}
+_DOWNLOADS = {"pdf": "PDF", "xlsx": "Excel", "csv": "CSV", "json": "JSON", "beancount": "Beancount"}
+
+
+def open_reports(request: Request) -> dict[str, list[tuple[Definition, str]]]:
+    """The reports that this person may read, in groups."""
+    groups: dict[str, list[tuple[Definition, str]]] = {}
+    for name, (group, about) in _ABOUT.items():
+        if may_read(request, REPORTS[name].reading):
+            groups.setdefault(group, []).append((REPORTS[name], about))
+    return groups
+
+
+@router.get("/reports")
+def list_reports(request: Request, session: SignedIn) -> Response:
+    return render(request, "reports.html", reports=open_reports(request))
+
+
+def _downloads(definition: Definition) -> dict[str, str]:
+    offered = {}
+    for form, label in _DOWNLOADS.items():
+        with suppress(BadInput):
+            FORMATS[form].check(definition)
+            offered[form] = label
+    return offered
+
+
+def _sums(report: Report, whole: list[Row] | None) -> dict[str, Any]:
+    """Of the whole report, and never of one page, which would pass for the whole."""
+    columns, by_kind, seen = list(report.definition.columns), Counter[str](), None
+    totals, is_ledger = Totals(columns), report.definition.name == "ledger"
+    if not any(column.total for column in columns):
+        return {}
+    with closing(row for row in (report.raw() if whole is None else whole)) as rows:
+        for count, row in enumerate(rows):
+            if count == MOST_TOTALLED:
+                return {"too_long": True}
+            totals.add(row)
+            if is_ledger and seen != row["transfer"]:
+                by_kind[row["kind"]] += row["amount"]
+                seen = row["transfer"]
+    return {
+        "totals": [readable(report, column, totals.sums.get(column.name)) for column in columns],
+        "by_kind": {kind: report.context.money.plain(total) for kind, total in by_kind.items()},
+    }
+
+
+@router.get("/reports/{name}")
+def show_report(request: Request, session: SignedIn, service: Served, name: str) -> Response:
+    definition, typed = definition_of(name), query_of(request)
+    cursor = typed.pop("cursor", None)
+    about: dict[str, Any] = {
+        "definition": definition,
+        "about": _ABOUT[definition.name][1],
+        "games": GAMES,
+    }
+    if day := typed.pop("day", None):
+        typed = {"since": day, "until": day} | typed
+    try:
+        with service.heavy():
+            report = session.report(name, **_filters(typed)).flat()
+            rows, after = page_of(report, cursor, PAGE_ROWS)
+            sums = _sums(report, None if cursor or after else rows)
+    except BadInput as error:
+        return render(request, "report.html", typed=typed, report=None, **about, **refusal(error))
+    columns, allows = report.definition.columns, cache(partial(may_read, request))
+    position, _, skipped = (cursor or f"{report.position}.0").partition(".")
+    return render(
+        request,
+        "report.html",
+        typed=typed,
+        report=report,
+        period=period_of(report),
+        facts=facts(report),
+        rows=[[cell(report, row, column, allows) for column in columns] for row in rows],
+        skipped=int(skipped),
+        before=f"{position}.{max(0, int(skipped) - PAGE_ROWS)}" if int(skipped) else None,
+        after=after,
+        may_reverse=may_send(request, RequestReversal),
+        downloads=_downloads(definition),
+        **about,
+        **sums,
+    )
+
+
+def _filters(typed: dict[str, str]) -> dict[str, Any]:
+    """A parameter must never be taken for one of ``Session.report``'s own arguments."""
+    if taken := {"self", "name", "export"} & set(typed):
+        raise BadInput("unknown_filter", f"no report has the filter {min(taken)}")
+    return typed
+
+
+@router.get("/reports/{name}/file")
+def download_report(request: Request, session: SignedIn, service: Served, name: str) -> Response:
+    typed = query_of(request)
+    form = typed.pop("format", "")
+    return report_file(service, session, name, form, _filters(typed))
