@@ -21,6 +21,7 @@ from .filters import CoupFilters, ReportFilters
 from .replay.story import replay
 from .reports.catalogue import definition_of, run_report
 from .reports.report import Report
+from .shoe_story import shoe_story
 from .views import View
 
 A = TypeVar("A", bound=Aggregate)
@@ -111,6 +112,11 @@ class Reader(ABC):
     def replay(self, coup: str) -> View:
         """One coup told from its events, and decided again."""
         return replay(self._context, coup, self._permit("coups"))
+
+    def shoe(self, shoe: str) -> View:
+        """A shoe's coups, its roads, and the proof of its shuffle."""
+        self._permit("proof")
+        return shoe_story(self._context, shoe)
 
     def disputes(self, **filters: Any) -> list[View]:
         self._permit("cases")

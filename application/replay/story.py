@@ -19,6 +19,7 @@ from .corrections import check_corrections, tell_corrections
 from .dossier import Dossier, expect, gather, name_of
 from .record import record_of
 from .scene import SENTENCES, Scene
+from .showing import Showing
 
 
 def replay(context: Context, coup: str, customer: str | None = None) -> View:
@@ -112,6 +113,7 @@ class _Teller:
         #: ``before`` the coup opens, the ``coup`` itself, or ``after`` its end.
         self.part = "before"
         self.steps: list[View] = []
+        self._showing = Showing(self.scene)
         self._before = self._stacks_now()
         self._after: dict[str, int] | None = None
         self._involved: dict[str, None] = {}
@@ -132,6 +134,7 @@ class _Teller:
                 "text": text,
                 "because": because,
                 "transfer": event.transfer if isinstance(event, Posting) else None,
+                "shows": self._showing.after(event) if self.part == "coup" else {},
             }
         )
         if self.part != "coup":

@@ -7,7 +7,7 @@ from fastapi.responses import PlainTextResponse
 
 from ...application import NotFound, sealing
 from ...application.cases import CorrectionFilters, DisputeFilters
-from ...application.fields import CorrectionId, CoupId, CustomerId, DisputeId
+from ...application.fields import CorrectionId, CoupId, CustomerId, DisputeId, ShoeId
 from ...application.filters import CoupFilters
 from ...application.request import Request
 from ...application.views import View
@@ -92,6 +92,12 @@ def export_evidence(caller: Caller, service: Served, coup: CoupId) -> Response:
     with service.heavy():
         pack = caller.evidence(coup)
     return Response(pack, media_type="application/zip", headers=attachment(f"{coup}.zip"))
+
+
+@router.get("/shoes/{shoe}", tags=["Coups"])
+def show_shoe(caller: Caller, shoe: ShoeId) -> View:
+    """A shoe's coups, its five roads, and the proof of its shuffle."""
+    return caller.shoe(shoe)
 
 
 @router.get("/disputes", tags=["Cases"])

@@ -1,5 +1,6 @@
 """The groups that run the floor, and their queries. Their commands come from the models."""
 
+import sys
 from datetime import datetime
 
 import click
@@ -8,14 +9,16 @@ from ...application import Casino
 from ...application.filters import read_instant
 from . import options
 from .acting import Acting
+from .main import FOUND_SOMETHING
 from .options import format_option, open_casino, venue_option
-from .printing import print_view, print_views
+from .printing import print_lines, print_view, print_views
+from .shoe_text import shoe_lines
 
 staff = Acting("staff", help="Members of staff, their roles and tokens.")
 account = Acting("account", help="Customers' accounts, and the cage.")
 table = Acting("table", help="Open, staff, show and close tables; seat customers.")
 bank = Acting("bank", help="Show a bank, and move money in and out of it.")
-shoe = Acting("shoe", help="Shuffle, cut, load and retire shoes.")
+shoe = Acting("shoe", help="Shuffle, cut, load, retire and show shoes.")
 coup = Acting("coup", help="Bet, deal and settle.")
 
 _at = click.option("--at", "--as-of", "at", help="As of this time: 2026-03-14 23:40, local.")
@@ -102,6 +105,21 @@ def show_bank(
     """Show a table's bank, now or as it was. A version is one of the Bank's own."""
     casino = open_casino()
     print_view(casino.bank(name, tenure, at=_instant(casino, at), version=version), form)
+
+
+@shoe.command("show")
+@click.argument("name", metavar="SHOE")
+@venue_option
+@_one
+def show_shoe(name: str, form: str) -> None:
+    """Show a shoe, such as T3-12, with its roads. Exit 1 if its shuffle is proved wrong."""
+    story = open_casino().shoe(name)
+    if form == "json":
+        print_view(story, form)
+    else:
+        print_lines(shoe_lines(story))
+    if story["shuffle"]["status"] == "wrong":
+        sys.exit(FOUND_SOMETHING)
 
 
 @coup.command("look")

@@ -24,7 +24,7 @@ _SUBCOMMANDS = {
         "account": ("floor", "Customers' accounts, and the cage."),
         "table": ("floor", "Open, staff, show and close tables; seat customers."),
         "bank": ("floor", "Show a bank, and move money in and out of it."),
-        "shoe": ("floor", "Shuffle, cut, load and retire shoes."),
+        "shoe": ("floor", "Shuffle, cut, load, retire and show shoes."),
         "coup": ("floor", "Bet, deal and settle."),
     },
     "Read the record": {
