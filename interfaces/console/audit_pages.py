@@ -51,7 +51,8 @@ async def upload_log(request: Request, service: Served) -> Response:
             raise BadInput("no_file", "choose a file first")
         descriptor = given.file.fileno()
         given.file.flush()
-        upload = Upload(visit, given.filename[-200:], os.fdopen(os.dup(descriptor), "rb"))
+        name = "".join(filter(str.isprintable, given.filename[-200:]))
+        upload = Upload(visit, name, os.fdopen(os.dup(descriptor), "rb"))
     finally:
         await form.close()
     return go_to(f"/audit/{request.app.state.uploads.keep(upload)}")

@@ -34,13 +34,16 @@ async def read_form(
 
     if int(request.headers.get("content-length", 0)) > most_bytes:
         raise too_large
+    if not files and "multipart" in request.headers.get("content-type", "").lower():
+        raise BadInput("bad_form", "this form takes no file")
     try:
         form = await Request(request.scope, receive).form(max_files=files, max_fields=_MOST_FIELDS)
     except (ClientDisconnect, TimeoutError, ValueError):
         raise BadInput("bad_form", "the form did not arrive whole; send it again") from None
     # Another port of this host shares its cookies, so the browser's own word counts too.
     ours = request.headers.get("sec-fetch-site", "none") in ("same-origin", "none")
-    if not (ours and csrf and hmac.compare_digest(str(form.get("csrf")).encode(), csrf.encode())):
+    given = str(form.get("csrf")).encode(errors="replace")
+    if not (ours and csrf and hmac.compare_digest(given, csrf.encode())):
         await form.close()
         raise Denied("stale_form", "this form has expired; go back, reload it and send it again")
     return form
