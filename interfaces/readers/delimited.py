@@ -20,7 +20,11 @@ def delimited_sheets(text: str, encoding: str) -> list[Sheet]:
     within(text.count("\n") + 1, MAX_ROWS, "rows")
     lines = text.split("\n")
     return [
-        Sheet(partial(_rows, lines, separator), f"text in {encoding}, separated by {name}")
+        Sheet(
+            partial(_rows, lines, separator),
+            f"text in {encoding}, separated by {name}",
+            last_resort=separator == " " and not told,
+        )
         for separator, name in separators.items()
     ]
 

@@ -130,6 +130,10 @@ class Entries:
             entry.had_cards, entry.faults = True, (Finding(number, *fault.args),)
         entry.player_total = self._total(row[self._at["player_total"]])
         entry.banker_total = self._total(row[self._at["banker_total"]])
+        if self._hands.hold_totals and entry.player:
+            player, banker = self._hands.totals(row)
+            entry.player_total = entry.player_total if player is None else player
+            entry.banker_total = entry.banker_total if banker is None else banker
         counted = [entry.player_total is not None, entry.banker_total is not None]
         if not (entry.had_cards or all(counted) or (any(counted) and winner)):
             if not self._spot(row[self._at["spot"]]):
@@ -190,7 +194,7 @@ class Entries:
             entry.continues = entry.coup in ("", last.coup) and (
                 entry.row == last.row or self._winner(row[at["winner"]]) in (None, last.winner)
             )
-        elif self._paid >= 0 and entry.player:
+        elif self.layout.has_wagers and entry.player and entry.coup == last.coup:
             entry.continues = (entry.player, entry.banker) == (last.player, last.banker)
 
     def _is_marker(self, row: list[str]) -> bool:
@@ -200,6 +204,9 @@ class Entries:
             return False
         if any(map(words.is_marker, row)) or all(map(meanings, texts)):
             return True
+        pieces = [piece for text in texts for piece in re.split(r"[\s,;]+", text[:200])]
+        if sum(len(self._hands.cards.read(p) or ()) for p in pieces if len(p) > 1) >= 3:
+            return False
         if all(re.fullmatch(r"[(\[].*[)\]]", text.strip()) for text in texts) and not any(cards):
             return True
         return self._repeats_headers(row) or (

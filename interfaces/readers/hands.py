@@ -19,6 +19,7 @@ _HALVES = re.compile(r"\s+vs?\.?\s+|\s+-\s+|[|;/]|\],\s*\[")
 _LABEL = re.compile(
     rf"(?<![a-z])(?:({PLAYER.replace(' ', '|')}|p)|{BANKER.replace(' ', '|')}|b)(?![a-z])\s*[:=]?"
 )
+_WITH_TOTAL = re.compile(r"(?<=\S)\s?(?:[(\[]\s?(\d)\s?[)\]]|=\s?(\d))\s*$")
 _DATE = re.compile(r"\d{4}-\d\d-\d\d|\d\d?[-/ ][A-Za-z]{3}$|\d\d?/\d\d?/\d{4}")
 
 
@@ -33,7 +34,14 @@ class Hands:
         groups = [self._dealt] if self._dealt else list(self._sides.values())
         self._slots = [slot for group in groups for slot in group]
         texts = [text for row in sample for text in self.texts(row)]
-        notation, self.notes = notation_of(texts, codes, whole_hands=len(groups[0]) == 1)
+        whole_hands = len(groups[0]) == 1
+        # Only a total follows nearly every hand in brackets; a third card follows under half.
+        closing = [bool(_WITH_TOTAL.search(text[:LONGEST_CELL])) for text in texts if text]
+        self.hold_totals = whole_hands and not self._dealt and 4 * sum(closing) > 3 * len(closing)
+        texts = [self._bare(text) for text in texts]
+        notation, self.notes = notation_of(texts, codes, whole_hands=whole_hands)
+        if self.hold_totals:
+            self.notes.append("The number that closes each hand was read as its total.")
         self.cards = Cards(notation)
         self._zero_is_no_card = self._keeps_places = False
         self._study(sample)
@@ -53,6 +61,14 @@ class Hands:
             name, hand = ("Banker", banker) if 2 <= len(player) <= 3 else ("Player", player)
             raise Unreadable("card_count", f"{name} has {_count(hand)}; a hand has two or three")
         return player, banker
+
+    def totals(self, row: list[str]) -> list[int | None]:
+        """From hands written like ``Kh 6d (6)``."""
+        found = [_WITH_TOTAL.search(_texts(row, slots)[0]) for slots in self._sides.values()]
+        return [int(match[1] or match[2]) if match else None for match in found]
+
+    def _bare(self, text: str) -> str:
+        return _WITH_TOTAL.sub("", text) if self.hold_totals else text
 
     def _study(self, sample: Sequence[list[str]]) -> None:
         places = [self._places(_texts(row, self._dealt)) for row in sample] if self._dealt else []
@@ -91,7 +107,7 @@ class Hands:
 
     def _hand(self, name: str, texts: list[str]) -> Hand:
         if len(texts) == 1:
-            return self._cell(f"{name}'s", texts[0])
+            return self._cell(f"{name}'s", self._bare(texts[0]))
         cells = [self._cell(f"{name}'s", text) for text in texts]
         if len(cells) == 3 and cells[2] and not (cells[0] and cells[1]):
             raise Unreadable("card_count", f"{name} has a third card, but not the first two")

@@ -67,24 +67,26 @@ def _ranked(
         return
     filled = ((n, row) for n, row in sheet.rows() if row and any(map(str.strip, row)))
     rows = [(n, row[: MAX_COLUMNS + 1]) for n, row in islice(filled, _SEARCHED)]
-    cards, known, complete = Cards(Notation()), _Known(given), False
+    cards, known, complete, in_data = Cards(Notation()), _Known(given), False, False
     for at, (number, row) in enumerate(rows):
-        below = sum(len(other) == len(row) for _, other in rows[at + 1 : at + 11])
-        shape = (below * (len(row) > 1 or len(rows[-1][1]) == 1), sum(map(bool, row)), -at)
-        held = [cards.read(text) or () for text in row]
-        if sum(len(each) for each in held if len(each) > 1) + sum(map(str.isdigit, row)) > 3:
+        below = [len(other) == len(row) for _, other in rows[at + 1 : at + 11]] or [True]
+        aligned = 10 * sum(below) // len(below) if len(row) > 1 or len(rows[-1][1]) == 1 else 0
+        values = [text for text in row if not meanings(text)]
+        options = [HeaderRow(sheet, number, row)]
+        if sum(len(cards.read(text) or ()) or text.isdigit() for text in values) > 3:
             if complete:
                 return
-            unnamed = [""] * len(row)
-            yield (*known.rank(unnamed), 0, 0, -at), HeaderRow(sheet, number - 1, unnamed)
-            continue
-        options = [row]
-        if at and rows[at - 1][0] == number - 1:
-            options += _under(rows[at - 1][1], row)
-        for headers in options:
-            rank = known.rank(headers)
-            complete = complete or bool(rank[0])
-            yield (*rank, *shape), HeaderRow(sheet, number, headers)
+            options = [] if in_data else [HeaderRow(sheet, number - 1, [""] * len(row))]
+            in_data = True
+        elif at and rows[at - 1][0] == number - 1 and not any(t.strip().isdigit() for t in row):
+            options += [HeaderRow(sheet, number, each) for each in _under(rows[at - 1][1], row)]
+        for option in options:
+            enough, named, recognised = known.rank(option.headers)
+            if sheet.last_resort and not (enough and aligned >= 8):
+                continue
+            complete = complete or enough
+            shape = (aligned, sum(map(bool, option.headers)), -at)
+            yield (enough, not sheet.last_resort, named, enough * recognised, *shape), option
 
 
 def _under(groups: list[str], row: list[str]) -> list[list[str]]:
@@ -101,7 +103,7 @@ class _Known:
     def __init__(self, given: Sequence[tuple[str, str]]) -> None:
         self._given = [(role, name) for role, name in given if name]
 
-    def rank(self, headers: list[str]) -> tuple[int, int, int]:
+    def rank(self, headers: list[str]) -> tuple[bool, int, int]:
         named = [role for role, name in self._given if named_columns(headers, name)]
         found = {tuple(each) for header in set(headers) if (each := meanings(header))}
         roles = {meaning.role for each in found for meaning in each}.union(named)

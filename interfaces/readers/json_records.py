@@ -6,6 +6,7 @@ from collections.abc import Iterator
 from typing import Any
 
 from ...domain.refusal import BadInput
+from .headers import meanings
 from .sheet import MAX_CELLS, MAX_COLUMNS, MAX_ROWS, Number, Row, Sheet, cell, within
 
 _DECODER = json.JSONDecoder(parse_float=Number, parse_int=Number, parse_constant=str, strict=False)
@@ -81,8 +82,7 @@ def _coups(value: Any) -> list[Any]:
     }
     lists = [coups for key, coups in found.items() if coups != [value[key]]]
     if lists:
-        longest = max(lists, key=len)
-        keys = _keys(longest)
+        keys = _keys(max(lists, key=lambda coups: (_name_hands(_keys(coups)), len(coups))))
         return [coup for coups in lists if _keys(coups) == keys for coup in coups]
     if found and len(found) == len(value):
         return list(value.values())
@@ -91,6 +91,10 @@ def _coups(value: Any) -> list[Any]:
 
 def _keys(records: list[Any]) -> set[str]:
     return {key for record in records if isinstance(record, dict) for key in record}
+
+
+def _name_hands(keys: set[str]) -> bool:
+    return any(each.role.startswith(("banker", "cards")) for key in keys for each in meanings(key))
 
 
 def _holds_records(value: Any) -> bool:

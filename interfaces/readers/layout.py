@@ -30,6 +30,8 @@ class Layout:
     #: By role: its columns, grouped so that a card's rank and suit go together.
     roles: dict[str, list[list[int]]] = field(default_factory=dict)
     notes: list[str] = field(default_factory=list)
+    #: Rows stand for wagers, so a coup's cards may be repeated.
+    has_wagers: bool = False
 
     def slots(self, role: str) -> list[list[int]]:
         return self.roles.get(role, [])
@@ -173,6 +175,13 @@ def _check(layout: Layout, values: "_Values", settled: set[str]) -> None:
             + (f"{layout.listed(likely)} may hold them" if likely else "no header names them")
             + ". Name the column with --column winner=HEADER."
         )
+    for role in _HANDS:
+        places = [m.place for slot in layout.slots(role) for m in meanings(layout.headers[slot[0]])]
+        if places and all(places) and len(layout.slots(role)) < (6 if role == "cards" else 3):
+            layout.notes.append(
+                f"A third card's column may be missing; list them all with --column {role}=A,B,C."
+            )
+    layout.has_wagers = bool({"spot", "stake", "net", "customer"} & set(roles))
     present = {"net" if role == "returned" else role for role in roles}
     missing = [role for role in ("spot", "stake", "net") if role not in present]
     if 0 < len(missing) < 3:

@@ -30,6 +30,8 @@ class Sheet:
     headers: list[str] | None = None
     #: Only a workbook's sheets have names. Sheets without are rival readings of one text.
     name: str | None = None
+    #: A reading that holds only if no other does, and its rows line up.
+    last_resort: bool = False
 
 
 def cell(value: object) -> str:
