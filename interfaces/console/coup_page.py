@@ -1,5 +1,79 @@
 """A coup replayed."""
 
-from fastapi import APIRouter
+from collections.abc import Iterator, Sequence
+from itertools import pairwise
+from typing import Annotated
+
+from fastapi import APIRouter, Query, Request, Response
+
+from ...application import Session
+from ...application.commands import OpenDispute
+from ...application.views import View
+from .coup_steps import CUSTOMERS_A_PAGE, customers_of, lines_of
+from .pages import SignedIn, may_read, query_of, render
+from .table_picture import headline, layers_of
 
 router = APIRouter()
+
+#: The page lists this many disputes, corrections and differences.
+_LISTED = 20
+
+
+@router.get("/coups/{coup}")
+def replay_page(
+    request: Request,
+    session: SignedIn,
+    coup: str,
+    step: Annotated[int | None, Query(ge=1)] = None,
+    page: Annotated[int, Query(ge=1)] = 1,
+) -> Response:
+    story = session.replay(coup)
+    everyone, sought = customers_of(story), query_of(request).get("customer", "").upper()[:20]
+    pages = max(1, -(-len(everyone) // CUSTOMERS_A_PAGE))
+    page = (
+        everyone.index(sought) // CUSTOMERS_A_PAGE + 1 if sought in everyone else min(page, pages)
+    )
+    start = (page - 1) * CUSTOMERS_A_PAGE
+    customers = everyone[start : start + CUSTOMERS_A_PAGE]
+    lines = lines_of(story, customers)
+    ending = max(number for number, line in enumerate(lines, 1) if line.step["part"] == "coup")
+    layers = layers_of(story, lines, sorted(customers, key=lambda customer: customer != sought))
+    corrections = list(_corrections(story, customers))[-_LISTED:]
+    cards = (card for outcome in (story, *corrections) for card in outcome["cards"])
+    cases = may_read(request, "cases")
+    staff = session.staff() if may_read(request, "staff") else []
+    return render(
+        request,
+        "coup.html",
+        story=story,
+        lines=lines,
+        current=min(step or ending, len(lines)),
+        layers=layers,
+        faces=sorted({card["card"] for card in cards if card["card"]}),
+        headline=headline,
+        customers=customers,
+        crowd={"size": len(everyone), "first": start + 1, "page": page, "pages": pages},
+        sought={"customer": sought, "absent": sought and sought not in everyone},
+        corrections=corrections,
+        disputes=session.disputes(coup=story["coup"], limit=_LISTED) if cases else [],
+        earlier=_neighbour(session, story, newest_first=True),
+        later=_neighbour(session, story, newest_first=False),
+        staff={member["staff"]: member["full_name"] for member in staff},
+        may_dispute=bool(request.state.roles & OpenDispute.roles),
+        listed=_LISTED,
+    )
+
+
+def _neighbour(session: Session, story: View, *, newest_first: bool) -> str | None:
+    found = session.coups(
+        table=story["table"], cursor=story["event"], newest_first=newest_first, limit=1
+    )
+    return next((record["coup"] for record in list(found)), None)
+
+
+def _corrections(story: View, customers: Sequence[str]) -> Iterator[View]:
+    """Each with what stood ``before`` it, and the old and new ``nets`` of this page's customers."""
+    for before, after in pairwise((story, *story["corrections"])):
+        pairs = zip(before["wagers"], after["wagers"], strict=False)
+        nets = [(old, new) for old, new in pairs if old["customer"] in customers]
+        yield after | {"before": before, "nets": nets}

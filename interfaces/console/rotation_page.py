@@ -1,5 +1,53 @@
 """The bank's rotation."""
 
-from fastapi import APIRouter
+from fastapi import APIRouter, Request, Response
+
+from ...application import BadInput, Session
+from ...application.reports.paging import page_of
+from ...application.views import View
+from .errors import refusal
+from .pages import Served, SignedIn, query_of, render
+from .rotation_picture import plot_of, sittings_of
 
 router = APIRouter()
+
+TENURES_A_PAGE = 24
+_FILTERS = ("table", "day", "since", "until", "banker")
+
+
+@router.get("/rotation")
+def rotation_page(request: Request, session: SignedIn, service: Served) -> Response:
+    query = query_of(request)
+    typed = {name: query[name] for name in _FILTERS if name in query}
+    if not request.query_params:
+        typed = _latest(session)
+    if "day" in typed:
+        typed = dict.fromkeys(("since", "until"), typed.pop("day")) | typed
+    form: View = {"typed": typed, "tables": {name: name for name in session.tables()}}
+    try:
+        with service.heavy():
+            report = session.report("rotation", export=False, **typed)
+            rows, after = page_of(report, query.get("cursor"), TENURES_A_PAGE)
+    except BadInput as error:
+        return render(request, "rotation.html", **(form | refusal(error)))
+    tenures = [
+        row | {"plot": plot_of(row)} for row in report.outward(report.definition.columns, rows)
+    ]
+    position, _, skipped = query.get("cursor", "0.0").partition(".")
+    return render(
+        request,
+        "rotation.html",
+        sittings=sittings_of(tenures),
+        notices=report.notices,
+        before=f"{position}.{max(int(skipped) - TENURES_A_PAGE, 0)}" if int(skipped) else None,
+        after=after,
+        **form,
+    )
+
+
+def _latest(session: Session) -> dict[str, str]:
+    """The table and day of the latest coup, in a game where the bank rotates if there is one."""
+    for game in ("chemin_de_fer", "banque", None):
+        for coup in list(session.coups(game=game, newest_first=True, limit=1)):
+            return {"table": coup["table"], "day": coup["gaming_day"]}
+    return {}
