@@ -1,6 +1,5 @@
 """A table's events as those at the table could see them."""
 
-from itertools import islice
 from typing import Any
 
 from ..domain import presets
@@ -30,13 +29,14 @@ def events_after(
 ) -> list[View]:
     """A ``customer`` is told that another's private event happened, but not what it was."""
     stream = Table.stream_of(name.strip().upper())
-    found = context.aggregates.history(stream, max(0, after - 1), after + limit)
+    found = context.aggregates.history(stream, max(0, after - 1), max(1, after + limit))
     # The event at ``after`` is read too, to tell a quiet table from a version that never was.
-    events = list(islice(found, limit + 1)) if name.isprintable() else []
+    events = list(found) if name.isprintable() else []
     if not events:
         with context.tables.current(name) as table:
             raise NotFound("unknown_version", f"table {table.name} is at version {table.version}")
-    return [_told(context, recorded, customer) for recorded in events if recorded.version > after]
+    wanted = (recorded for recorded in events if after < recorded.version <= after + limit)
+    return [_told(context, recorded, customer) for recorded in wanted]
 
 
 def _told(context: Context, recorded: Recorded, customer: str | None) -> View:

@@ -51,6 +51,6 @@ def little_play(
                 f"{visit.customer} paid in {money.show(visit.cash_in)} in cash, put "
                 f"{money.show(risked)} at risk in {counted(len(own), 'coup')} "
                 f"({100 * risked // visit.cash_in}% of it), and withdrew "
-                f"{money.show(visit.withdrawn)} that day."
+                f"{money.show(visit.withdrawn) if visit.withdrawn else 'nothing'} that day."
             )
             yield Alert("little_play", visit.time, told, own, (visit.customer,), visit.places)

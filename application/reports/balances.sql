@@ -5,9 +5,10 @@ WITH sides AS (
     WHERE event <= %(position)s AND gaming_day <= %(last_day)s
       AND (%(table)s::text IS NULL OR table_name = %(table)s)
       AND (%(customer)s::text IS NULL OR customer = %(customer)s)
-      AND (%(game)s::text IS NULL OR EXISTS (
-          SELECT FROM table_games AS g WHERE g.table_name = l.table_name AND game = %(game)s
-            AND l.event BETWEEN first_event AND last_event
+      AND (%(game)s::text IS NULL OR %(game)s = (
+          SELECT g.game FROM table_changes AS g
+          WHERE g.table_name = l.table_name AND g.event <= l.event AND g.game IS NOT NULL
+          ORDER BY g.event DESC LIMIT 1
       ))
 ), accounts AS (
     SELECT account,
@@ -73,9 +74,10 @@ WITH moves AS (
 )
 SELECT *, balance - change AS opening FROM running AS r
 WHERE gaming_day >= %(first_day)s AND (%(table)s::text IS NULL OR "table" = %(table)s)
-  AND (%(game)s::text IS NULL OR EXISTS (
-      SELECT FROM table_games AS g WHERE g.table_name = r."table" AND game = %(game)s
-        AND r.event BETWEEN first_event AND last_event
+  AND (%(game)s::text IS NULL OR %(game)s = (
+      SELECT g.game FROM table_changes AS g
+      WHERE g.table_name = r."table" AND g.event <= r.event AND g.game IS NOT NULL
+      ORDER BY g.event DESC LIMIT 1
   ))
 ORDER BY length(customer), customer, event;
 

@@ -64,6 +64,8 @@ def _what_changed(row: Row, money: Currency) -> str | None:
 def _changes(report: Report) -> Iterator[Row]:
     for row in report.context.database.stream(_SQL["changes"], report.parameters()):
         detail = _what_changed(row, report.context.money) if row["rules"] else row["detail"]
+        if row["change"].startswith("token"):
+            detail = f"token {detail}"
         yield row | {"detail": detail, "reason": _reason(report, row["reason"])}
 
 

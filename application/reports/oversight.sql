@@ -22,9 +22,10 @@ WHERE event <= %(position)s AND gaming_day BETWEEN %(first_day)s AND %(last_day)
   AND (%(table)s::text IS NULL OR table_name = %(table)s)
   AND (%(customer)s::text IS NULL
        OR changes @> jsonb_build_array(jsonb_build_object('party', %(customer)s::text)))
-  AND (%(game)s::text IS NULL OR EXISTS (
-      SELECT FROM table_games AS g WHERE g.table_name = found.table_name AND game = %(game)s
-        AND played BETWEEN first_event AND last_event
+  AND (%(game)s::text IS NULL OR %(game)s = (
+      SELECT g.game FROM table_changes AS g
+      WHERE g.table_name = found.table_name AND g.event <= played AND g.game IS NOT NULL
+      ORDER BY g.event DESC LIMIT 1
   ))
 ORDER BY event;
 
@@ -38,8 +39,9 @@ SELECT c.*, c.table_name AS "table", (
 FROM changes AS c
 WHERE event <= %(position)s AND gaming_day BETWEEN %(first_day)s AND %(last_day)s
   AND (%(table)s::text IS NULL OR table_name = %(table)s)
-  AND (%(game)s::text IS NULL OR EXISTS (
-      SELECT FROM table_games AS g WHERE g.table_name = c.table_name AND g.game = %(game)s
-        AND c.event BETWEEN first_event AND last_event
+  AND (%(game)s::text IS NULL OR %(game)s = (
+      SELECT g.game FROM table_changes AS g
+      WHERE g.table_name = c.table_name AND g.event <= c.event AND g.game IS NOT NULL
+      ORDER BY g.event DESC LIMIT 1
   ))
 ORDER BY event;

@@ -165,7 +165,9 @@ class Seals:
             self._contradict(self._next, "log_cut", f"covers more than the log's {size:,}")
             self._next = next(self._claims, None)
         if self._sealed_size < size and not findings.count:
-            why = f"no checkpoint covers the last {size - self._sealed_size:,} events yet"
+            why = (
+                f"checkpoints cover only the first {self._sealed_size:,} of {size:,} events so far"
+            )
             self._report.unchecked.add(None, "unsealed", why)
 
 

@@ -9,6 +9,7 @@ from fastapi import Response
 from fastapi.responses import StreamingResponse
 
 from ...application import BadInput, Session
+from ...application.reports.catalogue import definition_of
 from ..service.service import Service
 from ..writers.formats import FORMATS
 
@@ -29,6 +30,7 @@ def report_file(
         raise BadInput("unknown_format", f"the formats are {', '.join(FORMATS)}")
     chosen = FORMATS[form]
     with service.heavy(), ExitStack() as unless_written:
+        chosen.check(definition_of(name))
         report = session.report(name, export=True, **filters)
         file = cast(BinaryIO, unless_written.enter_context(SpooledTemporaryFile(_IN_MEMORY_BYTES)))
         chosen.write(report, file)

@@ -26,7 +26,8 @@ READS = {
     "proof": lambda session: session.checkpoint(),
     "reports": lambda session: session.report("ledger"),
     "access": lambda session: session.report("access"),
-    "alerts": lambda session: session._permit("alerts"),
+    "statements": lambda session: session.report("statement"),
+    "alerts": lambda session: session.report("alerts"),
 }
 
 

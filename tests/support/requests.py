@@ -25,6 +25,9 @@ _VALUES = {
     "outcome": "upheld",
     "accept": True,
     "draw": True,
+    "day": "2026-03-14",
+    "closer": "1.00",
+    "drop": "1.00",
 }
 
 
