@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterable
 from decimal import Decimal
+from functools import cache
 
 from ...application.audit.entries import PLACES
 from ...domain.refusal import BadInput
@@ -16,6 +17,9 @@ _CURRENCY = re.compile(
 _SIGNED = re.compile(r"([+-]?)([\d.,' ]+?)(-?)")
 _STORED = re.compile(r"[+-]?\d{1,20}(?:\.\d*)?(?:e[+-]?\d{1,2})?")
 _GROUPED = re.compile(r"\d*|\d{1,3}([.,' ])(?:\d{2,3}\1)*\d{3}")
+_PLAIN = re.compile(r"(-?)\$?([0-9]{1,3}(?:,[0-9]{3}){1,3}(?=\.)|[0-9]{1,12})(?:\.([0-9]{1,2}))?")
+_DRESSED = re.compile(r"([^\d.,]{0,9})([0-9](?:[0-9.,' \xa0\u202f]{0,30}[0-9])?)(\D{0,9})")
+_UNGROUPED = str.maketrans("", "", ".,' ")
 _EITHER = re.compile(r"[1-9]\d{0,2}[.,]\d{3}")
 
 
@@ -30,14 +34,21 @@ class Amounts:
         self._mark = mark or (shown.pop() if len(shown) == 1 else None)
         #: The first value that was read as thousands for want of a sign either way.
         self.assumed: str | None = None
+        self._dress = cache(_parts)
 
     def read(self, text: str) -> int | None:
+        if plain := _PLAIN.fullmatch(text):
+            return int(plain[1] + plain[2].replace(",", "") + (plain[3] or "").ljust(PLACES, "0"))
         if isinstance(text, Number) or ("e" in text.lower() and _STORED.fullmatch(folded(text))):
             return _scaled(text.strip()) if _STORED.fullmatch(text.strip().lower()) else None
-        parts = _parts(text)
-        if parts is None:
+        # A log has many amounts, but few ways of dressing them.
+        dressed = _DRESSED.fullmatch(text)
+        if dressed and (parts := self._dress(f"{dressed[1]}1{dressed[3]}")) and parts[1] == "1":
+            sign, digits = parts[0], dressed[2].replace("\xa0", " ").replace("\u202f", " ")
+        elif parts := _parts(text):
+            sign, digits = parts
+        else:
             return None
-        sign, digits = parts
         if _EITHER.fullmatch(digits):
             mark = self._mark
             if mark is None and self.assumed is None:
@@ -47,7 +58,7 @@ class Amounts:
         whole, _, fraction = digits.partition(mark or "\n")
         if not (_GROUPED.fullmatch(whole) and (fraction.isdecimal() or (whole and not fraction))):
             return None
-        return _scaled(f"{sign}{re.sub('[^0-9]', '', whole) or 0}.{fraction}")
+        return _scaled(f"{sign}{whole.translate(_UNGROUPED) or 0}.{fraction}")
 
 
 def _scaled(text: str) -> int | None:

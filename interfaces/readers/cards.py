@@ -36,7 +36,7 @@ _TOKEN = re.compile(
     "|".join(word for word in _WORDS if not word.isascii())
     + r"""|[a-z]+|[0-9]+|[^\s,;|/\\+&.:_*'"()\[\]{}、·–—-]"""
 )
-_BETWEEN = re.compile(r"[\s,;|/]+")
+_BETWEEN = re.compile(r"[,;|/]")
 _ACE_OF = re.compile(r"\bas(?= de |\s*[♠♣♥♦♤♧♡♢]| (?:pi|co|ca|tr|di))")
 _SHAPES = (
     (re.compile(r"(?:[A-Z0-9][a-z])+"), re.compile("(.)(.)"), 1),
@@ -59,6 +59,8 @@ class Notation:
     #: No court card is ever named, so a 10 may be any of them.
     tens_are_points: bool = False
     suits: bool = True
+    #: Saving in an encoding that lacks the suits' symbols left a question mark for each.
+    lost_suits: bool = False
 
 
 class Cards:
@@ -82,6 +84,8 @@ class Cards:
         """The quick way, since a log has many hands but few cards."""
         pieces = _BETWEEN.split(text)
         if len(pieces) == 1:
+            pieces = text.split()
+        if len(pieces) <= 1:
             return None
         cards: Hand = ()
         for piece in pieces:
@@ -95,7 +99,7 @@ class Cards:
         plain = plain_number(folded(text))
         if plain in _NO_CARD or is_blank(text):
             return ()
-        signs = ""
+        signs, plain = "", plain.replace("?", " ") if self._notation.lost_suits else plain
         for token in _TOKEN.findall(_ACE_OF.sub("ace", plain)):
             sign = self._number(token) if token[0] in "0123456789" else self._word(token)
             if sign is None:

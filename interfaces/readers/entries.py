@@ -26,6 +26,7 @@ class Entries:
 
     def __init__(self, found: HeaderRow, options: AuditOptions) -> None:
         self._found = found
+        self._keys = [(at, key) for at, h in enumerate(found.headers) if (key := header_key(h))]
         rows = self._padded(found.sheet.rows())
         first = list(islice(rows, _SAMPLE))
         self._rows = chain(first, rows)
@@ -89,12 +90,7 @@ class Entries:
                 yield number, row and [*row, *[""] * max(1, width + 1 - len(row))]
 
     def _repeats_headers(self, row: list[str]) -> bool:
-        same = [
-            header_key(text) == header_key(header)
-            for text, header in zip(row[:8], self._found.headers, strict=False)
-            if header.strip()
-        ]
-        return bool(same) and all(same)
+        return bool(self._keys) and all(header_key(row[at]) == key for at, key in self._keys)
 
     def _refuse_misreading(self, sample: Sequence[list[str]]) -> None:
         """One bad row is a finding. When most are bad, it is the reading that is wrong."""
@@ -143,7 +139,7 @@ class Entries:
             entry.void = True
             self._pass("Marked void, and not judged", number)
         else:
-            entry.winner = cast(Winner | None, winner)
+            entry.winner = cast("Winner | None", winner)
             self._question(entry, row)
         if self._paid >= 0 and not entry.void:
             entry.wager = self._wager(entry, row)

@@ -73,7 +73,11 @@ def _ranked(
         aligned = 10 * sum(below) // len(below) if len(row) > 1 or len(rows[-1][1]) == 1 else 0
         values = [text for text in row if not meanings(text)]
         options = [HeaderRow(sheet, number, row)]
-        if sum(len(cards.read(text) or ()) or text.isdigit() for text in values) > 3:
+        held = {text: len(cards.read(text) or ()) for text in values}
+        has_a_hand = any(
+            n > 1 and re.search(r"[;,]|\d [^\d]|[^\d] \d", text) for text, n in held.items()
+        )
+        if has_a_hand or sum(held[text] or text.isdigit() for text in values) > 3:
             if complete:
                 return
             options = [] if in_data else [HeaderRow(sheet, number - 1, [""] * len(row))]

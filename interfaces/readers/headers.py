@@ -109,6 +109,8 @@ def header_key(header: str) -> str:
 def meanings(header: str) -> list[Meaning]:
     if re.fullmatch(r"p\s*[&/]\s*l", folded(header)):
         return [Meaning("net", True)]
+    if header_key(header) == "c":
+        return []
     bare = re.sub(r"[(\[（].*?[)\]）]", " ", header[:100])
     # A nested key is known by its end, and a header in two languages by either half.
     tail = re.sub(r"(?i)^(?!player|banker)[a-z_]+\.(?=\w)", "", bare)

@@ -71,6 +71,8 @@ def _coups(value: Any) -> list[Any]:
             for row in value["data"]
             if isinstance(row, list)
         ]
+    if by_column := _transposed(value):
+        return by_column
     if (shoe := _of_shoe(value)) != [value]:
         return shoe
     if any(re.search("(?i)^(banker|cards$)", key) for key in value):
@@ -87,6 +89,20 @@ def _coups(value: Any) -> list[Any]:
     if found and len(found) == len(value):
         return list(value.values())
     return [value]
+
+
+def _transposed(value: dict[str, Any]) -> list[Any]:
+    """The coups of a data frame saved column by column."""
+    columns = [
+        list(inner.values()) if isinstance(inner, dict) and all(map(str.isdigit, inner)) else inner
+        for inner in value.values()
+    ]
+    if not all(isinstance(column, list) for column in columns) or not _name_hands(set(value)):
+        return []
+    # Two or three values may as well be one coup's cards.
+    if len(set(map(len, columns))) > 1 or len(columns[0]) <= 3 or _of_shoe(value) != [value]:
+        return []
+    return [dict(zip(value, row, strict=True)) for row in zip(*columns, strict=True)]
 
 
 def _keys(records: list[Any]) -> set[str]:

@@ -36,6 +36,9 @@ def notation_of(
         if numbers[14] > 1 and not numbers[1] and not any("a" in text for text in texts):
             notation = Notation(fourteen_is_ace=True)
             notes.append("The log has no 1 and no A, so 14 was read as an ace.")
+    if 2 * sum(bool(re.search(r"\w\?|\?\w", text)) for text in texts) > len(texts):
+        notation = replace(notation, lost_suits=True)
+        notes.append("The suits were saved as question marks, so only ranks were read.")
     letters = Counter(word for text in texts for word in re.findall("[a-z]+", text))
     if letters["r"] + letters["v"] > 1 and not any(re.search("[jk]", word) for word in letters):
         notation = replace(notation, french=True)

@@ -96,6 +96,7 @@ def nested(winner):
         json.dumps({"shoes": [{"shoe": n, "hands": [row]} for n, row in enumerate(RECORDS)]}),
         json.dumps({"columns": HEADERS, "data": ROWS}),
         json.dumps(dict(enumerate(RECORDS))),
+        json.dumps({h: {n: RECORDS[n == 1][h] for n in range(4)} for h in HEADERS}),
         json.dumps([nested("Player"), nested("Banker")]),
         json.dumps([{"type": "shuffle"}, RECORDS[1] | {"Player": [13, 9]}]),
         "// export\n" + json.dumps(RECORDS)[:-1] + ",]",

@@ -118,6 +118,7 @@ LAYOUTS = {
     "points run together": hands(points, ""),
     "10 for any court card": hands(lambda card: number(card) if points(card) != "0" else "10"),
     "14 for an ace": hands(lambda card: "14" if card[0] == "A" else number(card), "-"),
+    "suits lost in saving": hands(lambda card: card[0] + "?"),
     "French letters": hands(french),
     "French words": hands(lambda card: {"A": "As", "K": "Roi"}.get(card[0], card[0])),
     "a card a column": each_card(str, "-"),
@@ -222,3 +223,7 @@ def test_a_total_beside_the_cards_is_not_a_third_card():
 def test_a_third_cards_column_under_an_unknown_header_is_asked_for():
     told = audited("P1,P2,P hit,B1,B2,B3,winner\nK,2,5,K,7,,T")
     assert "--column player=A,B,C" in told["notes"][0]
+
+
+def test_a_row_whose_winner_and_spot_read_like_headers_is_still_a_row():
+    assert "Player's cards among" in refusal("banker,winner,bet\n5c Qs,Player,Banker\nK 9,B,B")
