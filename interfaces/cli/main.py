@@ -18,6 +18,7 @@ _SUBCOMMANDS = {
         "serve": ("serve", "Run the API, the console, the projections and the sealer."),
         "venue": ("setup", "Create, list and show venues."),
         "db": ("setup", "Migrate the schema, admit logins, stop the private cluster."),
+        "bench": ("bench", "Measure speed in a throwaway venue."),
         "staff": ("floor", "Members of staff, their roles and tokens."),
     },
     "Run the floor": {
