@@ -74,9 +74,7 @@ def _ranked(
         values = [text for text in row if not meanings(text)]
         options = [HeaderRow(sheet, number, row)]
         held = {text: len(cards.read(text) or ()) for text in values}
-        has_a_hand = any(
-            n > 1 and re.search(r"[;,]|\d [^\d]|[^\d] \d", text) for text, n in held.items()
-        )
+        has_a_hand = any(n > 1 and re.search(r"\S[ ,;/]+\S", text) for text, n in held.items())
         if has_a_hand or sum(held[text] or text.isdigit() for text in values) > 3:
             if complete:
                 return
@@ -110,5 +108,6 @@ class _Known:
     def rank(self, headers: list[str]) -> tuple[bool, int, int]:
         named = [role for role, name in self._given if named_columns(headers, name)]
         found = {tuple(each) for header in set(headers) if (each := meanings(header))}
-        roles = {meaning.role for each in found for meaning in each}.union(named)
+        roles = {meaning.role for each in found for meaning in each if meaning.place < 2}
+        roles.update(named)
         return any(enough <= roles for enough in _ENOUGH), len(named), len(found)

@@ -109,7 +109,7 @@ def header_key(header: str) -> str:
 def meanings(header: str) -> list[Meaning]:
     if re.fullmatch(r"p\s*[&/]\s*l", folded(header)):
         return [Meaning("net", True)]
-    if header_key(header) == "c":
+    if re.fullmatch(r"\d*c", header_key(header)):  # A club, though C1 is a first card.
         return []
     bare = re.sub(r"[(\[（].*?[)\]）]", " ", header[:100])
     # A nested key is known by its end, and a header in two languages by either half.
