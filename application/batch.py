@@ -69,11 +69,14 @@ class Batch:
         #: Set while the cache lacks some of this batch's events. No command may follow then.
         self._torn = False
 
-    def decide(self, connection: Connection, jobs: Sequence[Job]) -> list[Answer | Exception]:
+    def find_receipts(self, connection: Connection, jobs: Sequence[Job]) -> None:
+        """Without this, the insert finds a command's receipt as a conflict."""
         for row in first_events(connection, [Receipt.stream_of(job.id) for job in jobs]):
             receipt = self._context.store.records.read(row)
             if isinstance(receipt.event, CommandAnswered):
                 self._receipts[receipt.command] = receipt.event
+
+    def decide(self, jobs: Sequence[Job]) -> list[Answer | Exception]:
         return [self._outcome(job) for job in jobs]
 
     def commit(self, connection: Connection) -> None:
@@ -156,8 +159,7 @@ class Batch:
     def _fingerprint(self, job: Job, key_id: int) -> str:
         """Keyed, so that a receipt gives no way to test a guess at a name or a reason."""
         request = frame(job.id.encode(), job.command.name.encode(), job.command.canonical())
-        key = self._context.keys.key("request", key_id)
-        return f"{key_id}:{hmac.digest(key, request, 'sha256').hex()}"
+        return f"{key_id}:{self._context.keys.mac('request', key_id, request).hex()}"
 
     def _keep(self, work: Work, now: datetime) -> None:
         touched = {aggregate.stream: aggregate for aggregate, _, _ in work.events}

@@ -2,6 +2,7 @@
 
 import secrets
 from concurrent.futures import Future
+from itertools import count
 
 from ..domain.access import Activity
 from ..domain.refusal import BadInput, Refusal
@@ -28,6 +29,7 @@ class Session(Reader):
         self._context = context
         self._writer = writer
         self._claim = claim
+        self._own_keys, self._sent = secrets.token_hex(16), count()
 
     @property
     def name(self) -> str:
@@ -57,18 +59,20 @@ class Session(Reader):
 
         The same ``key`` and command give the same answer, or the same refusal, and act once.
         """
-        return self.submit(command, key).result()
+        return self._writer.do(self._job(command, key))
 
     def submit(self, command: Command, key: str | None = None) -> Future[Answer]:
         """Like ``do``, without waiting."""
+        return self._writer.submit(self._job(command, key))
+
+    def _job(self, command: Command, key: str | None) -> Job:
         if key is None:
-            key = secrets.token_hex(16)
+            key = f"{self._own_keys}-{next(self._sent)}"
         if not 0 < len(key) <= MAX_KEY_LENGTH or not key.isprintable():
             raise BadInput(
                 "bad_key", f"an idempotency key is 1 to {MAX_KEY_LENGTH} printable characters"
             )
-        job = Job(command, self._claim, command_id(self.name, key), self._context.now())
-        return self._writer.submit(job)
+        return Job(command, self._claim, command_id(self.name, key), self._context.now())
 
     def allowed(self, table: str) -> list[View]:
         """The commands that this person could send to a table now, given the cards they hold."""

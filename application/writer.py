@@ -26,7 +26,7 @@ Decided = tuple[Batch, list[Answer | Exception]]
 
 
 class Writer:
-    """One thread decides for the whole process. Other processes may write to the same venue."""
+    """One thread at a time decides for the process. Other processes may write to the same venue."""
 
     def __init__(self, context: Context, max_waiting: int = MAX_WAITING) -> None:
         self.max_waiting = max_waiting
@@ -40,6 +40,9 @@ class Writer:
         self._waiting: deque[Job] = deque()
         self._changed = Condition()
         self._closing = False
+        #: A batch is being served, by the writer's thread or by a lone caller.
+        self._busy = False
+        self._last_batch = 1
         self._thread: Thread | None = None
 
     @property
@@ -59,22 +62,45 @@ class Writer:
             self._changed.notify()
         return job.future
 
+    def do(self, job: Job) -> Answer:
+        """A caller who is alone serves itself, which spares it two switches of thread."""
+        with self._changed:
+            alone = self._last_batch == 1 and not (self._busy or self._waiting or self._closing)
+            self._busy |= alone
+        if not alone:
+            return self.submit(job).result()
+        try:
+            self._serve([job])
+        except BaseException:
+            self._disconnect()  # Interrupted half way. Connecting again empties the cache.
+            raise
+        finally:
+            with self._changed:
+                self._busy = False
+                if self._waiting or self._closing:
+                    self._changed.notify_all()
+        return job.future.result()
+
     def close(self) -> None:
         """Answer the commands that are waiting, and take no more."""
         with self._changed:
             self._closing = True
-            self._changed.notify()
+            self._changed.notify_all()
         if self._thread:
             self._thread.join()
-        self._disconnect()
+        with self._changed:
+            self._changed.wait_for(lambda: not self._busy)
+            self._disconnect()
 
     def _run(self) -> None:
         while jobs := self._take():
             self._serve([job for job in jobs if job.future.set_running_or_notify_cancel()])
+            with self._changed:
+                self._busy = False
 
     def _take(self) -> list[Job]:
         with self._changed:
-            self._changed.wait_for(lambda: self._waiting or self._closing)
+            self._changed.wait_for(lambda: not self._busy and (self._waiting or self._closing))
             jobs: list[Job] = []
             while self._waiting and len(jobs) < MAX_BATCH:
                 jobs.append(self._waiting.popleft())
@@ -83,6 +109,7 @@ class Writer:
             # It reads beyond the cache, so it must follow the commit of any command before it.
             if len(jobs) > 1 and jobs[-1].command.reads_store:
                 self._waiting.appendleft(jobs.pop())
+            self._busy, self._last_batch = bool(jobs), len(jobs)
             return jobs
 
     def _serve(self, jobs: Sequence[Job]) -> None:
@@ -124,7 +151,7 @@ class Writer:
                 if locked:
                     self._context.store.recorder.lock(connection)
                 for _ in range(MAX_ATTEMPTS if locked else 1):
-                    if decided := self._attempt(connection, jobs):
+                    if decided := self._attempt(connection, jobs, first=not locked):
                         break
         except Exception:
             self._cache.evict(decided[0].written if decided else ())
@@ -134,10 +161,15 @@ class Writer:
             self._day = decided[0].day
         return decided
 
-    def _attempt(self, connection: Connection, jobs: Sequence[Job]) -> Decided | None:
+    def _attempt(
+        self, connection: Connection, jobs: Sequence[Job], *, first: bool
+    ) -> Decided | None:
         batch = Batch(self._context, self._cache, self._day)
         try:
-            outcomes = batch.decide(connection, jobs)
+            # A lone command is rarely a repeat, and spoils no other's work if it is one.
+            if len(jobs) > 1 or not first:
+                batch.find_receipts(connection, jobs)
+            outcomes = batch.decide(jobs)
             batch.commit(connection)
         except Conflict as conflict:
             self._cache.evict([*batch.written, *conflict.stale])

@@ -1,8 +1,7 @@
 """Receipts, which make a command safe to send again."""
 
 from dataclasses import dataclass
-
-from pydantic import JsonValue
+from typing import Any
 
 from .events import Aggregate, Event
 
@@ -17,7 +16,7 @@ class CommandAnswered(Event):
     request: str
     #: The refusal's code, or null if the command was carried out.
     refused: str | None
-    answer: dict[str, JsonValue]
+    answer: dict[str, Any]
 
 
 @dataclass(kw_only=True)

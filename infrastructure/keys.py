@@ -1,5 +1,6 @@
 """A venue's keys: one series for each purpose, kept outside the database."""
 
+import hmac
 import re
 import secrets
 from pathlib import Path
@@ -26,6 +27,7 @@ class Keyring:
     def __init__(self, folder: Path) -> None:
         self.folder = folder
         self._keys: dict[tuple[Purpose, int], bytes] = {}
+        self._macs: dict[tuple[Purpose, int], hmac.HMAC] = {}
         self._current: dict[Purpose, int] = {}
 
     def create(self) -> None:
@@ -60,6 +62,16 @@ class Keyring:
         if (purpose, key_id) not in self._keys:
             self._keys[purpose, key_id] = self._read(self._path(purpose, key_id))
         return self._keys[purpose, key_id]
+
+    def mac(self, purpose: Purpose, key_id: int, message: bytes) -> bytes:
+        """HMAC-SHA-256. ``hmac.digest`` would prepare the key, and drop the GIL, for each event."""
+        prepared = self._macs.get((purpose, key_id))
+        if prepared is None:
+            prepared = hmac.new(self.key(purpose, key_id), digestmod="sha256")
+            self._macs[purpose, key_id] = prepared
+        mac = prepared.copy()
+        mac.update(message)
+        return mac.digest()
 
     def _path(self, purpose: Purpose, key_id: int) -> Path:
         return self.folder / f"{purpose}-{key_id}.key"

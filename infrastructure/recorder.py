@@ -6,12 +6,13 @@ from collections.abc import Mapping, Sequence
 from contextlib import nullcontext
 from dataclasses import dataclass
 from datetime import date
-from typing import Any
+from typing import Any, NamedTuple
 from uuid import UUID
 
 from eventsourcing.persistence import IntegrityError, Notification, StoredEvent, Subscription
 from eventsourcing.postgres import PostgresApplicationRecorder
 
+from . import arrays
 from .database import Connection, Database, translated
 from .records import Row, missing_version
 from .sql import statements
@@ -22,11 +23,22 @@ _POLLED_ROWS = 500
 NO_LIMIT = 2**63 - 1
 
 
-@dataclass(frozen=True)
-class TaggedEvent(StoredEvent):
+class TaggedEvent(NamedTuple):
+    """The fields of a StoredEvent and then ours, in the order that the insert takes them."""
+
+    originator_id: str
+    originator_version: int
+    topic: str
+    state: bytes
     day: date | None = None
     key_id: int | None = None
     tag: bytes | None = None
+
+    @classmethod
+    def of(cls, stored: "StoredEvent | TaggedEvent") -> "TaggedEvent":
+        if isinstance(stored, TaggedEvent):
+            return stored
+        return cls(str(stored.originator_id), stored.originator_version, stored.topic, stored.state)
 
 
 @dataclass(frozen=True)
@@ -51,7 +63,7 @@ class LogRecorder(PostgresApplicationRecorder):
 
     def insert_events(
         self,
-        stored_events: Sequence[StoredEvent],
+        stored_events: Sequence[StoredEvent | TaggedEvent],
         *,
         read: Mapping[str, int] | None = None,
         connection: Connection | None = None,
@@ -59,18 +71,21 @@ class LogRecorder(PostgresApplicationRecorder):
     ) -> Sequence[int]:
         """``read`` has the version of every stream that the events were decided on."""
         read = read or {}
-        days = [getattr(stored, "day", None) for stored in stored_events]
+        rows = list(map(TaggedEvent.of, stored_events))
+        streams, versions, topics, states, days, key_ids, tags = (
+            zip(*rows, strict=True) if rows else ((),) * len(TaggedEvent._fields)
+        )
         arguments = (
-            list(read),
-            list(read.values()),
+            arrays.texts(read),
+            arrays.bigints(read.values()),
             days[0] if days else None,
-            [str(stored.originator_id) for stored in stored_events],
-            [stored.originator_version for stored in stored_events],
-            [stored.topic for stored in stored_events],
-            [stored.state for stored in stored_events],
-            days,
-            [getattr(stored, "key_id", None) for stored in stored_events],
-            [getattr(stored, "tag", None) for stored in stored_events],
+            arrays.texts(streams),
+            arrays.bigints(versions),
+            arrays.texts(topics),
+            arrays.byteas(states),
+            arrays.dates(days),
+            arrays.integers(key_ids),
+            arrays.byteas(tags),
         )
         borrowed = nullcontext(connection) if connection else self.database.get_connection()
         with translated(), borrowed as used:

@@ -1,13 +1,13 @@
 """Events as bytes: the JSON body, the record that is tagged and sealed, and the tag."""
 
 import hmac
-import json
 from collections.abc import Callable
 from datetime import date
 from functools import cache, lru_cache
 from typing import Any, Literal
 
 from pydantic import AwareDatetime, TypeAdapter, ValidationError
+from pydantic_core import to_json
 from typing_extensions import TypedDict
 
 from ..domain.events import Recorded
@@ -39,7 +39,7 @@ def _head(schema: int, time: AwareDatetime, day: date, actor: str, command: str)
         "actor": actor,
         "command": command,
     }
-    return json.dumps(fields, separators=(",", ":"))[:-1].encode()
+    return to_json(fields)[:-1]
 
 
 @cache
@@ -96,6 +96,11 @@ def missing_version(stream: str, version: int, before: int) -> DamagedLog:
     )
 
 
+@lru_cache(1024)
+def _framed(topic: str) -> bytes:
+    return frame(topic.encode())
+
+
 class Records:
     """Builds one venue's records and, given its keys, tags them and checks their tags."""
 
@@ -105,7 +110,20 @@ class Records:
         self._start = frame(label, venue_id.encode())
 
     def record(self, stream: str, version: int, topic: str, body: bytes) -> bytes:
-        return self._start + frame(stream.encode(), b"%d" % version, topic.encode(), body)
+        """``frame`` of the six fields, written out because every event passes here."""
+        name, number = stream.encode(), b"%d" % version
+        return b"".join(
+            (
+                self._start,
+                len(name).to_bytes(4),
+                name,
+                len(number).to_bytes(4),
+                number,
+                _framed(topic),
+                len(body).to_bytes(4),
+                body,
+            )
+        )
 
     def require_keys(self) -> Keyring:
         if self.keys is None:
@@ -115,7 +133,7 @@ class Records:
     def tag(self, record: bytes) -> tuple[int, bytes]:
         keys = self.require_keys()
         key_id = keys.current("tag")
-        return key_id, hmac.digest(keys.key("tag", key_id), record, "sha256")
+        return key_id, keys.mac("tag", key_id, record)
 
     def checked(self, row: Row) -> bytes:
         """The row's record, if its tag is good or there are no keys to check it with."""
@@ -125,9 +143,7 @@ class Records:
             return record
         try:
             # A row without a key id was never tagged: it is forged, and no key is missing.
-            good = key_id > 0 and hmac.compare_digest(
-                tag, hmac.digest(self.keys.key("tag", key_id), record, "sha256")
-            )
+            good = key_id > 0 and hmac.compare_digest(tag, self.keys.mac("tag", key_id, record))
         except MissingKey as error:
             message = f"{name_event(*row[:4])} cannot be checked: {error.message}"
             raise MissingKey(error.code, message) from None

@@ -27,7 +27,7 @@ class TaggingMapper(Mapper[str]):
         super().__init__(JSONTranscoder())
         self._records = records
 
-    def to_stored_event(self, domain_event: Any) -> TaggedEvent:
+    def to_stored_event(self, domain_event: Any) -> Any:
         recorded: Recorded = domain_event
         fields = (recorded.stream, recorded.version, recorded.event.topic, encode(recorded))
         return TaggedEvent(*fields, recorded.day, *self._records.tag(self._records.record(*fields)))

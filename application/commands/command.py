@@ -19,6 +19,8 @@ CASHIER = frozenset({"cashier"})
 COMPLIANCE = frozenset({"compliance"})
 ADMINISTRATOR = frozenset({"administrator"})
 
+_CANONICAL = json.JSONEncoder(sort_keys=True, separators=(",", ":"), check_circular=False)
+
 
 class Command(Request):
     """A validated request. Its fields are public; its methods belong to the command path."""
@@ -34,7 +36,7 @@ class Command(Request):
     def canonical(self) -> bytes:
         """Leaves out defaults, so that a release which adds a field still knows an old request."""
         fields = self.model_dump(mode="json", exclude_defaults=True)
-        return json.dumps(fields, sort_keys=True, separators=(",", ":")).encode()
+        return _CANONICAL.encode(fields).encode()
 
     def authorise(self, work: Work) -> None:
         actor = work.actor

@@ -1,12 +1,14 @@
 """Measuring commands, verification and rebuilding, in a venue that is thrown away."""
 
+import multiprocessing
 import secrets
 import tempfile
 from collections.abc import Callable, Iterator, Sequence
-from concurrent.futures import ThreadPoolExecutor
+from concurrent.futures import ProcessPoolExecutor, ThreadPoolExecutor
 from contextlib import contextmanager, suppress
+from dataclasses import dataclass
 from pathlib import Path
-from threading import Event
+from threading import Barrier, BrokenBarrierError, Event
 from time import perf_counter
 
 import psycopg
@@ -21,11 +23,12 @@ from ...infrastructure.settings import Settings
 from .. import commands as c
 from .. import venues
 from ..casino import Casino
-from ..session import Session
+from ..tokens import claim_of
 from ..views import View
 
 CALLERS = (1, 8, 64)
 _SPOTS: tuple[Spot, ...] = ("banker", "player", "banker", "player", "banker", "player", "tie")
+_PROCESSES, _SET_UP_SECONDS = 2, 120
 _PLENTY = "1000000000"
 _FOLLOW_SECONDS, _SEAL_SECONDS = 0.25, 1.0
 
@@ -47,34 +50,36 @@ class Floor:
         do(c.Deposit(customer=customer, amount=_PLENTY, tender="wire", reference="SIM"))
         return customer
 
+    def table(self, name: str) -> "Caller":
+        token, do = self.hire("dealer"), self.manager.do
+        do(c.OpenTable(table=name, preset="mini", opener=_PLENTY))
+        do(c.Assign(table=name, post="dealer", staff=claim_of(token).holder))
+        places = [(self.customer(), spot) for spot in _SPOTS]
+        for customer, _ in places:
+            do(c.Sit(table=name, customer=customer))
+            do(c.BuyIn(table=name, customer=customer, amount=_PLENTY))
+        return Caller(name, token, places)
 
+
+@dataclass(frozen=True)
 class Caller:
     """A dealer with a table of seven, who waits for each answer."""
 
-    def __init__(self, floor: Floor, table: str) -> None:
-        self.table, self.token = table, floor.hire("dealer")
-        self.dealer: Session = floor.casino.sign_in(self.token)
-        floor.manager.do(c.OpenTable(table=table, preset="mini", opener=_PLENTY))
-        floor.manager.do(c.Assign(table=table, post="dealer", staff=self.dealer.name))
-        self.places = [(floor.customer(), spot) for spot in _SPOTS]
-        for customer, _ in self.places:
-            self.dealer.do(c.Sit(table=table, customer=customer))
-            self.dealer.do(c.BuyIn(table=table, customer=customer, amount=_PLENTY))
-        self.coup = self._new_shoe()
+    table: str
+    token: str
+    places: list[tuple[str, Spot]]
 
-    def _new_shoe(self) -> str:
-        self.dealer.do(c.Shuffle(table=self.table))
-        return str(self.dealer.do(c.Cut(table=self.table, cards=52))["coup"])
-
-    def play(self, goes_on: Callable[[], bool]) -> int:
-        """Returns the bets and deals that were answered. Shuffles take time, but do not count."""
-        commands, do = 0, self.dealer.do
-        while goes_on():
+    def coups(self, casino: Casino) -> Iterator[int]:
+        """Yields each coup's bets and deal. Shuffles take their time, but are not counted."""
+        do, coup = casino.sign_in(self.token).do, casino.table(self.table)["coup"]
+        while True:
+            if coup is None:
+                do(c.Shuffle(table=self.table))
+                coup = do(c.Cut(table=self.table, cards=52))["coup"]
             for customer, spot in self.places:
-                do(c.PlaceBet(coup=self.coup, customer=customer, spot=spot, amount="100.00"))
-            self.coup = do(c.Deal(coup=self.coup))["coup"] or self._new_shoe()
-            commands += len(self.places) + 1
-        return commands
+                do(c.PlaceBet(coup=coup, customer=customer, spot=spot, amount="100.00"))
+            coup = do(c.Deal(coup=coup))["coup"]
+            yield len(self.places) + 1
 
 
 @contextmanager
@@ -97,16 +102,54 @@ def throwaway(settings: Settings) -> Iterator[Floor]:
             connection.execute(sql.SQL("DROP DATABASE IF EXISTS {} WITH (FORCE)").format(database))
 
 
-def play_together(callers: Sequence[Caller], goes_on: Callable[[], bool]) -> int:
-    with ThreadPoolExecutor(len(callers)) as pool:
-        return sum(pool.map(lambda caller: caller.play(goes_on), callers))
+def _play(venue: Settings, callers: Sequence[Caller], seconds: float, start: Barrier) -> int:
+    """One process's callers, each a thread. A first coup loads its table, and is not counted."""
+    try:
+        with Casino.open(venue.venue, home=venue.home, database_url=venue.database_url) as casino:
+            games = [caller.coups(casino) for caller in callers]
+            for game in games:
+                next(game)
+            start.wait()
+            end = perf_counter() + seconds
+
+            def play(game: Iterator[int]) -> int:
+                commands = next(game)
+                while perf_counter() < end:
+                    commands += next(game)
+                return commands
+
+            with ThreadPoolExecutor(len(games)) as threads:
+                commands = sum(threads.map(play, games))
+            start.wait()
+            return commands
+    except BaseException:
+        start.abort()
+        raise
 
 
-def _rate(callers: Sequence[Caller], seconds: float, then: Callable[[], object] = tuple) -> int:
-    began = perf_counter()
-    commands = play_together(callers, lambda: perf_counter() < began + seconds)
-    then()
-    return round(commands / (perf_counter() - began))
+def rate(
+    casino: Casino,
+    callers: Sequence[Caller],
+    seconds: float,
+    processes: int = 1,
+    then: Callable[[], object] = tuple,
+) -> int:
+    """Commands a second, with the callers shared among processes as among services."""
+    context, spawning = casino._context, multiprocessing.get_context("spawn")
+    venue = Settings(
+        home=context.settings.home, database_url=context.database.url, venue=context.charter.name
+    )
+    with spawning.Manager() as manager, ProcessPoolExecutor(processes, spawning) as pool:
+        start = manager.Barrier(processes + 1, timeout=seconds + _SET_UP_SECONDS)
+        shares = [callers[number::processes] for number in range(processes)]
+        played = [pool.submit(_play, venue, share, seconds, start) for share in shares]
+        with suppress(BrokenBarrierError):
+            start.wait()
+            began = perf_counter()
+            start.wait()
+            then()
+            taken = perf_counter() - began
+        return round(sum(future.result() for future in played) / taken)
 
 
 def _followed_rate(casino: Casino, callers: Sequence[Caller], seconds: float) -> int:
@@ -130,7 +173,7 @@ def _followed_rate(casino: Casino, callers: Sequence[Caller], seconds: float) ->
                 follower.result()
 
         try:
-            return _rate(callers, seconds, finish)
+            return rate(casino, callers, seconds, _PROCESSES, finish)
         finally:
             done.set()
 
@@ -139,11 +182,14 @@ def bench(settings: Settings, seconds: float, tell: Callable[[str], None]) -> Vi
     with throwaway(settings) as floor:
         tell(f"Opening {max(CALLERS)} tables")
         casino = floor.casino
-        callers = [Caller(floor, f"T{number + 1}") for number in range(max(CALLERS))]
+        callers = [floor.table(f"T{number + 1}") for number in range(max(CALLERS))]
         rates = {}
         for count in CALLERS:
             tell(f"Playing at {count}")
-            rates[str(count)] = _rate(callers[:count], seconds)
+            processes = _PROCESSES if count == max(CALLERS) else 1
+            rates[str(count)] = rate(casino, callers[:count], seconds, processes)
+        tell("Playing at all of them in one process")
+        alone = rate(casino, callers, seconds)
         casino._context.follower.catch_up()
         casino.checkpoint()
         tell("Playing with the projections and the sealer keeping up")
@@ -158,6 +204,7 @@ def bench(settings: Settings, seconds: float, tell: Callable[[str], None]) -> Vi
         raise DamagedLog(result["findings"][0]["code"], result["findings"][0]["message"])
     return {
         "commands_per_second": rates,
+        "one_process_commands_per_second": {str(max(CALLERS)): alone},
         "followed_commands_per_second": {str(max(CALLERS)): followed},
         "verify_events_per_second": round(result["events"] / (verified - rebuilt)),
         "rebuild_events_per_second": round(result["events"] / (rebuilt - began)),

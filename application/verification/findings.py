@@ -36,6 +36,10 @@ class Listing:
     def at(self, recorded: Recorded, code: str, wrong: str) -> None:
         self.add(recorded.position, code, f"{name_of(recorded)}: {wrong}")
 
+    def absorb(self, other: "Listing") -> None:
+        self.count += other.count
+        self._listed = sorted(self._listed + other._listed, key=_place)[:MOST_LISTED]
+
     def view(self) -> list[View]:
         return [finding._asdict() for finding in self._listed]
 
@@ -44,17 +48,31 @@ class Report:
     def __init__(self) -> None:
         self.findings, self.notes, self.unchecked = Listing(), Listing(), Listing()
         self._damaged: list[int] = []
+        self._doubts: list[tuple[Finding, int]] = []
 
     def damage(self, event: int, code: str, message: str) -> None:
         """A finding that this very event is altered, forged or gone."""
         self.findings.add(event, code, message)
         if len(self._damaged) < _MOST_DAMAGED:
-            insort(self._damaged, event)
+            self._damaged.append(event)
 
-    def explains(self, event: int, through: int) -> bool:
-        """Whether damage just after an event accounts for its looking wrong."""
-        after = bisect_right(self._damaged, event)
-        return after < len(self._damaged) and self._damaged[after] <= through
+    def doubt(self, recorded: Recorded, through: int, code: str, wrong: str) -> None:
+        """A finding, unless damage after the event, and up to ``through``, accounts for it."""
+        finding = Finding(recorded.position, code, f"{name_of(recorded)}: {wrong}")
+        if len(self._doubts) < _MOST_DAMAGED:
+            self._doubts.append((finding, through))
+        else:
+            self.findings.add(*finding)
+
+    def absorb(self, other: "Report") -> None:
+        """Take in the other half of the work, and settle the doubts."""
+        for name in ("findings", "notes", "unchecked"):
+            getattr(self, name).absorb(getattr(other, name))
+        damaged = sorted(self._damaged + other._damaged)
+        for finding, through in self._doubts + other._doubts:
+            after = bisect_right(damaged, finding.event or 0)
+            if after == len(damaged) or damaged[after] > through:
+                self.findings.add(*finding)
 
     def view(self, events: int = 0, position: int = 0, sealed: int = 0) -> View:
         return {

@@ -1,4 +1,4 @@
-"""The log's shape: tags, versions, times, and events in whole commands."""
+"""The log's shape: versions, times, and events in whole commands."""
 
 from collections.abc import Iterable, Iterator
 from datetime import date, datetime
@@ -10,8 +10,7 @@ from ...domain.receipt import CommandAnswered, Receipt
 from ...domain.registry import EVENTS
 from ...domain.venue import THE_VENUE, Venue, VenueCreated
 from ...infrastructure.errors import DamagedLog
-from ...infrastructure.keys import MissingKey
-from ...infrastructure.records import Records, decode, name_event
+from ...infrastructure.records import decode, name_event
 from .findings import Report
 from .snapshot import DatedRow
 
@@ -22,39 +21,18 @@ _NEW: tuple[int, datetime | None] = (0, None)
 
 
 class Order:
-    def __init__(self, records: Records, report: Report) -> None:
-        self._records, self._report, self._findings = records, report, report.findings
+    def __init__(self, report: Report) -> None:
+        self._report, self._findings = report, report.findings
         self._latest: dict[str, tuple[int, datetime | None]] = {}
         self._day = date.min
         self._open: list[Recorded] = []
-        self.count = 0
-        self.position = 0
-
-    def records(self, rows: Iterable[DatedRow]) -> list[bytes]:
-        """Each row's record, whether or not its tag is good."""
-        records, checked = [], self._records.checked
-        for row in rows:
-            try:
-                records.append(checked(row[:7]))
-            except (DamagedLog, MissingKey) as error:
-                self._bad_tag(row, error)
-                records.append(self._records.record(*row[1:5]))
-        return records
-
-    def _bad_tag(self, row: DatedRow, error: DamagedLog | MissingKey) -> None:
-        if isinstance(error, DamagedLog):
-            self._report.damage(row[0], error.code, error.message)
-        elif row[5] <= self._records.require_keys().current("tag"):
-            raise error
-        else:
-            wrong = f"is tagged with key {row[5]}, which is not among this venue's keys"
-            self._report.damage(row[0], "unknown_key", f"{name_event(*row[:4])} {wrong}")
+        self._position: int | None = None
 
     def events(self, rows: list[DatedRow]) -> list[Recorded]:
         """Those that can be read, and are in a stream of their kind."""
-        if not self.count:
+        if self._position is None:
             self._check_first(rows[0])
-        events, latest, previous = [], self._latest, self.position
+        events, latest, previous = [], self._latest, self._position or 0
         for position, stream, version, topic, body, _, _, day in rows:
             before, time = latest.get(stream, _NEW)
             if version != before + 1 or position <= previous:
@@ -78,7 +56,7 @@ class Order:
                 latest[stream] = version, time
             elif before:
                 del latest[stream]
-        self.count, self.position = self.count + len(rows), previous
+        self._position = previous
         return events
 
     def _check_first(self, row: DatedRow) -> None:
@@ -134,7 +112,6 @@ class Order:
         """The command in hand, if there is one, which has stopped short of its receipt."""
         command, self._open = self._open, []
         if command:
-            if not self._report.explains(command[-1].position, before):
-                wrong = "its command ends with no receipt: it is forged, or what followed is gone"
-                self._findings.at(command[-1], "no_receipt", wrong)
+            wrong = "its command ends with no receipt: it is forged, or what followed is gone"
+            self._report.doubt(command[-1], before, "no_receipt", wrong)
             yield command

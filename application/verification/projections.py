@@ -25,6 +25,7 @@ class ProjectionChecks:
         self._connection, self._findings = connection, report.findings
         self._positions = positions(connection)
         self._projector = Projector()
+        self.topics = frozenset(self._projector.topics)
         self._after = -NO_LIMIT
 
     def check(self, events: list[Recorded], last: int) -> None:

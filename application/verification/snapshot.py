@@ -48,12 +48,19 @@ class Snapshot:
         found = self.connection.execute(_SQL["streams_with"], (f"{kind}:", f"{kind};", topic))
         return {stream.partition(":")[2] for (stream,) in found}
 
+    def export(self) -> str:
+        """A name by which another connection can have the same sight, while this one lasts."""
+        return str(self.connection.execute(_SQL["export"]).fetchall()[0][0])
+
 
 @contextmanager
-def snapshot_of(database: Database) -> Iterator[Snapshot]:
+def snapshot_of(database: Database, exported: str | None = None) -> Iterator[Snapshot]:
     with translated(), database.connect() as connection, connection.transaction():
         connection.execute(_SQL["begin"])
-        # A rebuild truncates, which would empty the projections even in an older snapshot.
-        views = sql.SQL(", ").join(sql.Identifier(sheet.view) for sheet in SHEETS)
-        connection.execute(sql.SQL("LOCK TABLE {} IN ACCESS SHARE MODE").format(views))
+        if exported:
+            connection.execute(sql.SQL("SET TRANSACTION SNAPSHOT {}").format(exported))
+        else:
+            # A rebuild truncates, which would empty the projections even in an older snapshot.
+            views = sql.SQL(", ").join(sql.Identifier(sheet.view) for sheet in SHEETS)
+            connection.execute(sql.SQL("LOCK TABLE {} IN ACCESS SHARE MODE").format(views))
         yield Snapshot(connection)

@@ -17,3 +17,6 @@ WHERE stream = %s AND version BETWEEN %s::bigint AND %s::bigint ORDER BY version
 
 -- name: streams_with
 SELECT DISTINCT stream FROM records WHERE stream >= %s AND stream < %s AND name = %s;
+
+-- name: export
+SELECT pg_export_snapshot();

@@ -75,8 +75,8 @@ class Tables:
         if coup == difference.coup and coup in self._corrections.coups:
             wrong = f"{difference.message}; {coup} has since been corrected"
             report.notes.at(recorded, "corrected", wrong)
-        elif not report.explains(recorded.position, through):
-            report.findings.at(recorded, "against_rules", difference.message)
+        else:
+            report.doubt(recorded, through, "against_rules", difference.message)
 
     def _compare(self, watched: _Watched, through: int) -> None:
         moved, watched.moved = watched.moved, {}
@@ -88,9 +88,8 @@ class Tables:
         for account, held, recorded in holdings:
             if held != balances.get(account, 0) and watched.agrees:
                 watched.agrees = False
-                if not self._report.explains(recorded.position, through):
-                    wrong = f"after its command {self._books.disagreement(account, held)}"
-                    self._report.findings.at(recorded, "books_differ", wrong)
+                wrong = f"after its command {self._books.disagreement(account, held)}"
+                self._report.doubt(recorded, through, "books_differ", wrong)
 
     def finish(self, through: int) -> dict[str, int]:
         """What the tables hold in stacks and stakes, by ledger account."""

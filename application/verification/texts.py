@@ -23,6 +23,8 @@ _FIELD_OF = {
 }
 #: Texts of these streams are never about one customer alone.
 _NEVER_ERASED = ("table:", "staff:")
+#: The names of the events that these checks read.
+TOPICS = frozenset(event.topic for event in _FIELD_OF) | {IdentityErased.topic}
 
 
 class TextChecks:

@@ -1,52 +1,29 @@
-"""Checking a whole venue from its events, in one reading of the log."""
+"""Checking a whole venue from its events, in one snapshot of its database."""
 
-from collections.abc import Sequence
-from itertools import groupby
-from operator import attrgetter
+from collections.abc import Callable, Sequence
 
 from ...domain.events import Recorded
 from ...domain.refusal import BadInput
 from ...infrastructure.checkpoints import VerifierKey, key_name, open_note, read_keys
+from ...infrastructure.errors import DamagedLog
 from ...infrastructure.keys import MissingKey
+from ...infrastructure.records import decode
 from ...projections.follower import Progress
 from .. import sealing
 from ..context import Context
 from ..views import View
-from .books import Books
-from .corrections import CorrectionChecks
 from .findings import Report
-from .order import Order
+from .play import check_play
 from .projections import ProjectionChecks
 from .seals import Seals
-from .shoes import Shoes
-from .snapshot import Snapshot, snapshot_of
-from .tables import Tables
+from .second_process import SecondProcess
+from .snapshot import DatedRow, Snapshot, snapshot_of
+from .tags import records_of
+from .texts import TOPICS as TEXT_TOPICS
 from .texts import TextChecks
 
-
-class _Play:
-    """The checks that take a whole command at a time."""
-
-    def __init__(self, context: Context, snapshot: Snapshot, report: Report) -> None:
-        self._books = Books(context.charter, context.money, report)
-        self._shoes = Shoes(context, report)
-        self._corrections = CorrectionChecks(snapshot, context.charter, report)
-        self._tables = Tables(context.money, self._books, self._shoes, self._corrections, report)
-
-    def check(self, command: list[Recorded]) -> None:
-        self._books.check(command)
-        at_tables = [recorded for recorded in command if recorded.stream.startswith("table:")]
-        for stream, events in groupby(at_tables, attrgetter("stream")):
-            self._tables.check(stream, list(events), command[-1].position)
-        if len(at_tables) < len(command) - 1:
-            fixes = [recorded for recorded in command if recorded.stream.startswith("corrections:")]
-            if fixes:
-                self._corrections.check(fixes)
-
-    def finish(self, head: int) -> None:
-        self._books.finish(self._tables.finish(head))
-        self._shoes.finish()
-        self._corrections.finish()
+#: A shorter log is checked sooner than a second process could start.
+WORTH_A_PROCESS = 30_000
 
 
 def verify(
@@ -71,30 +48,58 @@ def verify(
         elif not newest and not given:
             why = "no checkpoint from outside the database was at hand, so the log may have been "
             report.unchecked.add(None, "outside_checkpoint", f"{why}cut short or rewritten")
-        order = Order(context.store.records, report)
         seals = Seals(snapshot, context.store.records, keys, report)
         seals.expect(given, files, newest[0] if newest else None)
-        play = _Play(context, snapshot, report)
-        projections = ProjectionChecks(snapshot.connection, report)
-        texts = TextChecks(
-            snapshot.connection, report, sees_identities=context.texts.shows_identities()
-        )
-        for rows in snapshot.batches():
-            seals.check(rows, order.records(rows))
-            events = order.events(rows)
-            for command in order.commands(events):
-                play.check(command)
-            projections.check(events, order.position)
-            texts.check(events)
-            if progress:
-                progress(order.position, snapshot.head)
-        for command in order.unanswered(snapshot.head):
-            play.check(command)
-        play.finish(snapshot.head)
-        projections.finish(snapshot.head)
-        texts.finish()
-        seals.finish()
-    return report.view(order.count, order.position, seals.sealed)
+        tell = progress or (lambda done, total: None)
+        if snapshot.head < WORTH_A_PROCESS:
+            events = _check_storage(context, snapshot, seals, report, lambda position: None)
+            played = check_play(context, snapshot, lambda position: tell(position, snapshot.head))
+        else:
+            with SecondProcess(context, snapshot.export()) as second:
+
+                def reached(position: int) -> None:
+                    tell(min(position, second.position), snapshot.head)
+
+                events = _check_storage(context, snapshot, seals, report, reached)
+                played = second.report(reached)
+    report.absorb(played)
+    return report.view(events, snapshot.head, seals.sealed)
+
+
+def _check_storage(
+    context: Context,
+    snapshot: Snapshot,
+    seals: Seals,
+    report: Report,
+    reached: Callable[[int], None],
+) -> int:
+    """Tags, the tree, the projections and the texts. Returns the number of events."""
+    connection, count = snapshot.connection, 0
+    projections = ProjectionChecks(connection, report)
+    texts = TextChecks(connection, report, sees_identities=context.texts.shows_identities())
+    wanted = projections.topics | TEXT_TOPICS
+    for rows in snapshot.batches():
+        seals.check(rows, records_of(rows, context.store.records, report))
+        events = _readable([row for row in rows if row[3] in wanted])
+        projections.check(events, rows[-1][0])
+        texts.check(events)
+        count += len(rows)
+        reached(rows[-1][0])
+    projections.finish(snapshot.head)
+    texts.finish()
+    seals.finish()
+    return count
+
+
+def _readable(rows: list[DatedRow]) -> list[Recorded]:
+    """The check of play reports the others."""
+    events = []
+    for row in rows:
+        try:  # noqa: SIM105  (suppress is slow, and this runs for most events.)
+            events.append(decode(row[0], row[1], row[2], row[3], row[4]))
+        except DamagedLog:
+            pass
+    return events
 
 
 def _keys(context: Context, public_key: str | None, report: Report) -> list[VerifierKey]:

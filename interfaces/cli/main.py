@@ -1,5 +1,6 @@
 """The ``croupier`` command. A subcommand's code is imported only when it runs, so help is quick."""
 
+import gc
 import os
 import sys
 from importlib import import_module
@@ -82,6 +83,8 @@ def croupier(ctx: click.Context, venue: str | None) -> None:
 
 
 def main() -> None:
+    # Events come in thousands and hold no cycles. At the default of 700, collecting costs a tenth.
+    gc.set_threshold(20_000)
     for stream in (sys.stdout, sys.stderr):
         if reconfigure := getattr(stream, "reconfigure", None):
             reconfigure(errors="replace")

@@ -149,13 +149,13 @@ def test_a_connection_dropped_around_the_commit_opens_one_account(house, monkeyp
     writer, opened = house.casino._writer, []
     attempt = writer._attempt
 
-    def drop_first(connection, jobs):
+    def drop_first(connection, jobs, **how):
         if opened:
-            return attempt(connection, jobs)
+            return attempt(connection, jobs, **how)
         opened.append(jobs)
         transaction = connection.transaction
         monkeypatch.setattr(connection, "transaction", lambda: Dropped(connection, transaction()))
-        return attempt(connection, jobs)
+        return attempt(connection, jobs, **how)
 
     class Dropped:
         def __init__(self, connection, transaction):

@@ -6,8 +6,9 @@ import psycopg
 import pytest
 from psycopg.conninfo import make_conninfo
 
-from croupier.application import BadInput
+from croupier.application import BadInput, Unavailable
 from croupier.application import commands as c
+from croupier.application.verification import verify as verifying
 from croupier.infrastructure import schemas
 from support.cli import croupier
 from support.house import House
@@ -246,3 +247,18 @@ def test_a_checkpoint_or_key_of_another_venue_is_bad_input(played, tmp_path):
     for given in ({"checkpoints": [note]}, {"public_key": key}):
         with pytest.raises(BadInput, match="other_venue"):
             played.casino.verify(**given)
+
+
+def test_two_processes_find_just_what_one_does(played, monkeypatch):
+    rewrite(played, "table.winnings_paid", nth=2, amount=7777)
+    deleted = position(played, "table.card_dealt", 40)
+    played.sql("DELETE FROM events WHERE notification_id = %s", (deleted,))
+    alone = played.casino.verify()
+
+    monkeypatch.setattr(verifying, "WORTH_A_PROCESS", 0)
+
+    assert played.casino.verify() == alone
+    assert {"against_rules", "not_as_sealed"} <= {item["code"] for item in alone["findings"]}
+    (played.context.keys.folder / "shoe-1.key").unlink()
+    with pytest.raises(Unavailable, match="key_missing"):
+        played.casino.verify()
