@@ -1,0 +1,1 @@
+"""Plays all three games through real services while their parts are killed, and audits the log."""

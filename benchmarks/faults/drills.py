@@ -1,0 +1,148 @@
+"""The procedures of docs/operations.md, carried out on the venue in play."""
+
+import json
+import shutil
+from functools import partial
+from typing import Any
+
+from .blows import Held, strike
+from .floor import Aim, Floor
+from .hosts import Host
+from .journal import Entry
+from .postgres import OWNER
+from .venue import AUDITOR, SERVICE, Venue
+from .waiting import require, until
+
+
+def verified(host: Host, *options: str, url: str | None = None, status: int = 0) -> Any:
+    return json.loads(host.run("verify", "--format", "json", *options, url=url, status=status))
+
+
+def _codes(listed: list[dict[str, Any]]) -> list[str]:
+    return [item["code"] for item in listed]
+
+
+def _await_followers(floor: Floor) -> None:
+    def level() -> bool:
+        proof = floor.office.get(floor.supervisor, "proof")
+        return bool(proof["position"] == proof["projected"] == proof["sealed"])
+
+    until("the projections and the seal", level, 0.05)
+
+
+def restore_with_wal(floor: Floor, venue: Venue) -> None:
+    """The servers, the services and the keys all go, just after a settlement has committed."""
+    safe = venue.folder / "safe"
+    venue.pair.back_up()
+    venue.copy_keys(venue.hosts[0].home, safe)
+    floor.play_round()
+
+    def disaster(held: Held) -> None:
+        for host in venue.hosts:
+            host.kill()
+            shutil.rmtree(next(host.home.glob("venues/*/keys")))
+        venue.pair.restore(with_wal=True)
+        require(held.is_stored, "the WAL would hold the last commit")
+        venue.hosts[0].run("checkpoint", status=3)
+        for host in venue.hosts:
+            venue.copy_keys(safe, host.home)
+            host.serve()
+
+    floor.play_round(
+        Aim("T1", "settlement", partial(strike, venue, venue.hosts[0], "after", disaster))
+    )
+
+
+def restore_without_wal(floor: Floor, venue: Venue) -> None:
+    """A round is lost for good. The services stay up, with all that they remember of it."""
+    office, journal, (first, second) = floor.office, venue.journal, venue.hosts
+    open_coup = floor.leave_a_stake("T1")
+    venue.pair.back_up()
+    entries, looks, recent = len(journal.entries), len(journal.looks), floor.recent
+    floor.play_round()
+    kept = venue.folder / "kept.note"
+    kept.write_text(first.run("checkpoint"), encoding="utf-8")
+    second.run("checkpoint")
+    venue.pair.restore(with_wal=False)
+    journal.forfeited += journal.entries[entries:]
+    del journal.entries[entries:], journal.looks[looks:]
+    floor.recent = recent
+
+    deposit = {"customer": "C1", "amount": "1", "tender": "cash", "reference": "SIM"}
+    probe = Entry(floor.cashier, f"probe-{entries}", "account.deposit", deposit)
+    for host in venue.hosts:
+        reply = probe.hear(probe.send(host))
+        require(reply and reply.body.get("code") == "history_lost", f"a loss would show: {reply}")
+        view = office.get(floor.supervisor, "tables/T1", host)
+        require(view["coup"] == open_coup, "reading would go on, from the restored log")
+    require("log_cut" in _codes(verified(first, status=1)["findings"]), "verify would find the cut")
+
+    fields = {"reason": "Simulated restore", "checkpoint": kept.read_text(encoding="utf-8")}
+    entry = office.write(venue.administrator, "venue.record-loss", fields)
+    options = [word for name, value in fields.items() for word in (f"--{name}", value)]
+    first.run("venue", "record-loss", *options, "--key", entry.key, token=venue.administrator)
+    require(
+        open_coup in office.deliver(entry).answer["coups_voided"], "the open coup would be void"
+    )
+    first.run("checkpoint")
+    floor.play_round()
+
+
+def rotate_keys(floor: Floor, venue: Venue) -> None:
+    """Every key is replaced in mid-shoe, and the services restart in turn while play goes on."""
+    first, second = venue.hosts
+    for purpose in ("tag", "shoe", "request", "seal"):
+        first.run("keys", "rotate", purpose)
+    venue.copy_keys(first.home, second.home)
+    for host in venue.hosts:
+        floor.play_round(meanwhile=partial(_restart, host))
+
+
+def _restart(host: Host) -> None:
+    host.stop()
+    host.serve()
+    host.await_ready()
+
+
+def upgrade(floor: Floor, venue: Venue) -> None:
+    """The steps of an upgrade, with this release on both sides of it."""
+
+    def steps() -> None:
+        for host in venue.hosts:
+            host.stop()
+        venue.hosts[0].run("db", "migrate", url=venue.pair.url(OWNER))
+        for host in venue.hosts:
+            host.serve()
+
+    floor.play_round(meanwhile=steps)
+
+
+def read_from_replica(floor: Floor, venue: Venue) -> None:
+    pair, reporter, token = venue.pair, venue.reporter, floor.supervisor
+    report = "reports/trial-balance?limit=1000"
+    expected = floor.office.get(token, report)["items"]
+    _await_followers(floor)
+    written = pair.primary.ask("written")
+    until("the replica to catch up", lambda: pair.standby.ask("replayed", written))
+
+    reporter.url, auditor = pair.url(SERVICE, replica=True), pair.url(AUDITOR, replica=True)
+    venue.copy_keys(venue.hosts[0].home, reporter.home)
+    reporter.serve(verifying=True)
+    printed = venue.outsider.run("report", "trial-balance", "--format", "jsonl", url=auditor)
+    rows = [json.loads(line) for line in printed.splitlines()]
+    require(rows == expected, "the command line's report on the replica would be the primary's")
+    reporter.await_ready()
+    served = floor.office.get(token, report, reporter)["items"]
+    require(served == expected, "the service's report on the replica would be the primary's")
+    probe = Entry(token, "on-the-replica", "table.resume", {"table": "T1"})
+    reply = probe.hear(probe.send(reporter))
+    require(reply and reply.body["code"] == "database_forbids", "a replica would take no command")
+
+    floor.play_round(meanwhile=lambda: verified(venue.outsider, url=auditor))
+    result = until(
+        "the service to verify the replica",
+        lambda: floor.office.get(token, "proof", reporter)["verified"],
+        0.1,
+    )
+    require(result["ok"], f"the replica would verify: {result}")
+    reporter.stop()

@@ -1,0 +1,166 @@
+"""Play: four tables and the cage at once, all on the same customers' accounts."""
+
+from collections.abc import Callable
+from concurrent.futures import Executor, Future
+from dataclasses import dataclass
+from functools import partial
+from typing import Any, Literal
+
+from croupier.application.commands import Command
+from croupier.application.simulation.banked_crowd import BankedCrowd
+from croupier.application.simulation.crowd import Crowd
+from croupier.application.views import View
+
+from .journal import Client, Entry
+from .venue import Venue
+from .waiting import Failure
+
+Act = Literal["bet", "settlement", "correction"]
+
+_PUNTO = {"minimum": "5.00", "maximum": "5000.00", "side_bets": [], "decks": 4}
+_BANKED = {"minimum": "5.00", "maximum": "500.00", "minimum_bank": "100.00"}
+TABLES: dict[str, tuple[str, dict[str, Any]]] = {
+    "T1": ("punto_banco", _PUNTO),
+    "T2": ("punto_banco", _PUNTO | {"shoe": "physical"}),
+    "T3": ("chemin_de_fer", _BANKED | {"maximum_bank": "1000.00"}),
+    "T4": ("banque", _BANKED),
+}
+CAGE = "cage"
+_CUSTOMERS = 4
+_MOST_TURNS = 500
+
+
+@dataclass
+class Aim:
+    """A fault that waits for a command of the right kind, at a table or the cage."""
+
+    place: str
+    act: Act
+    strike: Callable[[Entry], None]
+    landed: bool = False
+
+    def note(self, entry: Entry) -> None:
+        """It counts only if the command really did what was aimed at."""
+        settled = entry.answer.get("ended", {}).get("status") == "settled"
+        self.landed = entry.accepted and (settled or self.act != "settlement")
+
+
+def _act_of(command: Command, view: View) -> Act | None:
+    if command.name == "coup.bet":
+        return "bet"
+    deals_all = command.name == "coup.deal" and view["game"] == "punto_banco"
+    draws_last = view["turn"]["action"] == "draw" and view["turn"]["hand"] == "banker"
+    return "settlement" if deals_all or draws_last or command.name == "coup.settle" else None
+
+
+class Floor:
+    def __init__(self, venue: Venue, threads: Executor) -> None:
+        self._venue, self._threads = venue, threads
+        self.office = office = venue.client("office")
+        self._clients = {place: venue.client(place) for place in (*TABLES, CAGE)}
+        self.supervisor, self.cashier, self._compliance, self._dealer = (
+            office.do(
+                venue.administrator, "staff.add", full_name=f"Simulated {role}", grant=[role]
+            )["token"]
+            for role in ("supervisor", "cashier", "compliance", "dealer")
+        )
+        self.customers = dict(self._register(number) for number in range(1, _CUSTOMERS + 1))
+        self._crowds = {table: self._open(table) for table in TABLES}
+        #: The last round's coups, of which the cage voids one now and then.
+        self.recent: list[str] = []
+
+    def _register(self, number: int) -> tuple[str, str]:
+        do = partial(self.office.do, self.cashier)
+        customer = do("account.open", full_name=f"Simulated customer {number}")["customer"]
+        do("account.deposit", customer=customer, amount="5000000", tender="wire", reference="SIM")
+        return customer, do("account.issue-token", customer=customer)["token"]
+
+    def _open(self, table: str) -> Crowd:
+        (game, rules), do = TABLES[table], partial(self.office.do, self.supervisor)
+        opener = {"opener": "5000000"} if game == "punto_banco" else {}
+        do("table.open", table=table, game=game, rules=rules, **opener)
+        do("table.assign", table=table, post="dealer", staff=self._dealer.partition(".")[0])
+        for customer in self.customers:
+            do("table.sit", table=table, customer=customer)
+            do("table.buy-in", table=table, customer=customer, amount="3000")
+        chance = self._clients[table].chance
+        return Crowd(chance) if opener else BankedCrowd(chance, partial(self._look, table))
+
+    def _look(self, table: str, customer: str) -> View:
+        seen: View = self._clients[table].get(self.customers[customer], f"tables/{table}/hand")
+        self._venue.journal.looks += [(seen["coup"], *hand) for hand in seen["hands"].items()]
+        return seen
+
+    def play_round(
+        self, aim: Aim | None = None, meanwhile: Callable[[], None] | None = None
+    ) -> None:
+        """A coup at every table, and more at the one where a fault has still to land."""
+        aims = {aim.place: aim} if aim else {}
+        cage = self._threads.submit(self._work_cage, aims.get(CAGE))
+        tables = [self._threads.submit(self._play, table, aims.get(table)) for table in TABLES]
+        if meanwhile:
+            meanwhile()
+        running: dict[str, Future[Any]] = dict(zip(TABLES, tables, strict=True)) | {CAGE: cage}
+        if aim:
+            running[aim.place].result()
+        cage.result()
+        self.recent = [table.result() for table in tables]
+
+    def _send(self, client: Client, entry: Entry, act: Act | None, aim: Aim | None) -> Entry:
+        if aim is None or aim.landed or aim.act != act:
+            return client.deliver(entry)
+        aim.strike(entry)
+        aim.note(client.deliver(entry))
+        return entry
+
+    def _play(self, table: str, aim: Aim | None) -> str:
+        client = self._clients[table]
+        for _ in range(_MOST_TURNS):
+            view = client.get(self._dealer, f"tables/{table}")
+            for command in self._crowds[table].moves(view):
+                fields = command.model_dump(mode="json", exclude_defaults=True)
+                entry = client.write(self._dealer, command.name, fields)
+                ended = self._send(client, entry, _act_of(command, view), aim).answer.get("ended")
+                if ended and ended["status"] == "settled" and (aim is None or aim.landed):
+                    return str(ended["coup"])
+        raise Failure(f"table {table} is stuck at {view['turn']}")
+
+    def _work_cage(self, aim: Aim | None) -> None:
+        client = self._clients[CAGE]
+        chance, customers = client.chance, list(self.customers)
+
+        def some_money() -> dict[str, str]:
+            amount = f"{chance.randrange(1, 200)}.{chance.randrange(100):02d}"
+            return {"customer": chance.choice(customers), "amount": amount}
+
+        for name in ("account.deposit", "account.withdraw"):
+            client.do(self.cashier, name, tender="cash", reference="SIM", **some_money())
+        for name in ("table.buy-in", "table.cash-out"):
+            fields = {"table": chance.choice(list(TABLES)), **some_money()}
+            client.deliver(client.write(self.supervisor, name, fields))
+        asked = None
+        if self.recent and chance.random() < 0.7:
+            fields = {"coup": chance.choice(self.recent), "reason": "Simulated misdeal"}
+            void = client.deliver(client.write(self.supervisor, "correction.void", fields))
+            asked = void.answer if void.accepted else None
+        asked = asked or client.do(
+            self.supervisor, "correction.adjust", reason="Simulated goodwill", **some_money()
+        )
+        fields = {"correction": asked["correction"]}
+        approval = client.write(self._compliance, "correction.approve", fields)
+        if not self._send(client, approval, "correction", aim).accepted:
+            raise Failure(f"an approval was refused: {approval.answer}")
+
+    def leave_a_stake(self, table: str) -> str:
+        """Bets on the table's next coup, which it names, and leaves that coup open."""
+        while (view := self.office.get(self._dealer, f"tables/{table}"))["turn"]["action"] != "bet":
+            for command in self._crowds[table].moves(view):
+                self.office.do(self._dealer, command.name, **command.model_dump(mode="json"))
+        self.office.do(self._dealer, "table.buy-in", table=table, customer="C1", amount="50")
+        bet = {"coup": view["coup"], "customer": "C1", "spot": "player", "amount": "50"}
+        self.office.do(self._dealer, "coup.bet", **bet)
+        return str(view["coup"])
+
+    def close(self) -> None:
+        for table in TABLES:
+            self.office.do(self.supervisor, "table.close", table=table)

@@ -1,0 +1,212 @@
+"""Two PostgreSQL servers of the simulation's own: a primary, and its synchronous standby."""
+
+import os
+import secrets
+import shutil
+import subprocess
+import time
+from contextlib import ExitStack, suppress
+from pathlib import Path
+from typing import Any
+
+import psycopg
+
+from croupier.infrastructure.binaries import find_binaries
+from croupier.infrastructure.cluster_account import server_account
+from croupier.infrastructure.cluster_processes import ClusterProcesses, handle_on
+from croupier.infrastructure.sql import statements
+
+from .hosts import kill
+from .line import LOOPBACK, Line, reserve_port
+from .waiting import PATIENCE_SECONDS, require, starting, until
+
+SQL = statements(__file__)
+OWNER, DATABASE = "postgres", "casino"
+
+_SETTINGS = f"""
+listen_addresses = '{LOOPBACK}'
+unix_socket_directories = ''
+dynamic_shared_memory_type = mmap
+shared_buffers = 32MB
+wal_retrieve_retry_interval = 50ms
+wal_keep_size = 256MB
+synchronous_standby_names = '*'
+hot_standby_feedback = on
+archive_mode = on
+archive_command = 'cp %p ../archive/%f.part && mv ../archive/%f.part ../archive/%f'
+"""
+
+
+class Programs:
+    """Runs PostgreSQL's programs in one folder, as an account that is not root."""
+
+    def __init__(self, folder: Path, log: Path, stack: ExitStack) -> None:
+        self.folder, self.password, self._stack = folder, secrets.token_hex(16), stack
+        self._binaries = find_binaries()
+        self._account = server_account(self._binaries)
+        (folder / "archive").mkdir(parents=True)
+        (folder / "password").write_text(self.password)
+        self._account.take_over(folder)
+        self._log = stack.enter_context(handle_on(log, os.O_WRONLY | os.O_CREAT | os.O_APPEND))
+        self._handle = stack.enter_context(handle_on(folder, os.O_RDONLY | os.O_DIRECTORY))
+
+    def path(self, name: str) -> str:
+        """Through an inherited handle, since root's stand-in may not enter the folders above."""
+        return f"/proc/self/fd/{self._handle}/{name}"
+
+    def start(self, name: str, *options: str, membership: int) -> subprocess.Popen[bytes]:
+        account = self._account
+        switch = account.uid != os.geteuid()
+        return subprocess.Popen(
+            [*account.wrapper, self._binaries / name, *options],
+            stdin=subprocess.DEVNULL,
+            stdout=self._log,
+            stderr=self._log,
+            pass_fds=(self._handle, membership),
+            cwd="/",
+            env={"PATH": os.environ["PATH"], "LC_ALL": "C", "PGPASSWORD": self.password},
+            user=account.uid if switch else None,
+            group=account.gid if switch else None,
+            extra_groups=[] if switch else None,
+            umask=0o077,
+            start_new_session=True,
+        )
+
+    def run(self, name: str, *options: str) -> None:
+        with starting():
+            process = self.start(name, *options, membership=self._handle)
+            self._stack.callback(kill, process)
+        require(process.wait(PATIENCE_SECONDS) == 0, f"{name} would succeed")
+
+    def copy(self, source: str, target: str) -> None:
+        shutil.copytree(self.folder / source, self.folder / target, dirs_exist_ok=True)
+        os.chown(self.folder / target, os.geteuid(), os.getegid())
+        self._account.take_over(self.folder / target)
+
+
+class Server:
+    def __init__(self, name: str, programs: Programs, stack: ExitStack) -> None:
+        self.name, self.data, self._programs = name, programs.folder / name, programs
+        self.port: int = stack.enter_context(reserve_port()).getsockname()[1]
+        self.line = Line(self.port)
+        self._members = ClusterProcesses(programs.folder / f"{name}.lock", programs.folder)
+        self._process: subprocess.Popen[bytes] | None = None
+        stack.callback(self.line.close)
+        stack.callback(self.kill)
+
+    def start(self, *settings: str) -> None:
+        (self.data / "postmaster.pid").unlink(missing_ok=True)
+        with starting(), self._members.membership() as membership:
+            given = (f"cluster_name={self._members.name}", f"port={self.port}", *settings)
+            options = [word for setting in given for word in ("-c", setting)]
+            self._process = self._programs.start(
+                "postgres", *options, "-D", self._programs.path(self.name), membership=membership
+            )
+        until(f"server {self.name} to start", self._answers, 0.03)
+
+    def _answers(self) -> bool:
+        require(self._process and self._process.poll() is None, f"server {self.name} would run")
+        with suppress(psycopg.OperationalError), self.connect("postgres"):
+            return True
+        return False
+
+    def kill(self) -> None:
+        """SIGKILL, for the postmaster and then for all that it started."""
+        if self._process:
+            self._process.kill()
+            self._process.wait()
+        deadline = time.monotonic() + PATIENCE_SECONDS
+        while not self._members.all_ended() and time.monotonic() < deadline:
+            self._members.end_orphans()
+            time.sleep(0.005)
+
+    def connect(self, database: str = DATABASE) -> psycopg.Connection[Any]:
+        """As the superuser, and not through the proxy."""
+        return psycopg.connect(
+            host=LOOPBACK,
+            port=self.port,
+            user=OWNER,
+            password=self._programs.password,
+            dbname=database,
+            options="-c search_path=croupier_faults",
+            autocommit=True,
+        )
+
+    def ask(self, name: str, *given: object) -> Any:
+        with self.connect() as connection:
+            return connection.execute(SQL[name], given).fetchall()[0][0]
+
+
+class Pair:
+    def __init__(self, folder: Path, log: Path, stack: ExitStack) -> None:
+        self._programs = programs = Programs(folder, log, stack)
+        self.password = programs.password
+        self._servers = [Server(name, programs, stack) for name in ("east", "west")]
+        self.primary, self.standby = self._servers
+        programs.run(
+            "initdb",
+            *(f"--username={OWNER}", f"--pwfile={programs.path('password')}", "--auth=password"),
+            *("--encoding=UTF8", "--locale=C", "--wal-segsize=1", "--no-sync"),
+            programs.path(self.primary.name),
+        )
+        with (self.primary.data / "postgresql.conf").open("a") as file:
+            file.write(_SETTINGS)
+        self.primary.start()
+        self.make_standby()
+        with self.primary.connect("postgres") as connection:
+            connection.execute(f"CREATE DATABASE {DATABASE}")
+
+    def url(self, login: str, *, replica: bool = False) -> str:
+        servers = [self.standby] if replica else self._servers
+        hosts = ",".join(f"{LOOPBACK}:{server.line.port}" for server in servers)
+        wanted = "any" if replica else "read-write"
+        options = f"target_session_attrs={wanted}&sslmode=disable&gssencmode=disable"
+        return f"postgresql://{login}:{self.password}@{hosts}/{DATABASE}?{options}"
+
+    def _copy_primary(self, name: str, *options: str) -> None:
+        shutil.rmtree(self._programs.folder / name, ignore_errors=True)
+        self._programs.run(
+            "pg_basebackup",
+            *("-h", LOOPBACK, "-p", str(self.primary.port), "-U", OWNER),
+            *("--checkpoint=fast", "--no-sync", "-D", self._programs.path(name), *options),
+        )
+
+    def make_standby(self) -> None:
+        self._copy_primary(self.standby.name, "--write-recovery-conf")
+        self.standby.start()
+        self.await_standby()
+
+    def await_standby(self) -> None:
+        def follows() -> bool:
+            with self.primary.connect("postgres") as connection:
+                return bool(connection.execute(SQL["synchronous"]).fetchall())
+
+        until("the standby to be synchronous", follows, 0.03)
+
+    def promote(self) -> None:
+        """The primary must be dead. Commits wait until its place is taken by a new standby."""
+        self.primary, self.standby = self.standby, self.primary
+        require(self.primary.ask("promote"), "the standby would be promoted")
+        self.make_standby()
+
+    def back_up(self) -> None:
+        for segment in (self._programs.folder / "archive").iterdir():
+            if not segment.name.endswith((".history", ".part")):
+                segment.unlink()
+        self._copy_primary("backup")
+
+    def restore(self, *, with_wal: bool) -> None:
+        """Replace both servers by the backup. The WAL is the archive, and the dead pg_wal."""
+        self.primary.kill()
+        self.standby.kill()
+        dead, restored = self.primary, self.standby
+        shutil.rmtree(restored.data)
+        self._programs.copy("backup", restored.name)
+        if with_wal:
+            self._programs.copy(f"{dead.name}/pg_wal", f"{restored.name}/pg_wal")
+        (restored.data / "postgresql.auto.conf").write_text("")
+        (restored.data / "recovery.signal").touch()
+        restored.start(f"restore_command={'cp ../archive/%f %p' if with_wal else 'false'}")
+        until("the recovery to end", lambda: not restored.ask("recovering"), 0.03)
+        self.primary, self.standby = restored, dead
+        self.make_standby()

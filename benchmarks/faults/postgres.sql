@@ -1,0 +1,44 @@
+-- name: synchronous
+SELECT true FROM pg_stat_replication WHERE sync_state = 'sync' AND state = 'streaming';
+
+-- name: promote
+SELECT pg_promote();
+
+-- name: recovering
+SELECT pg_is_in_recovery();
+
+-- name: written
+SELECT pg_current_wal_lsn()::text;
+
+-- name: replayed
+SELECT pg_last_wal_replay_lsn() >= %s::pg_lsn;
+
+-- name: occupy
+-- Never committed. A command's receipt is its last event, so its insert stops here, all but done.
+INSERT INTO events (originator_id, originator_version, topic, state, notification_id)
+VALUES (%s, 1, '', '', -1);
+
+-- name: blocked
+SELECT pid, client_port, application_name FROM pg_stat_activity
+WHERE wait_event_type = 'Lock' AND %s = ANY (pg_blocking_pids(pid));
+
+-- name: stored
+SELECT EXISTS (SELECT FROM records WHERE stream = %s);
+
+-- name: has_written
+SELECT backend_xid IS NOT NULL FROM pg_stat_activity WHERE pid = %s;
+
+-- name: awaits_standby
+SELECT EXISTS (SELECT FROM pg_stat_activity WHERE pid = %s AND wait_event = 'SyncRep');
+
+-- name: writer_waits
+SELECT EXISTS (
+    SELECT FROM pg_locks JOIN pg_stat_activity USING (pid)
+    WHERE relation = 'gate'::regclass AND granted AND wait_event_type IN ('IPC', 'Lock')
+);
+
+-- name: end_session
+SELECT pg_terminate_backend(%s, 60000);
+
+-- name: log
+SELECT stream, name, body FROM records ORDER BY event;

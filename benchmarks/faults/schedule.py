@@ -1,0 +1,104 @@
+"""Which faults there are, and the order in which a seed deals them."""
+
+import random
+from collections import Counter
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass
+from functools import partial
+from itertools import cycle, islice
+from typing import Any, get_args
+
+from . import blows, drills
+from .floor import CAGE, TABLES, Act, Aim, Floor
+from .line import Moment
+from .venue import Venue
+from .verdict import judge
+
+_MOMENTS: tuple[Moment, ...] = get_args(Moment)
+_ACTS: tuple[Act, ...] = get_args(Act)
+_LOSS = "restored without the WAL"
+
+
+@dataclass(frozen=True)
+class Fault:
+    kind: str
+    inject: Callable[[Floor, Venue], None]
+    #: What it landed in, and when.
+    landing: str = ""
+
+
+def _aimed(kind: str, blow: blows.Blow, moment: Moment, act: Act, table: str) -> Fault:
+    def inject(floor: Floor, venue: Venue) -> None:
+        host = floor.office.chance.choice(venue.hosts)
+        place = CAGE if act == "correction" else table
+        floor.play_round(Aim(place, act, partial(blows.strike, venue, host, moment, blow)))
+
+    game = "" if act == "correction" else f" at {TABLES[table][0]}"
+    return Fault(kind, inject, f"{act}{game}, {moment} the commit")
+
+
+def _deck(chance: random.Random, moments: Iterator[Moment], tables: Iterator[str]) -> list[Fault]:
+    """Every kind of fault, in a random order."""
+    deck = [
+        _aimed(kind, blow, next(moments), act, next(tables))
+        for kind, blow in (
+            ("service killed", blows.kill_service),
+            ("PostgreSQL killed", blows.kill_postgres),
+        )
+        for act in _ACTS
+    ]
+    deck += [
+        _aimed(kind, blow, moment, act, next(tables))
+        for kind, blow in (
+            ("database line cut", blows.cut_database_line),
+            ("client dropped", blows.drop_client),
+            ("duplicates to both services", blows.send_duplicates),
+        )
+        for moment, act in zip(_MOMENTS, chance.sample(_ACTS, 2), strict=True)
+    ]
+    for kind, blow, moment in (
+        ("failover", blows.fail_over, next(moments)),
+        ("failover past an unreplicated commit", blows.fail_over_unreplicated, _MOMENTS[0]),
+    ):
+        deck.append(_aimed(kind, blow, moment, chance.choice(_ACTS), next(tables)))
+    for kind, kill, moment in (
+        ("follower killed", blows.kill_follower, next(moments)),
+        ("sealer killed", blows.kill_sealer, next(moments)),
+        ("rebuild killed", blows.kill_rebuild, _MOMENTS[0]),
+    ):
+        deck.append(Fault(kind, partial(kill, moment=moment), f"batch, {moment} the commit"))
+    deck.append(Fault("restored with the WAL", drills.restore_with_wal))
+    deck.append(Fault(_LOSS, drills.restore_without_wal))
+    chance.shuffle(deck)
+    return deck
+
+
+def deal(seed: int) -> Iterator[Fault]:
+    """Deck after deck. Each has an odd number of moments to choose, so the next has the others."""
+    chance = random.Random(seed)
+    moments = cycle(chance.sample(_MOMENTS, 2))
+    while True:
+        yield from _deck(chance, moments, cycle(chance.sample(list(TABLES), len(TABLES))))
+
+
+DECK = len(_deck(random.Random(0), cycle(_MOMENTS), cycle(TABLES)))
+
+
+def run(floor: Floor, venue: Venue, faults: int, tell: Callable[[str], None]) -> dict[str, Any]:
+    dealt = list(islice(deal(venue.seed), faults))
+    procedures = {faults // 3: drills.rotate_keys, 2 * faults // 3: drills.upgrade}
+    floor.play_round()
+    for number, fault in enumerate(dealt):
+        if procedure := procedures.get(number):
+            tell(procedure.__name__.replace("_", " "))
+            procedure(floor, venue)
+            venue.await_ready()
+        tell(f"{number + 1}. {fault.kind}{': ' * bool(fault.landing)}{fault.landing}")
+        fault.inject(floor, venue)
+        venue.await_ready()
+    tell("read from the replica")
+    drills.read_from_replica(floor, venue)
+    tell("audit")
+    kinds = Counter(sorted(fault.kind for fault in dealt))
+    landings = Counter(sorted(fault.landing for fault in dealt if fault.landing))
+    return {"faults": kinds, "landings": landings} | judge(floor, venue, kinds[_LOSS])

@@ -1,0 +1,52 @@
+"""A venue set up as docs/operations.md says: two services, a primary and a standby."""
+
+import json
+import shutil
+from contextlib import ExitStack
+from pathlib import Path
+
+from psycopg import sql
+
+from .hosts import Host
+from .journal import Client, Journal
+from .postgres import OWNER, Pair
+
+SERVICE, AUDITOR = "croupier_service", "croupier_auditor"
+
+
+class Venue:
+    def __init__(self, seed: int, folder: Path, stack: ExitStack) -> None:
+        self.seed, self.folder, self.journal = seed, folder, Journal()
+        self.pair = pair = Pair(folder / "postgres", folder / "postgres.log", stack)
+        self.hosts = [Host(name, pair.url(SERVICE), folder, stack) for name in ("north", "south")]
+        self.reporter = Host("reporter", "", folder, stack)
+        #: An auditor's machine, which never has the venue's keys.
+        self.outsider = Host("outsider", "", folder, stack)
+        first, owner = self.hosts[0], pair.url(OWNER)
+        charter = ("--currency", "EUR", "--time-zone", "UTC", "--simulation", "--format", "json")
+        created = first.run("venue", "create", "Faults", *charter, url=owner)
+        self.administrator: str = json.loads(created)["token"]
+        for login, role in ((SERVICE, "application"), (AUDITOR, "auditor")):
+            with pair.primary.connect() as connection:
+                create = sql.SQL("CREATE ROLE {} LOGIN PASSWORD {}")
+                connection.execute(create.format(sql.Identifier(login), pair.password))
+            first.run("db", "admit", login, "--role", role, url=owner)
+        self.copy_keys(first.home, self.hosts[1].home)
+        for host in self.hosts:
+            host.serve()
+        self.await_ready()
+
+    def client(self, name: str) -> Client:
+        return Client(name, self.seed, self.hosts, self.journal)
+
+    def await_ready(self) -> None:
+        for host in self.hosts:
+            host.await_ready()
+
+    def copy_keys(self, source: Path, target: Path) -> None:
+        """From one home to another, leaving alone the keys that are there."""
+        for key in source.glob("venues/*/keys/*.key"):
+            copy = target / key.relative_to(source)
+            if not copy.exists():
+                copy.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
+                shutil.copy(key, copy)

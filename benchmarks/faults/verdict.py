@@ -1,0 +1,101 @@
+"""The checks at the end of a run, and the proof that they can fail."""
+
+from collections import Counter
+from collections.abc import Iterator
+from dataclasses import replace
+from typing import Any
+
+from .audit import (
+    Finding,
+    Logged,
+    balances,
+    cents,
+    check_commands,
+    check_money,
+    check_stakes,
+    read_log,
+)
+from .cards import check_cards
+from .drills import verified
+from .floor import TABLES, Floor
+from .journal import Journal
+from .postgres import SQL
+from .venue import Venue
+
+_SENT_AGAIN = 100
+
+
+def _audit(journal: Journal, log: list[Logged], shown: dict[str, int]) -> Iterator[Finding]:
+    yield from check_commands(journal, log)
+    yield from check_stakes(log)
+    yield from check_money(journal, log, shown)
+    yield from check_cards(journal, log)
+
+
+def _spoiled(log: list[Logged]) -> dict[str, list[Logged]]:
+    """Copies of the log, each with one fault planted, by the finding that it must cause."""
+
+    def last(name: str) -> Logged:
+        return next(event for event in reversed(log) if event.name == name)
+
+    bet, stake, card = last("table.bet_placed"), last("table.stake_lost"), last("table.card_shown")
+    other = replace(card, data=card.data | {"card": "Ah" if card.data["card"] != "Ah" else "Kd"})
+    return {
+        "lost": [event for event in log if event.command != bet.command],
+        "doubled": [*log, bet],
+        "stranded": [event for event in log if event is not stake],
+        "redrawn": [other if event is card else event for event in log],
+        "miscounted": [*log, last("corrections.adjustment_posted")],
+    }
+
+
+def _reported(floor: Floor) -> Iterator[dict[str, Any]]:
+    cursor = ""
+    while cursor is not None:
+        after = f"&cursor={cursor}" if cursor else ""
+        page = floor.office.get(floor.supervisor, f"reports/trial-balance?limit=1000{after}")
+        yield from page["items"]
+        cursor = page["next"]
+
+
+def judge(floor: Floor, venue: Venue, losses: int) -> dict[str, Any]:
+    journal, office = venue.journal, floor.office
+    floor.close()
+    for entry in office.chance.sample(journal.entries, _SENT_AGAIN):
+        entry.hear(entry.send(office.chance.choice(venue.hosts)))
+    accounts = [office.get(floor.cashier, f"accounts/{name}") for name in floor.customers]
+    shown = {one["customer"]: cents(one["balance"]) - cents(one["debt"]) for one in accounts}
+    reported = {row["account"]: cents(row["closing"]) for row in _reported(floor)}
+    for host in venue.hosts:
+        host.stop()
+    with venue.pair.primary.connect() as connection:
+        log = read_log(connection.execute(SQL["log"]))
+
+    findings = list(_audit(journal, log, shown))
+    if reported != dict(balances(log)):
+        findings.append(("miscounted", "the trial balance differs from the log's transfers"))
+    result = verified(venue.hosts[0])
+    breaks = [note for note in result["notes"] if note["code"] == "loss_recorded"]
+    if len(breaks) != losses or result["sealed"] != result["position"]:
+        findings.append(("verify", f"expected {losses} breaks and all sealed, in {result}"))
+    for host in (*venue.hosts, venue.reporter, venue.outsider):
+        if "Traceback" in (said := host.log.read_text()) or '"traceback"' in said:
+            findings.append(("traceback", f"{host.log.name} has a traceback"))
+    planted = {
+        kind: next((where for found, where in _audit(journal, copy, shown) if found == kind), None)
+        for kind, copy in _spoiled(log).items()
+    }
+    findings += [("blind", f"a planted {kind}") for kind, where in planted.items() if not where]
+    settled = (event.table for event in log if event.name == "table.coup_settled")
+    return {
+        "commands": len(journal.entries),
+        "sent_again": sum(entry.sendings > 1 for entry in journal.entries),
+        "refused": sum(not entry.accepted for entry in journal.entries),
+        "forfeited": len(journal.forfeited),
+        "events": len(log),
+        "coups": dict(Counter(TABLES[table][0] for table in settled)),
+        "corrections": sum(event.name == "corrections.approved" for event in log),
+        "breaks_reported": len(breaks),
+        "planted": planted,
+        "findings": [f"{kind}: {where}" for kind, where in findings],
+    }
