@@ -20,6 +20,13 @@ Parameters = Mapping[str, Any] | Sequence[Any] | None
 _POOL_SIZE = 24
 _CONNECT_SECONDS = 10
 _STREAMED_ROWS = 2000
+#: A host that loses power closes nothing, and the system's defaults would wait for hours.
+_SILENCE = {
+    "keepalives_idle": 10,
+    "keepalives_interval": 5,
+    "keepalives_count": 4,
+    "tcp_user_timeout": 30_000,
+}
 
 
 class NotPermitted(Unavailable):
@@ -59,7 +66,7 @@ def parameters_of(url: str) -> dict[str, Any]:
             "bad_database_url", "CROUPIER_DATABASE_URL must look like postgresql://user@host/name"
         ) from None
     defaults = {"connect_timeout": _CONNECT_SECONDS, "application_name": "croupier"}
-    return {**defaults, **given, "client_encoding": "UTF8"}
+    return {**defaults, **_SILENCE, **given, "client_encoding": "UTF8"}
 
 
 def connect(url: str, schema: str | None = None) -> Connection:
@@ -83,6 +90,14 @@ def _prepare(connection: Connection, schema: str | None) -> None:
     )
 
 
+def _is_alive(connection: Connection) -> bool:
+    try:
+        connection.execute(b"", prepare=False)
+    except psycopg.OperationalError:
+        connection.close()
+    return not connection.closed
+
+
 class Database(PostgresDatastore):
     """eventsourcing's datastore, opened from a whole URL. Rows are tuples unless asked for."""
 
@@ -97,7 +112,6 @@ class Database(PostgresDatastore):
             connect_timeout=_CONNECT_SECONDS,
             pool_size=1,
             max_overflow=_POOL_SIZE - 1,
-            pre_ping=True,
             schema=schema,
             originator_id_type="text",
         )
@@ -116,8 +130,13 @@ class Database(PostgresDatastore):
     def get_connection(self) -> Iterator[Connection]:
         with translated():
             self.pool.open()
-            with self.pool.connection() as connection:
-                yield connection
+            # The pool's own check backs off after each dead connection, so a handful left by a
+            # restart would use up its time limit while the server is well.
+            for left in range(_POOL_SIZE, -1, -1):
+                with self.pool.connection() as connection:
+                    if not left or _is_alive(connection):
+                        yield connection
+                        return
 
     def connect(self) -> Connection:
         """A connection outside the pool, for a writer or a long read."""
