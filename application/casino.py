@@ -116,7 +116,7 @@ class Casino(Reader):
                 self._note("sign_in_refused", claim.holder)
             raise
         with suppress(Unavailable):
-            session._note("sign_in", f"token {claim.number}")
+            session.do(RecordAccess(activity="sign_in", subject=f"token {claim.number}"))
             self._has_written = True
         return session
 

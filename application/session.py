@@ -1,5 +1,6 @@
 """Acting as one member of staff or one customer."""
 
+import logging
 import secrets
 from concurrent.futures import Future
 from itertools import count
@@ -7,6 +8,7 @@ from itertools import count
 from ..domain.access import Activity
 from ..domain.refusal import BadInput, Refusal
 from ..domain.table.state import Table
+from ..infrastructure.errors import Unavailable
 from .access import RecordAccess
 from .allowed import allowed
 from .batch import Job, command_id
@@ -20,6 +22,8 @@ from .views import View, table_view
 from .writer import Writer
 
 MAX_KEY_LENGTH = 255
+
+_log = logging.getLogger("croupier.access")
 
 
 class Session(Reader):
@@ -49,7 +53,15 @@ class Session(Reader):
         raise Denied("forbidden", why)
 
     def _note(self, activity: Activity, subject: str) -> None:
-        self.do(RecordAccess(activity=activity, subject=subject))
+        """On a replica, or after a loss, no retry could record it, and reading must go on."""
+        try:
+            self.do(RecordAccess(activity=activity, subject=subject))
+        except Unavailable as error:
+            if error.code not in ("database_forbids", "history_lost"):
+                raise
+            _log.warning(
+                "%s %s by %s was not recorded (%s)", activity, subject, self.name, error.code
+            )
 
     def actor(self) -> Actor:
         return authenticate(self._claim, self._context.aggregates.load)
