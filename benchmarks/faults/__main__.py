@@ -19,7 +19,7 @@ from .schedule import DECK, run
 from .venue import Venue
 from .waiting import ENDING, Failure, end
 
-_LOG_LINES_SHOWN = 25
+_LOG_LINES_SHOWN = 12
 
 
 def _interrupt(number: int, frame: FrameType | None) -> None:

@@ -5,9 +5,11 @@ import shutil
 from functools import partial
 from typing import Any
 
+from croupier.infrastructure.keys import PURPOSES
+
 from .blows import Held, strike
 from .floor import Aim, Floor
-from .hosts import Host
+from .hosts import Host, output_of
 from .journal import Entry
 from .postgres import OWNER
 from .venue import AUDITOR, SERVICE, Venue
@@ -55,14 +57,14 @@ def restore_with_wal(floor: Floor, venue: Venue) -> None:
 
 def restore_without_wal(floor: Floor, venue: Venue) -> None:
     """A round is lost for good. The services stay up, with all that they remember of it."""
-    office, journal, (first, second) = floor.office, venue.journal, venue.hosts
+    office, journal, first = floor.office, venue.journal, venue.hosts[0]
     open_coup = floor.leave_a_stake("T1")
     venue.pair.back_up()
     entries, looks, recent = len(journal.entries), len(journal.looks), floor.recent
     floor.play_round()
     kept = venue.folder / "kept.note"
-    kept.write_text(first.run("checkpoint"), encoding="utf-8")
-    second.run("checkpoint")
+    for sealing in [host.launch("checkpoint") for host in venue.hosts]:
+        kept.write_text(output_of(sealing), encoding="utf-8")
     venue.pair.restore(with_wal=False)
     journal.forfeited += journal.entries[entries:]
     del journal.entries[entries:], journal.looks[looks:]
@@ -75,6 +77,7 @@ def restore_without_wal(floor: Floor, venue: Venue) -> None:
         require(reply and reply.body.get("code") == "history_lost", f"a loss would show: {reply}")
         view = office.get(floor.supervisor, "tables/T1", host)
         require(view["coup"] == open_coup, "reading would go on, from the restored log")
+        office.get(floor.supervisor, "reports/daily", host)
     require("log_cut" in _codes(verified(first, status=1)["findings"]), "verify would find the cut")
 
     fields = {"reason": "Simulated restore", "checkpoint": kept.read_text(encoding="utf-8")}
@@ -91,8 +94,8 @@ def restore_without_wal(floor: Floor, venue: Venue) -> None:
 def rotate_keys(floor: Floor, venue: Venue) -> None:
     """Every key is replaced in mid-shoe, and the services restart in turn while play goes on."""
     first, second = venue.hosts
-    for purpose in ("tag", "shoe", "request", "seal"):
-        first.run("keys", "rotate", purpose)
+    for rotation in [first.launch("keys", "rotate", purpose) for purpose in PURPOSES]:
+        output_of(rotation)
     venue.copy_keys(first.home, second.home)
     for host in venue.hosts:
         floor.play_round(meanwhile=partial(_restart, host))

@@ -41,6 +41,13 @@ def kill(process: subprocess.Popen[Any]) -> None:
         process.wait()
 
 
+def output_of(process: subprocess.Popen[str], status: int = 0) -> str:
+    printed, _ = process.communicate(timeout=5 * PATIENCE_SECONDS)
+    said = f"{process.args!s} would exit {status}, not {process.returncode}"
+    require(process.returncode == status, f"{said}: {printed[:2000]}")
+    return printed
+
+
 class Host:
     def __init__(self, name: str, url: str, folder: Path, stack: ExitStack) -> None:
         self.name, self.url, self._stack = name, url, stack
@@ -73,11 +80,7 @@ class Host:
         return process
 
     def run(self, *words: str, url: str | None = None, token: str = "", status: int = 0) -> str:
-        process = self.launch(*words, url=url, token=token)
-        printed, _ = process.communicate(timeout=5 * PATIENCE_SECONDS)
-        said = f"`croupier {' '.join(words)}` would exit {status}, not {process.returncode}"
-        require(process.returncode == status, f"{said}: {printed[:2000]}")
-        return printed
+        return output_of(self.launch(*words, url=url, token=token), status)
 
     def serve(self, *, verifying: bool = False) -> None:
         options = ("--port", str(self._port), "--seal-every", "1")

@@ -7,7 +7,7 @@ from pathlib import Path
 
 from psycopg import sql
 
-from .hosts import Host
+from .hosts import Host, output_of
 from .journal import Client, Journal
 from .postgres import OWNER, Pair
 
@@ -26,11 +26,14 @@ class Venue:
         charter = ("--currency", "EUR", "--time-zone", "UTC", "--simulation", "--format", "json")
         created = first.run("venue", "create", "Faults", *charter, url=owner)
         self.administrator: str = json.loads(created)["token"]
+        admissions = []
         for login, role in ((SERVICE, "application"), (AUDITOR, "auditor")):
             with pair.primary.connect() as connection:
                 create = sql.SQL("CREATE ROLE {} LOGIN PASSWORD {}")
                 connection.execute(create.format(sql.Identifier(login), pair.password))
-            first.run("db", "admit", login, "--role", role, url=owner)
+            admissions.append(first.launch("db", "admit", login, "--role", role, url=owner))
+        for admission in admissions:
+            output_of(admission)
         self.copy_keys(first.home, self.hosts[1].home)
         for host in self.hosts:
             host.serve()

@@ -75,7 +75,7 @@ def judge(floor: Floor, venue: Venue, losses: int) -> dict[str, Any]:
     if reported != dict(balances(log)):
         findings.append(("miscounted", "the trial balance differs from the log's transfers"))
     result = verified(venue.hosts[0])
-    breaks = [note for note in result["notes"] if note["code"] == "loss_recorded"]
+    breaks = [note for note in result["notes"] if note["code"] == "recorded_loss"]
     if len(breaks) != losses or result["sealed"] != result["position"]:
         findings.append(("verify", f"expected {losses} breaks and all sealed, in {result}"))
     for host in (*venue.hosts, venue.reporter, venue.outsider):
