@@ -1,5 +1,6 @@
 """Measuring commands, verification and rebuilding, in a venue that is thrown away."""
 
+import gc
 import multiprocessing
 import secrets
 import tempfile
@@ -7,6 +8,7 @@ from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import ProcessPoolExecutor, ThreadPoolExecutor
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass
+from functools import partial
 from pathlib import Path
 from threading import Barrier, BrokenBarrierError, Event
 from time import perf_counter
@@ -23,6 +25,7 @@ from ...infrastructure.settings import Settings
 from .. import commands as c
 from .. import venues
 from ..casino import Casino
+from ..context import Clock
 from ..tokens import claim_of
 from ..views import View
 
@@ -83,7 +86,7 @@ class Caller:
 
 
 @contextmanager
-def throwaway(settings: Settings) -> Iterator[Floor]:
+def throwaway(settings: Settings, clock: Clock | None = None) -> Iterator[Floor]:
     """In a database of its own where the login may make one, so that no real venue notices."""
     url, name = settings.url(), f"bench_{secrets.token_hex(4)}"
     with connect(url) as connection, tempfile.TemporaryDirectory(prefix="croupier-") as home:
@@ -93,7 +96,13 @@ def throwaway(settings: Settings) -> Iterator[Floor]:
             url = make_conninfo(url, dbname=name)
         try:
             casino, token = Casino.create(
-                name, currency="EUR", time_zone="UTC", simulation=True, home=home, database_url=url
+                name,
+                currency="EUR",
+                time_zone="UTC",
+                simulation=True,
+                home=home,
+                database_url=url,
+                clock=clock,
             )
             with casino:
                 yield Floor(casino, token)
@@ -102,10 +111,13 @@ def throwaway(settings: Settings) -> Iterator[Floor]:
             connection.execute(sql.SQL("DROP DATABASE IF EXISTS {} WITH (FORCE)").format(database))
 
 
-def _play(venue: Settings, callers: Sequence[Caller], seconds: float, start: Barrier) -> int:
+def _play(
+    opened: Callable[[], Casino], callers: Sequence[Caller], seconds: float, start: Barrier
+) -> int:
     """One process's callers, each a thread. A first coup loads its table, and is not counted."""
+    gc.set_threshold(20_000)  # As `croupier serve` does.
     try:
-        with Casino.open(venue.venue, home=venue.home, database_url=venue.database_url) as casino:
+        with opened() as casino:
             games = [caller.coups(casino) for caller in callers]
             for game in games:
                 next(game)
@@ -136,8 +148,12 @@ def rate(
 ) -> int:
     """Commands a second, with the callers shared among processes as among services."""
     context, spawning = casino._context, multiprocessing.get_context("spawn")
-    venue = Settings(
-        home=context.settings.home, database_url=context.database.url, venue=context.charter.name
+    venue = partial(
+        Casino.open,
+        context.charter.name,
+        home=context.settings.home,
+        database_url=context.database.url,
+        clock=context._clock,
     )
     with spawning.Manager() as manager, ProcessPoolExecutor(processes, spawning) as pool:
         start = manager.Barrier(processes + 1, timeout=seconds + _SET_UP_SECONDS)
