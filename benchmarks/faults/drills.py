@@ -9,7 +9,7 @@ from croupier.infrastructure.keys import PURPOSES
 
 from .blows import Held, strike
 from .floor import Aim, Floor
-from .hosts import Host, output_of
+from .hosts import Host, output_of, reply_of
 from .journal import Entry
 from .postgres import OWNER
 from .venue import AUDITOR, SERVICE, Venue
@@ -140,6 +140,8 @@ def read_from_replica(floor: Floor, venue: Venue) -> None:
     probe = Entry(token, "on-the-replica", "table.resume", {"table": "T1"})
     reply = probe.hear(probe.send(reporter))
     require(reply and reply.body["code"] == "database_forbids", "a replica would take no command")
+    reply = reply_of(reporter.send(f"/v1/coups/{floor.recent[0]}/evidence", token))
+    require(reply and reply.body["code"] == "database_forbids", "a replica would seal no pack")
 
     floor.play_round(meanwhile=lambda: verified(venue.outsider, url=auditor))
     result = until(

@@ -1,0 +1,57 @@
+"""A short run of the fault simulation, in which every kind of fault strikes real processes."""
+
+import json
+import os
+import subprocess
+import sys
+from contextlib import suppress
+from pathlib import Path
+
+import pytest
+
+from support.outside import REPOSITORY
+
+pytestmark = pytest.mark.skipif(sys.platform != "linux", reason="the simulation needs Linux")
+
+
+def processes_in(folder):
+    """Croupier's have their home there, and PostgreSQL's work there."""
+    for process in Path("/proc").glob("[0-9]*"):
+        with suppress(OSError):
+            if (process / "cwd").readlink().is_relative_to(folder) or (
+                f"CROUPIER_HOME={folder}".encode() in (process / "environ").read_bytes()
+            ):
+                yield process.name
+
+
+def test_no_fault_loses_doubles_strands_or_redraws_anything(tmp_path):
+    done = subprocess.run(
+        [sys.executable, "-m", "benchmarks.faults", "--seed", "1"],
+        cwd=REPOSITORY,
+        env=os.environ | {"TMPDIR": str(tmp_path)},
+        capture_output=True,
+        text=True,
+    )
+
+    assert done.returncode == 0, done.stdout + done.stderr
+    result = json.loads(done.stdout)
+    assert result["findings"] == []
+    assert result["faults"] == {
+        "service killed": 3,
+        "PostgreSQL killed": 3,
+        "database line cut": 2,
+        "client dropped": 2,
+        "duplicates to both services": 2,
+        "follower killed": 1,
+        "rebuild killed": 1,
+        "sealer killed": 1,
+        "failover": 1,
+        "failover past an unreplicated commit": 1,
+        "restored with the WAL": 1,
+        "restored without the WAL": 1,
+    }
+    assert set(result["coups"]) == {"punto_banco", "chemin_de_fer", "banque"}
+    assert result["breaks_reported"] == 1
+    caught = {kind for kind, finding in result["planted"].items() if finding}
+    assert caught == {"lost", "doubled", "stranded", "redrawn", "miscounted"}
+    assert list(processes_in(tmp_path)) == list(tmp_path.iterdir()) == []
