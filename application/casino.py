@@ -109,7 +109,7 @@ class Casino(Reader):
         claim = claim_of(token)
         session = Session(self._context, self._writer, claim)
         try:
-            session.actor()
+            session._actor()
         except BadToken:
             known = self._context.aggregates.load(holder_kind(claim.holder), claim.holder).version
             if known and self._failures.admit(claim.holder):
@@ -149,5 +149,5 @@ class Casino(Reader):
     def _read_as(self, token: str) -> None:
         """Record later look-ups and exports under this token's holder."""
         session = Session(self._context, self._writer, claim_of(token))
-        session.actor()
+        session._actor()
         self._reading_as = session

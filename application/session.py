@@ -41,7 +41,7 @@ class Session(Reader):
         return self._claim.holder
 
     def _permit(self, reading: str, about: str | None = None) -> str | None:
-        actor, (_, roles) = self.actor(), READING[reading]
+        actor, (_, roles) = self._actor(), READING[reading]
         only = actor.name if CUSTOMER in actor.roles else None
         if not actor.roles & roles:
             why = f"reading {reading} needs the role {' or '.join(sorted(roles))}"
@@ -63,7 +63,7 @@ class Session(Reader):
                 "%s %s by %s was not recorded (%s)", activity, subject, self.name, error.code
             )
 
-    def actor(self) -> Actor:
+    def _actor(self) -> Actor:
         return authenticate(self._claim, self._context.aggregates.load)
 
     def do(self, command: Command, key: str | None = None) -> Answer:
@@ -89,13 +89,13 @@ class Session(Reader):
     def allowed(self, table: str) -> list[View]:
         """The commands that this person could send to a table now, given the cards they hold."""
         self._permit("tables")
-        actor = self.actor()
+        actor = self._actor()
         with self._context.tables.current(table) as state:
             return allowed(self._context, state, actor, for_themselves=True)
 
-    def table_with_allowed(self, table: str) -> View:
+    def _table_with_allowed(self, table: str) -> View:
         """The table's view and ``allowed``, both of the same moment."""
-        only, actor = self._permit("tables"), self.actor()
+        only, actor = self._permit("tables"), self._actor()
         with self._context.tables.current(table) as state:
             options = allowed(self._context, state, actor, for_themselves=True)
             return table_for(only, table_view(self._context, state)) | {"allowed": options}

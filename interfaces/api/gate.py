@@ -85,7 +85,7 @@ class Gate:
     async def _signed_in(self, digest: str, token: str) -> Session:
         if session := self._sessions.get(digest):
             try:
-                await run_in_threadpool(session.actor)
+                await run_in_threadpool(session._actor)
             except BadToken:
                 self._sessions.pop(digest, None)
                 raise

@@ -38,7 +38,7 @@ def list_tables(caller: Caller, cursor: Cursor = None, limit: Limit = DEFAULT_LI
 def show_table(caller: Caller, table: TableName, at: _At = None, version: _Version = None) -> View:
     """A table, with whose turn it is and, as `allowed`, what the caller may do now."""
     if at is None and version is None:
-        return caller.table_with_allowed(table)
+        return caller._table_with_allowed(table)
     return caller.table(table, at=at, version=version) | {"allowed": []}
 
 
