@@ -34,7 +34,8 @@ _log = logging.getLogger("croupier.commands")
 class Job:
     command: Command
     claim: Claim
-    #: The command's id, which derives from the actor and their idempotency key.
+    #: The idempotency key, which is never stored, and the id that derives from it and the actor.
+    key: str
     id: str
     received: datetime
     future: Future[Answer] = field(default_factory=Future)
@@ -114,7 +115,7 @@ class Batch:
             self._read[Receipt.stream_of(job.id)] = 0
             now = context.now()
             day = max(self.day, context.calendar.day_of(now))
-            work = Work(context, self._load, actor, job.id, job.received, day)
+            work = Work(context, self._load, actor, job.id, job.received, day, job.key)
             if not command.leaves_receipt:
                 answer = command.decide(work)
                 self._keep(work, now)
@@ -125,7 +126,7 @@ class Batch:
             raise BadInput("key_reused", "this idempotency key was used for another request")
         if receipt.refused:
             raise Refusal(receipt.refused, str(receipt.answer["message"]))
-        return command.reveal(dict(receipt.answer), context.keys.key("request", key_id), job.id)
+        return command.reveal(dict(receipt.answer), context.keys.key("request", key_id), job.key)
 
     def _carry_out(self, job: Job, work: Work, now: datetime) -> CommandAnswered:
         command, refused = job.command, None
@@ -141,11 +142,15 @@ class Batch:
                 command.note_refusal(work, refusal)
                 refused, answer = refusal.code, {"message": refusal.message}
             receipt = CommandAnswered(
-                name=command.name, request=request, refused=refused, answer=answer
+                name=command.name,
+                token=job.claim.number or None,
+                request=request,
+                refused=refused,
+                answer=answer,
             )
         except Denied:
             self._undo(work)
-            work.note_access("denied", command.name)
+            work.note_access("denied", " ".join([command.name, *command.subjects()]))
             self._keep(work, now)
             raise
         except BaseException:

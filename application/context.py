@@ -4,13 +4,14 @@ import random
 import re
 import secrets
 from collections.abc import Callable
-from datetime import UTC, datetime
+from datetime import UTC, datetime, timedelta
 from functools import cached_property
 from importlib.metadata import version
 
 from ..domain.refusal import BadInput
 from ..domain.venue import VenueCreated
-from ..infrastructure.database import Database
+from ..infrastructure.database import Connection, Database
+from ..infrastructure.errors import Unavailable
 from ..infrastructure.keys import Keyring
 from ..infrastructure.records import Records
 from ..infrastructure.seeds import SeedVault
@@ -23,6 +24,7 @@ from .live_tables import LiveTables
 Clock = Callable[[], datetime]
 
 SOFTWARE = version("croupier")
+_MOST_AHEAD = timedelta(minutes=5)
 
 
 def wall_clock() -> datetime:
@@ -78,6 +80,17 @@ class Context:
 
     def now(self) -> datetime:
         return self._clock().astimezone(UTC)
+
+    def require_true_clock(self, connection: Connection) -> None:
+        """The gaming day never runs backwards, so one host's wrong date would last for ever."""
+        if not self.charter.simulation:
+            [(there,)] = connection.execute(b"SELECT clock_timestamp()").fetchall()
+            if self.now() - there > _MOST_AHEAD:
+                raise Unavailable(
+                    "clock_ahead",
+                    f"this host's clock says {self.now():%F %R} UTC and the database's "
+                    f"{there:%F %R}; put the wrong one right",
+                )
 
     def local(self, time: datetime) -> str:
         """RFC 3339, with the venue's offset."""

@@ -86,7 +86,8 @@ Reference = Annotated[
     str,
     Field(
         pattern=r"^[A-Za-z0-9][A-Za-z0-9._/:#-]{0,63}$",
-        description="A slip, serial or bank reference: up to 64 letters, digits and ._/:#-",
+        description="A slip, serial or bank reference: up to 64 letters, digits and ._/:#-. "
+        "It can never be erased, so give no card or account number.",
     ),
 ]
 Line = Annotated[

@@ -7,7 +7,7 @@ _ANYONE = _OVERSEERS | {"dealer", "cashier", "administrator", CUSTOMER}
 
 #: What each kind of reading covers, and the roles that allow it. A customer sees only their own.
 READING: dict[str, tuple[str, frozenset[str]]] = {
-    "venue": ("The venue's settings, and its public key", _ANYONE),
+    "venue": ("The venue's settings, its public key and its latest checkpoint", _ANYONE),
     "tables": ("Tables, banks and table events", _OVERSEERS | {"dealer", CUSTOMER}),
     "accounts": ("An account's balance and standing", _OVERSEERS | {"cashier", CUSTOMER}),
     "identities": (
@@ -17,7 +17,7 @@ READING: dict[str, tuple[str, frozenset[str]]] = {
     "staff": ("Staff, their roles, and changes of rules and staff", _OVERSEERS | {"administrator"}),
     "coups": ("Coup records and replays", _OVERSEERS | {CUSTOMER}),
     "cases": ("Disputes and corrections", _OVERSEERS),
-    "proof": ("Shoes, evidence packs, checkpoints and verification", _OVERSEERS),
+    "proof": ("Shoes, evidence packs, sealing and verification", _OVERSEERS),
     "reports": ("Reports on money and play", _OVERSEERS),
     "statements": ("Customer statements", _OVERSEERS | {"cashier", CUSTOMER}),
     "access": ("The record of access", frozenset({"compliance", "auditor", "administrator"})),

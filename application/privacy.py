@@ -3,7 +3,9 @@
 from .views import View
 
 #: Events of which only the customer whom they name is told.
-PERSONAL = frozenset({"table.bought_in", "table.cashed_out", "table.bet_refused"})
+PERSONAL = frozenset(
+    {"table.bought_in", "table.cashed_out", "table.bet_refused", "table.call_refused"}
+)
 
 
 def table_for(customer: str | None, view: View) -> View:
@@ -18,3 +20,7 @@ def story_for(customer: str, story: View) -> View:
     steps = [s for s in story["steps"] if s["name"] not in PERSONAL or s["customer"] == customer]
     stacks = [stack for stack in story["stacks"] if stack["customer"] == customer]
     return story | {"steps": steps, "stacks": stacks}
+
+
+def without_exclusions(view: View) -> View:
+    return {name: "stood" if value == "excluded" else value for name, value in view.items()}

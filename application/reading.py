@@ -27,7 +27,7 @@ from .views import View
 A = TypeVar("A", bound=Aggregate)
 
 #: More than this many identities in one look-up are recorded as "many".
-_NAMED_LOOKUPS = 20
+_NAMED_LOOKUPS = 1000
 
 
 class Reader(ABC):
@@ -75,9 +75,10 @@ class Reader(ABC):
         version: int | None = None,
     ) -> View:
         """One tenure's bank: by default the table's latest at that time."""
-        self._permit("tables")
+        only = self._permit("tables")
         tenure = tenure or self._load(Table, table, at).tenures
-        return views.bank_view(self._context, self._load(Bank, f"{table}:{tenure}", at, version))
+        view = views.bank_view(self._context, self._load(Bank, f"{table}:{tenure}", at, version))
+        return privacy.without_exclusions(view) if only else view
 
     def account(self, customer: str) -> View:
         self._permit("accounts", customer.strip().upper())
@@ -143,7 +144,9 @@ class Reader(ABC):
             wanted = wanted.model_copy(update={"customer": only})
         report = run_report(self._context, definition, wanted)
         if export or definition.shows_identities:
-            self._note("export" if export else "identity_lookup", definition.name)
+            given = wanted.model_dump(mode="json", exclude_defaults=True)
+            subject = " ".join([definition.name, *(f"{k}={v}" for k, v in given.items())])
+            self._note("export" if export else "identity_lookup", subject)
         return report
 
     def checkpoint(self) -> str:
@@ -156,12 +159,12 @@ class Reader(ABC):
         self._permit("venue")
         return sealing.public_keys(self._context)
 
-    def evidence(self, coup: str) -> bytes:
+    def evidence(self, coup: str, *, checkpoint: str | None = None) -> bytes:
         """A coup's evidence pack, which is a zip. Taking it is recorded."""
         from .evidence.export import export  # Here, so that other commands start without Jinja2.
 
         self._permit("proof")
-        pack = export(self._context, coup)
+        pack = export(self._context, coup, checkpoint)
         self._note("export", f"evidence {coup.strip().upper()}")
         return pack
 

@@ -1,6 +1,7 @@
 """Acting as one member of staff or one customer."""
 
 import logging
+import re
 import secrets
 from concurrent.futures import Future
 from itertools import count
@@ -22,6 +23,7 @@ from .views import View, table_view
 from .writer import Writer
 
 MAX_KEY_LENGTH = 255
+_CUSTOMER = re.compile(r"C[0-9]{1,9}")
 
 _log = logging.getLogger("croupier.access")
 
@@ -49,7 +51,9 @@ class Session(Reader):
             why = "a customer's token reads only for that customer"
         else:
             return only
-        self._note("denied", reading)
+        self._note(
+            "denied", f"{reading} {about}" if about and _CUSTOMER.fullmatch(about) else reading
+        )
         raise Denied("forbidden", why)
 
     def _note(self, activity: Activity, subject: str) -> None:
@@ -84,7 +88,7 @@ class Session(Reader):
             raise BadInput(
                 "bad_key", f"an idempotency key is 1 to {MAX_KEY_LENGTH} printable characters"
             )
-        return Job(command, self._claim, command_id(self.name, key), self._context.now())
+        return Job(command, self._claim, key, command_id(self.name, key), self._context.now())
 
     def allowed(self, table: str) -> list[View]:
         """The commands that this person could send to a table now, given the cards they hold."""

@@ -7,7 +7,7 @@ from ..domain.events import Recorded
 from ..domain.refusal import NotFound
 from ..domain.table.state import Table
 from .context import Context
-from .privacy import PERSONAL
+from .privacy import PERSONAL, without_exclusions
 from .views import View
 
 #: Only the fields named here are told, so a new one stays private until somebody has thought.
@@ -47,9 +47,7 @@ def _told(context: Context, recorded: Recorded, customer: str | None) -> View:
     data = _outward(context, event.model_dump(mode="json"))
     if "rules" in type(event).model_fields:
         data["rules"] = presets.outward(event.rules, context.money)
-    if customer:
-        data = {name: "stood" if value == "excluded" else value for name, value in data.items()}
-    return view | {"data": data}
+    return view | {"data": without_exclusions(data) if customer else data}
 
 
 def _outward(context: Context, fields: dict[str, Any]) -> View:

@@ -68,9 +68,12 @@ def claim_of(token: str) -> Claim:
     return Claim(match[1], int(match[2]), digest_of(match[0]))
 
 
-def derive(key: bytes, command_id: str, holder: str, number: int) -> str:
-    """Derived and not drawn, so that a command sent again can give the same token unstored."""
-    fields = frame(b"croupier-token-v1", command_id.encode(), holder.encode(), b"%d" % number)
+def derive(key: bytes, idempotency_key: str, holder: str, number: int) -> str:
+    """Derived and not drawn, so that a command sent again can give the same token unstored.
+
+    The idempotency key is not in the log, so the log and the venue's keys do not give the token.
+    """
+    fields = frame(b"croupier-token-v1", idempotency_key.encode(), holder.encode(), b"%d" % number)
     secret = urlsafe_b64encode(hmac.digest(key, fields, "sha256")).decode().rstrip("=")
     return f"{holder}.{number}.{secret}"
 

@@ -65,7 +65,7 @@ def table_view(context: Context, table: Table) -> View:
             "banker": bank.banker,
             "seat": bank.seat,
             "balance": plain(bank.balance),
-            "open": bank.open,
+            "open_bank": bank.open,
         },
         "offer": offers
         and {"terms": offers.terms, "amount": offers.amount and plain(offers.amount)},
@@ -82,7 +82,7 @@ def table_view(context: Context, table: Table) -> View:
                 "seat": patron.seat,
                 "stack": plain(patron.stack),
                 "stakes": {spot: plain(stake) for spot, stake in patron.stakes.items()},
-                "absent": patron.leaving is not None,
+                "leaving": patron.leaving is not None,
             }
             for patron in game_of(table).order_of_play(table)
         ],

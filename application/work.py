@@ -31,6 +31,7 @@ class Work:
         command_id: str,
         received: datetime,
         day: date,
+        idempotency_key: str = "",
     ) -> None:
         self.context = context
         self.money = context.money
@@ -38,6 +39,7 @@ class Work:
         self.command_id = command_id
         self.received = received
         self.day = day
+        self.idempotency_key = idempotency_key
         self.events: list[tuple[Aggregate, int, Event]] = []
         self.texts: list[texts.Text] = []
         #: The hashes of texts to delete in the same save.

@@ -170,6 +170,8 @@ class Writer:
             if len(jobs) > 1 or not first:
                 batch.find_receipts(connection, jobs)
             outcomes = batch.decide(jobs)
+            if batch.day > self._day:
+                self._context.require_true_clock(connection)
             batch.commit(connection)
         except Conflict as conflict:
             self._cache.evict([*batch.written, *conflict.stale])

@@ -44,7 +44,8 @@ the code.
 {doing}
 
 - Nobody grants themselves a role, or takes away their own as administrator. An administrator can
-  still make a new member of staff and keep their token, so review the staff changes in the log.
+  still issue a token for anyone on the staff and keep it, so review `croupier report changes`.
+  Each command's receipt holds the number of the token that sent it.
 - A correction's approver is never the person who asked for it.
 - A dealer who is not also a supervisor acts only at the table to which they are assigned.
 
@@ -53,7 +54,8 @@ the code.
 {seeing}
 
 A customer sees any table, but no stack except their own, and face-down cards only while they hold
-them. They can list and replay only the coups in which they had a part.
+them. They can list and replay only the coups in which they had a part. To them, somebody who is
+excluded has simply stood.
 
 Reading, exporting and verifying from the command line or a `Casino` need no token: whoever has that
 much access to the database could read it anyway. [Storage](storage.md) has the database's roles.
@@ -62,12 +64,17 @@ much access to the database could read it anyway. [Storage](storage.md) has the 
 
 `venue create` prints the first administrator's token once, and `staff add` each person's first. A
 token is `HOLDER.NUMBER.SECRET`, and only its SHA-256 is stored. It lasts 365 days for staff and one
-day for a customer, unless `--days` says otherwise, and can be revoked at any time. Keep two
-administrators, or renew the one's token in time: nothing else can issue a token.
+day for a customer, unless `--days` says otherwise, and can be revoked at any time. It derives from
+a venue key and from the idempotency key of the command that issued it, so make that one
+unguessable. The command line and the library do unless you give your own.
+
+Keep two administrators. If none has a live token left, whoever holds the venue's keys can add one
+with `croupier venue recover`, which the log records as an act of `system`.
 
 ## The record of access
 
-`croupier report access` lists sign-ins, denied requests, identity look-ups and exports. An export
+`croupier report access` lists sign-ins, denied requests, identity look-ups and exports, with
+the ids and filters that each named (up to 1,000 customers, and then `many`). An export
 is an evidence pack, or a report in any form but a table on the terminal. With no token, the actor
 is `database` and the PostgreSQL login is given. Failed sign-ins are recorded up to ten an hour for
 each holder in each process. A reader who cannot write, such as the auditor role or a replica's

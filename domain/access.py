@@ -9,7 +9,7 @@ Activity = Literal["sign_in", "sign_in_refused", "denied", "identity_lookup", "e
 
 
 class AccessRecorded(Event):
-    """The only event of its stream. ``subject`` is an id, or a command's or report's name."""
+    """The only event of its stream. ``subject`` is ids, after any command's or report's name."""
 
     topic = "access.recorded"
 

@@ -19,6 +19,7 @@ from .table import shoe_events as shoe
 from .table.desk import Desk, objection
 
 E = TypeVar("E", bound=Event)
+R = TypeVar("R", bound=coup.StakeRefused)
 
 #: Refusals that the Account decides, of which the Table knows nothing.
 _ACCOUNT_CODES = ("customer_excluded", "account_closed")
@@ -64,8 +65,12 @@ def _bet(desk: Desk, e: coup.BetPlaced | coup.BetRefused) -> None:
     coups.place_bet(desk, e.coup, e.customer, e.spot, e.amount, e.received)
 
 
-def _refuse_bet(desk: Desk, event: coup.BetRefused) -> None:
-    refusal = objection(desk.table, desk.money, lambda probe: _bet(probe, event))
+def _call(desk: Desk, e: stake.BancoCalled | stake.CallRefused) -> None:
+    banked.call_banco(desk, e.coup, e.customer, e.call, e.received)
+
+
+def _refuse(desk: Desk, event: R, act: Callable[[Desk, R], None]) -> None:
+    refusal = objection(desk.table, desk.money, lambda probe: act(probe, event))
     if refusal is None:
         raise Refusal("bet_was_good", "the table should have taken this bet")
     code = event.code if event.code in _ACCOUNT_CODES else refusal.code
@@ -147,7 +152,7 @@ _begins(shoe.CardShown, lambda d, e: punto.show_cards(d, e.coup))
 _begins(shoe.CutCardReached, _cut_card)
 _begins(coup.CoupOpened, _open_coup)
 _begins(coup.BetPlaced, _bet)
-_begins(coup.BetRefused, _refuse_bet)
+_begins(coup.BetRefused, lambda d, e: _refuse(d, e, _bet))
 _begins(coup.StakeReturned, lambda d, e: coups.take_back(d, _coup_now(d), e.customer, e.spot))
 _begins(coup.BetsClosed, lambda d, e: coups.close_bets(d, e.coup))
 _begins(coup.CoupDecided, lambda d, e: coups.settle(d, e.coup))
@@ -158,7 +163,8 @@ _begins(tenure.OfferAccepted, lambda d, e: banked.take_bank(d, e.customer, e.amo
 _begins(tenure.OfferPassedOver, _skip)
 _begins(tenure.BankPassed, lambda d, e: banked.pass_bank(d, e.customer))
 _begins(tenure.BankAddedTo, lambda d, e: banked.add_to_bank(d, e.customer or "", e.amount))
-_begins(stake.BancoCalled, lambda d, e: banked.call_banco(d, e.coup, e.customer, e.call))
+_begins(stake.BancoCalled, _call)
+_begins(stake.CallRefused, lambda d, e: _refuse(d, e, _call))
 _begins(stake.CallWithdrawn, lambda d, e: banked.withdraw_call(d, e.coup, e.customer))
 _begins(stake.CoverDecided, _cover)
 _begins(stake.DrawDecided, _draw)

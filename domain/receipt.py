@@ -12,6 +12,8 @@ class CommandAnswered(Event):
     topic = "receipt.command_answered"
 
     name: str
+    #: The number of the actor's token that sent it. Null for Croupier's own acts.
+    token: int | None
     #: A keyed hash of the request, after the id of its key: ``1:9f3c…``.
     request: str
     #: The refusal's code, or null if the command was carried out.

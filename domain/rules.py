@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from decimal import Decimal
 from typing import Annotated, Literal, Self
 
-from pydantic import BeforeValidator, Field, ValidationInfo, model_validator
+from pydantic import BeforeValidator, Field, ValidationInfo, field_validator, model_validator
 
 from .cards import DECK
 from .events import Value
@@ -67,11 +67,18 @@ class CommonRules(Limits):
     """``minimum`` and ``maximum`` apply to one customer's stake on one spot."""
 
     preset: str
-    edition: int = EDITION
+    edition: int = Field(default=EDITION, ge=1)
     decks: Count = Field(ge=1, le=12)
     #: How many cards lie behind the cut card.
     cut_card: Count
     seats: Count = Field(ge=1, le=20)
+
+    @field_validator("edition")
+    @classmethod
+    def _known(cls, edition: int) -> int:
+        if edition > EDITION:
+            raise ValueError("this engine would not decide as that edition does")
+        return edition
 
     @property
     def physical_shoe(self) -> bool:

@@ -82,6 +82,8 @@ def _unreadable(event: str, error: KeyError | ValidationError) -> DamagedLog:
     first = error.errors()[0]
     if first["loc"] == ("schema",):
         return DamagedLog("newer_event", f"{event} has an unknown schema version; {upgrade}")
+    if first["loc"][-1:] == ("edition",):
+        return DamagedLog("newer_event", f"{event} has rules of an unknown edition; {upgrade}")
     where = ".".join(map(str, first["loc"])) or "body"
     return DamagedLog("unreadable_event", f"{event} cannot be read: {where[:80]}: {first['msg']}")
 

@@ -4,6 +4,7 @@ from pydantic_core import to_json
 
 from ..domain.corrections.events import CoupCorrected
 from ..domain.events import Recorded
+from ..domain.games.banked.coup_events import CallRefused
 from ..domain.table.coup_events import (
     BetRefused,
     BetsClosed,
@@ -11,6 +12,7 @@ from ..domain.table.coup_events import (
     CoupOpened,
     CoupSettled,
     CoupVoided,
+    StakeRefused,
 )
 from .projection import NULL, Handler, Projection, Rows, Sheet, stamp, table_of
 
@@ -29,6 +31,7 @@ class CoupIndex(Projection):
             CoupOpened.topic: _opened,
             BetsClosed.topic: _closed,
             BetRefused.topic: _refused,
+            CallRefused.topic: _refused,
             CoupSettled.topic: _settled,
             CoupVoided.topic: _voided,
             CoupCorrected.topic: _corrected,
@@ -58,7 +61,7 @@ def _closed(recorded: Recorded, event: BetsClosed, rows: Rows) -> None:
     _moment(recorded, event.coup, "closed", rows, event.dealer, event.supervisor, None, None)
 
 
-def _refused(recorded: Recorded, event: BetRefused, rows: Rows) -> None:
+def _refused(recorded: Recorded, event: StakeRefused, rows: Rows) -> None:
     # A bet that names another table's coup is no part of that coup's story.
     if event.coup.partition("-")[0] == table_of(recorded):
         _moment(recorded, event.coup, "bet_refused", rows, None, None, event.customer, event.code)

@@ -1,8 +1,11 @@
 """Commands of the games that a customer banks."""
 
+from typing import Any
+
 from pydantic import Field
 
 from ...domain.games.banked import acts as banked
+from ...domain.games.banked.coup_events import CallRefused
 from ...domain.games.banque import acts as banque
 from ...domain.table.desk import Desk
 from ...domain.table.state import CallKind
@@ -10,7 +13,7 @@ from ..fields import Amount, CustomerId
 from ..work import Work
 from .at_table import OnCoup, OnTable
 from .command import FLOOR
-from .play import ByPunter
+from .play import ByPunter, Staking
 from .tables import ByCustomer
 
 
@@ -97,7 +100,7 @@ class CloseAuction(OnTable):
         banque.close_auction(desk)
 
 
-class CallBanco(ByPunter):
+class CallBanco(Staking):
     """Offer to match the bank. The close decides between callers, and suivi needs no claiming."""
 
     name = "coup.banco"
@@ -107,7 +110,10 @@ class CallBanco(ByPunter):
     )
 
     def act(self, work: Work, desk: Desk) -> None:
-        banked.call_banco(desk, self.coup, self.customer, self.call)
+        banked.call_banco(desk, self.coup, self.customer, self.call, work.received)
+
+    def refused(self, work: Work, **circumstances: Any) -> CallRefused:
+        return CallRefused(call=self.call, **circumstances)
 
 
 class WithdrawCall(ByPunter):

@@ -19,6 +19,8 @@ CASHIER = frozenset({"cashier"})
 COMPLIANCE = frozenset({"compliance"})
 ADMINISTRATOR = frozenset({"administrator"})
 
+#: The fields that say what a command is about, the most particular first.
+SUBJECTS = ("correction", "dispute", "coup", "shoe", "transfer", "table", "customer", "staff")
 _CANONICAL = json.JSONEncoder(sort_keys=True, separators=(",", ":"), check_circular=False)
 
 
@@ -38,6 +40,10 @@ class Command(Request):
         fields = self.model_dump(mode="json", exclude_defaults=True)
         return _CANONICAL.encode(fields).encode()
 
+    def subjects(self) -> list[str]:
+        """The ids that it names."""
+        return [named for field in SUBJECTS if (named := getattr(self, field, None))]
+
     def authorise(self, work: Work) -> None:
         actor = work.actor
         if SYSTEM in actor.roles:
@@ -55,6 +61,6 @@ class Command(Request):
     def note_refusal(self, work: Work, refusal: Refusal) -> None:
         """Record anything that a refusal should leave in the log besides its receipt."""
 
-    def reveal(self, answer: Answer, key: bytes, command_id: str) -> Answer:
+    def reveal(self, answer: Answer, key: bytes, idempotency_key: str) -> Answer:
         """Add to the stored answer what must never be stored."""
         return answer

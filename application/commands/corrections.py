@@ -10,7 +10,7 @@ from ...domain import ledger
 from ...domain.account import Account, AccountPosting, DebtRepaid
 from ...domain.corrections import events
 from ...domain.corrections.events import Change, CorrectionRequested, Corrections, Kind
-from ...domain.dispute import Dispute
+from ...domain.dispute import THE_DOCKET, Dispute, Docket, require_undecided
 from ...domain.money import MAX_AMOUNT
 from ...domain.refusal import BadInput, Refusal
 from .. import correcting
@@ -56,7 +56,7 @@ class _Request(Command):
             raise Refusal(
                 "correction_pending", f"approve or reject {file.pending.correction} first"
             )
-        owner = work.find(Dispute, self.dispute).customer if self.dispute else None
+        owner = self._complainant(work, self.dispute) if self.dispute else None
         details = self.work_out(work)
         request = CorrectionRequested(
             correction=f"{file.name}.{file.requests + 1}",
@@ -68,6 +68,14 @@ class _Request(Command):
         )
         work.record(file, request)
         return _answer(work, request, "pending")
+
+    def _complainant(self, work: Work, name: str) -> str | None:
+        dispute = work.find(Dispute, name)
+        require_undecided(dispute)
+        shoe, parties = dispute.coup.rpartition("-")[0], work.load(Docket, THE_DOCKET).open[name]
+        if self.subject not in (shoe, *parties) and not self.subject.startswith(f"{shoe}-"):
+            raise Refusal("other_dispute", f"dispute {name} is about {dispute.coup}")
+        return dispute.customer
 
 
 def _answer(work: Work, request: CorrectionRequested, status: str) -> Answer:
@@ -265,11 +273,15 @@ class Reject(_Verdict):
     """Turn a correction down, or withdraw one's own."""
 
     name = "correction.reject"
+    roles = _OVERSEERS | CASHIER
 
     reason: Prose
 
     def decide(self, work: Work) -> Answer:
-        file, _ = self.pending(work)
-        reason = work.keep("reason", file.name, self.reason)
+        file, request = self.pending(work)
+        if not work.actor.roles & _OVERSEERS and request.requested_by != work.actor.name:
+            raise Refusal("not_your_request", "a cashier may withdraw only their own request")
+        owner = work.find(Dispute, request.dispute).customer if request.dispute else None
+        reason = work.keep("reason", owner or file.name, self.reason)
         work.record(file, events.CorrectionRejected(correction=self.correction, reason=reason))
         return {"correction": self.correction, "status": "rejected"}

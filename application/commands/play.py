@@ -1,5 +1,8 @@
 """Commands that play a coup."""
 
+from abc import abstractmethod
+from typing import Any
+
 from pydantic import Field
 
 from ...domain import account as accounts
@@ -8,7 +11,7 @@ from ...domain.games.punto_banco import acts as punto
 from ...domain.refusal import Refusal
 from ...domain.rules import Spot
 from ...domain.table import coups
-from ...domain.table.coup_events import BetRefused
+from ...domain.table.coup_events import BetRefused, StakeRefused
 from ...domain.table.desk import Desk
 from ...domain.table.shoe_events import CardDealt, CardTaken, Entry
 from ...domain.table.state import Table
@@ -24,7 +27,22 @@ class ByPunter(OnCoup):
     customer: CustomerId
 
 
-class PlaceBet(ByPunter):
+class Staking(ByPunter):
+    """Its refusal is an event at the table, since "I was in time" is a common dispute."""
+
+    @abstractmethod
+    def refused(self, work: Work, **circumstances: Any) -> StakeRefused: ...
+
+    def note_refusal(self, work: Work, refusal: Refusal) -> None:
+        table = work.load(Table, self.table_name)
+        # By their own token, somebody who is not there could write themselves into any coup.
+        is_there = self.customer in table.patrons or work.actor.name != self.customer
+        if table.version and is_there and work.load(Account, self.customer).version:
+            who = {"coup": self.coup, "customer": self.customer}
+            work.record(table, self.refused(work, **who, received=work.received, code=refusal.code))
+
+
+class PlaceBet(Staking):
     """Stake on a spot, adding to any stake already there. A refused bet is recorded too."""
 
     name = "coup.bet"
@@ -41,18 +59,8 @@ class PlaceBet(ByPunter):
         amount = work.money.parse(self.amount)
         coups.place_bet(desk, self.coup, self.customer, self.spot, amount, work.received)
 
-    def note_refusal(self, work: Work, refusal: Refusal) -> None:
-        table = work.load(Table, self.table_name)
-        if table.version and work.load(Account, self.customer).version:
-            refused = BetRefused(
-                coup=self.coup,
-                customer=self.customer,
-                spot=self.spot,
-                amount=work.money.parse(self.amount),
-                received=work.received,
-                code=refusal.code,
-            )
-            work.record(table, refused)
+    def refused(self, work: Work, **circumstances: Any) -> StakeRefused:
+        return BetRefused(spot=self.spot, amount=work.money.parse(self.amount), **circumstances)
 
 
 class TakeBack(ByPunter):

@@ -25,14 +25,14 @@ class _GivesToken(Command):
         held, keys, now = work.load(Credentials, holder), work.context.keys, wall_clock()
         number, expires = held.next_number, now + timedelta(days=days)
         token = tokens.derive(
-            keys.key("request", keys.current("request")), work.command_id, holder, number
+            keys.key("request", keys.current("request")), work.idempotency_key, holder, number
         )
         work.record(held, credentials.issue(held, tokens.digest_of(token), now, expires))
         return {"holder": holder, "number": number, "expires": work.context.local(expires)}
 
-    def reveal(self, answer: Answer, key: bytes, command_id: str) -> Answer:
+    def reveal(self, answer: Answer, key: bytes, idempotency_key: str) -> Answer:
         return answer | {
-            "token": tokens.derive(key, command_id, answer["holder"], answer["number"])
+            "token": tokens.derive(key, idempotency_key, answer["holder"], answer["number"])
         }
 
 

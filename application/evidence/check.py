@@ -140,6 +140,10 @@ class _Check:
             try:
                 events.append(decode(line.event, *stored))
             except CroupierError as error:
+                if error.code in ("newer_event", "unknown_event"):
+                    raise BadInput(
+                        "newer_pack", f"this cannot be checked: {error.message}"
+                    ) from None
                 raise _Failed(error.message) from None
             self.leaves[line.stream, line.version] = line.leaf
         return events
@@ -179,7 +183,7 @@ class _Check:
         if proof is None and kept.size < sealed.size:
             raise _Failed(
                 f"the pack has no proof that links it to your checkpoint of {kept.size:,} events; "
-                "have an auditor run `croupier verify --checkpoint` with it"
+                "ask for a pack exported with `--checkpoint` and that file"
             )
         if not merkle.verify_consistency(
             kept.size, sealed.size, kept.root, sealed.root, proof or []

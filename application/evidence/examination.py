@@ -10,7 +10,7 @@ from ...domain.corrections.events import Corrections
 from ...domain.events import Event, Recorded
 from ...domain.mirrors import notices
 from ...domain.refusal import CroupierError
-from ...domain.table.coup_events import BetRefused, CoupEnded, CoupOpened, CoupSettled, PlayedCard
+from ...domain.table.coup_events import CoupEnded, CoupOpened, CoupSettled, PlayedCard, StakeRefused
 from ...domain.table.floor_events import RulesChanged, TenureBegun
 from ...domain.table.shoe_events import CardTaken, ShoeCut, ShoeLoaded, ShoeRetired, ShoeShuffled
 from ...domain.table.state import Table
@@ -101,8 +101,8 @@ class _Case:
             run=self._unbroken(self.stream, first.version, end),
             refusals=[
                 recorded
-                for recorded in _of(self.events, BetRefused)
-                if recorded.version not in inside and expect(recorded, BetRefused).coup == coup
+                for recorded in _of(self.events, StakeRefused)
+                if recorded.version not in inside and expect(recorded, StakeRefused).coup == coup
             ],
             retirement=retirements[0] if retirements else None,
             corrections=[

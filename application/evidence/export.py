@@ -21,7 +21,7 @@ _SQL = statements(__file__)
 _LINKS = 20
 
 
-def export(context: Context, coup: str) -> bytes:
+def export(context: Context, coup: str, kept: str | None = None) -> bytes:
     """Seals the log first. A coup that breaks the rules is exported too, and its page says so."""
     coup, rows = select(context, coup)
     if len(rows) > pack.MOST_LINES:
@@ -30,7 +30,9 @@ def export(context: Context, coup: str) -> bytes:
         examination = examine(coup, (decode(*row[:5]) for row in rows))
     except Incomplete as why:
         raise DamagedLog("incomplete_coup", f"{why}; run `croupier verify`") from None
-    note = sealing.seal(context)
+    earlier, _, note = (
+        sealing.seal_since(context, kept) if kept else (None, [], sealing.seal(context))
+    )
     checkpoint, dossier = parse_note(note), examination.dossier
     proofs = sealing.inclusion(context, (row[0] for row in rows), checkpoint.size)
     lines = (
@@ -50,7 +52,7 @@ def export(context: Context, coup: str) -> bytes:
         pack.PAGE: render(examination, checkpoint, len(rows)),
         pack.CHECKPOINT: note.encode(),
         pack.EVENTS: as_jsonl(lines),
-        pack.CONSISTENCY: as_jsonl(_links(context, checkpoint, landmarks)),
+        pack.CONSISTENCY: as_jsonl(_links(context, checkpoint, landmarks, earlier)),
     }
     manifest = Manifest.of(context.charter.venue_id, coup, files)
     return zip_up(
@@ -58,9 +60,12 @@ def export(context: Context, coup: str) -> bytes:
     )
 
 
-def _links(context: Context, latest: Checkpoint, leaves: list[int]) -> Iterator[ConsistencyLine]:
+def _links(
+    context: Context, latest: Checkpoint, leaves: list[int], kept: Checkpoint | None
+) -> Iterator[ConsistencyLine]:
     """For the checkpoints that somebody with an interest in the coup is likely to have kept."""
     wanted = {"leaves": leaves, "epoch": latest.epoch, "size": latest.size, "most": _LINKS}
-    for (size,) in context.database.rows(_SQL["earlier_sizes"], wanted):
+    sizes = {size for (size,) in context.database.rows(_SQL["earlier_sizes"], wanted)}
+    for size in sorted(sizes | {kept.size} - {latest.size} if kept else sizes):
         proof = sealing.consistency(context, size, latest.size)
         yield ConsistencyLine(size=size, proof=in_base64(proof))

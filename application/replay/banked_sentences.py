@@ -10,7 +10,7 @@ from ...domain.table.coup_events import CagnotteTaken, WinningsPaid
 from ...domain.table.coups import spot_name
 from ...domain.table.shoe_events import CardDealt
 from .punto_sentences import share
-from .scene import Scene, Telling, tells
+from .scene import Scene, Telling, tells, words
 
 _TERMS = {
     "fresh": "A fresh bank is offered seat by seat, counter-clockwise",
@@ -140,7 +140,13 @@ def _garaged(e: tenure.BankGaraged, s: Scene) -> Telling:
 
 @tells(play.BancoCalled)
 def _called(e: play.BancoCalled, s: Scene) -> Telling:
-    return f"{e.customer} calls {_CALLS[e.call]}."
+    return f"{e.customer} calls {_CALLS[e.call]}.", s.timing(e.received, e.coup)
+
+
+@tells(play.CallRefused)
+def _call_refused(e: play.CallRefused, s: Scene) -> Telling:
+    call = f"{e.customer}'s call of {_CALLS[e.call]}{'' if e.coup == s.coup else f' for {e.coup}'}"
+    return f"{call} is refused: {words(e.code)}.", s.timing(e.received, e.coup)
 
 
 @tells(play.CallWithdrawn)

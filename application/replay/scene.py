@@ -30,6 +30,11 @@ class Scene:
     shown: Mapping[Hand, list[Card]]
     #: The table just after the event. Before the coup opens, it is as the opening restates it.
     table: Table
+    #: It is told to a customer, who is not to know that somebody was excluded.
+    discreet: bool = False
+
+    def cause(self, cause: str) -> str:
+        return "stood" if self.discreet and cause == "excluded" else cause
 
     def sum(self, amount: int) -> str:
         return self.money.show(amount)

@@ -29,7 +29,7 @@ def replay(context: Context, coup: str, customer: str | None = None) -> View:
         return tell(dossier, texts_of(context, dossier))
     if customer not in dossier.parties():
         raise NotFound("unknown_coup", f"{customer} had no part in {dossier.opened.coup}")
-    return story_for(customer, tell(dossier, {}))
+    return story_for(customer, tell(dossier, {}, discreet=True))
 
 
 def replay_record(context: Context, coup: str) -> View:
@@ -43,8 +43,9 @@ def texts_of(context: Context, dossier: Dossier) -> dict[str, str]:
     return context.texts.staff_names() | (context.texts.notes(reasons) if reasons else {})
 
 
-def tell(dossier: Dossier, texts: Mapping[str, str]) -> View:
+def tell(dossier: Dossier, texts: Mapping[str, str], *, discreet: bool = False) -> View:
     teller = _Teller(dossier, texts)
+    teller.scene.discreet = discreet
     early = [recorded for recorded in dossier.refusals if recorded.version < dossier.run[0].version]
     for recorded in (*early, *dossier.prelude):
         teller.step(recorded)

@@ -109,7 +109,7 @@ def _joined(e: room.CustomerJoined, s: Scene) -> Telling:
 @tells(room.CustomerDeparted)
 def _departed(e: room.CustomerDeparted, s: Scene) -> Telling:
     how = {"stood": "stands up", "excluded": "is excluded", "table_closed": "must leave"}
-    return f"{e.customer} {how[e.cause]}."
+    return f"{e.customer} {how[s.cause(e.cause)]}."
 
 
 @tells(room.CustomerLeft)
@@ -134,7 +134,7 @@ def _tenure_begun(e: room.TenureBegun, s: Scene) -> Telling:
 
 @tells(room.TenureEnded)
 def _tenure_ended(e: room.TenureEnded, s: Scene) -> Telling:
-    return f"Tenure {e.tenure} ends: {_ENDINGS[e.ended_by]}."
+    return f"Tenure {e.tenure} ends: {_ENDINGS[s.cause(e.ended_by)]}."
 
 
 @tells(room.BankStaked, room.BankFilled, room.CreditSent, room.BankReturned)
@@ -230,7 +230,7 @@ def _refused(e: coup.BetRefused, s: Scene) -> Telling:
 
 @tells(coup.StakeReturned)
 def _returned(e: coup.StakeReturned, s: Scene) -> Telling:
-    text = f"{e.customer}'s {s.sum(e.amount)} on {spot_name(e.spot)} {_RETURNS[e.cause]}."
+    text = f"{e.customer}'s {s.sum(e.amount)} on {spot_name(e.spot)} {_RETURNS[s.cause(e.cause)]}."
     if e.cause not in ("above_bank", "bystander"):
         return text
     kept = s.table.patrons[e.customer].stakes.get(e.spot, 0)

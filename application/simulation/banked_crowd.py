@@ -96,7 +96,9 @@ class BankedCrowd(Crowd):
 
     def _calls(self, view: View, place: View) -> list[CallKind]:
         rules = view["rules"]
-        if view["bank"]["open"] or (place["seat"] is None and not rules.get("bystander_banco")):
+        if view["bank"]["open_bank"] or (
+            place["seat"] is None and not rules.get("bystander_banco")
+        ):
             return []
         if view["game"] == "banque":
             return ["banco", "banco", "cheval"]
@@ -136,7 +138,7 @@ class BankedCrowd(Crowd):
 
 
 def _present(view: View) -> list[View]:
-    return [place for place in view["customers"] if not place["absent"]]
+    return [place for place in view["customers"] if not place["leaving"]]
 
 
 def _place(view: View, customer: str) -> View:

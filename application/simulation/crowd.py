@@ -28,7 +28,7 @@ class Crowd:
         yield c.Shuffle(table=view["table"])
 
     def _cut(self, view: View) -> Iterator[Command]:
-        present = [place["customer"] for place in view["customers"] if not place["absent"]]
+        present = [place["customer"] for place in view["customers"] if not place["leaving"]]
         cards = self.chance.randrange(10, view["shoe"]["remaining"] - 10)
         yield c.Cut(table=view["table"], cards=cards, customer=self.chance.choice([None, *present]))
 
@@ -48,7 +48,7 @@ class Crowd:
     def _bet(self, view: View) -> Iterator[Command]:
         coup, holder = view["coup"], view["shoe"]["holder"]
         for place in view["customers"]:
-            if place["absent"] or self.chance.random() < 0.15:
+            if place["leaving"] or self.chance.random() < 0.15:
                 continue
             yield from self._top_up(view, place, Decimal(300))
             yield from self._punt(view, place["customer"], holds_shoe=place["customer"] == holder)

@@ -96,17 +96,20 @@ class BetPlaced(Posting):
         table.change_stake(self.customer, self.spot, self.amount)
 
 
-class BetRefused(Event):
+class StakeRefused(Event):
+    coup: str
+    customer: str
+    received: datetime
+    code: str
+
+
+class BetRefused(StakeRefused):
     """A bet was not taken, for the reason that ``code`` names. No money moved."""
 
     topic = "table.bet_refused"
 
-    coup: str
-    customer: str
     spot: Spot
     amount: int
-    received: datetime
-    code: str
 
 
 class StakeReturned(Posting):

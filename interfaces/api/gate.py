@@ -1,6 +1,7 @@
 """Before any route under /v1: the token, then the limits."""
 
 from collections import OrderedDict
+from http import HTTPStatus
 from math import ceil
 from typing import Annotated
 
@@ -55,11 +56,13 @@ class Gate:
         if scope["type"] != "http" or not is_api(scope["path"]):
             await self._app(scope, receive, send)
             return
-        headers, counted = Headers(scope=scope), False
+        headers, counted, digest = Headers(scope=scope), False, ""
 
         async def sending(message: Message) -> None:
             nonlocal counted
             self._reads, counted = self._reads - counted, False
+            if message.get("status") == HTTPStatus.UNAUTHORIZED:
+                self._sessions.pop(digest, None)
             await send(message)
 
         try:
@@ -75,7 +78,7 @@ class Gate:
                 self._reads, counted = self._reads + 1, True
                 session = await self._signed_in(digest, token)
             scope["state"]["session"] = session
-            answer = self._over_limit(session.name, headers) or self._app
+            answer = self._over_limit(session.name, digest, headers) or self._app
             await answer(scope, _bounded(receive), sending)
         except CroupierError as error:
             await problem_of(error)(scope, receive, sending)
@@ -84,11 +87,7 @@ class Gate:
 
     async def _signed_in(self, digest: str, token: str) -> Session:
         if session := self._sessions.get(digest):
-            try:
-                await run_in_threadpool(session._actor)
-            except BadToken:
-                self._sessions.pop(digest, None)
-                raise
+            await run_in_threadpool(session._actor)
             return session
         self._sessions[digest] = session = await run_in_threadpool(
             self._service.casino.sign_in, token
@@ -97,10 +96,10 @@ class Gate:
             self._sessions.popitem(last=False)
         return session
 
-    def _over_limit(self, holder: str, headers: Headers) -> Response | None:
+    def _over_limit(self, holder: str, digest: str, headers: Headers) -> Response | None:
         rate = self._rates[holder[0]]
-        if not rate.admit(holder):
-            wait = {"Retry-After": str(max(1, ceil(rate.wait(holder))))}
+        if not rate.admit(digest):
+            wait = {"Retry-After": str(max(1, ceil(rate.wait(digest))))}
             return problem(429, "too_many_requests", f"{holder} is sending too fast", wait)
         if int(headers.get("content-length", 0)) > MAX_BODY_BYTES:
             return problem(413, "too_large", _TOO_LARGE)

@@ -5,12 +5,9 @@ from typing import Any
 import click
 
 from ...application.catalogue import COMMANDS
-from ...application.commands import Command
+from ...application.commands.command import SUBJECTS, Command
 from . import options
 from .printing import print_view
-
-#: The first of these that a command needs is its argument. Its other fields are options.
-_SUBJECTS = ("correction", "dispute", "coup", "shoe", "transfer", "table", "customer", "staff")
 
 
 class Acting(click.Group):
@@ -34,7 +31,8 @@ class Acting(click.Group):
 
 def _subcommand(verb: str, model: type[Command]) -> click.Command:
     fields = model.model_fields
-    subject = [name for name in _SUBJECTS if name in fields and fields[name].is_required()][:1]
+    # The first that it needs is its argument. Its other fields are options.
+    subject = [name for name in SUBJECTS if name in fields and fields[name].is_required()][:1]
 
     @options.venue_option
     @options.token_option

@@ -15,7 +15,7 @@ from ...infrastructure.checkpoints import MAX_LENGTH
 from ..writers.columns import aligned, harmless
 from . import printing
 from .main import FOUND_SOMETHING
-from .options import format_option, open_casino, venue_option
+from .options import format_option, open_casino, token_option, venue_option
 from .replay_text import hands, winner
 
 _FILE = click.Path(path_type=Path, dir_okay=False)
@@ -29,13 +29,17 @@ def evidence() -> None:
 @evidence.command()
 @click.argument("coup")
 @venue_option
+@token_option
+@click.option("--checkpoint", type=_FILE, help="One that the reader kept, to link the pack to.")
 @click.option("--output", "-o", type=_FILE, required=True, help="The zip to write.")
-def export(coup: str, output: Path) -> None:
+def export(coup: str, output: Path, checkpoint: Path | None) -> None:
     """Write a coup's events, their proofs and a page to read, as a signed zip."""
     if str(output) == "-" and sys.stdout.isatty():
         raise BadInput("bad_output", "give a file for the zip with --output")
     with printing.output(output) as out:
-        out.write(open_casino().evidence(coup))
+        out.write(
+            open_casino().evidence(coup, checkpoint=_text(checkpoint) if checkpoint else None)
+        )
     printing.say(
         f"Wrote {output}. Its coup.html is the page to read. To check it, give "
         "`croupier evidence verify` the key that `croupier keys public` prints."

@@ -63,6 +63,14 @@ class _Lazy(click.Group):
         )
         return command
 
+    def invoke(self, ctx: click.Context) -> None:
+        """A reader who has seen enough is no finding, though click would exit 1."""
+        try:
+            super().invoke(ctx)
+            sys.stdout.flush()
+        except BrokenPipeError:
+            os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+
     def format_commands(self, ctx: click.Context, formatter: click.HelpFormatter) -> None:
         for heading, group in _SUBCOMMANDS.items():
             with formatter.section(heading):
@@ -93,8 +101,6 @@ def main() -> None:
     except CroupierError as error:
         click.echo(f"croupier: {error}", err=True)
         sys.exit(exit_code(error))
-    except BrokenPipeError:
-        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
     except OSError as error:
         click.echo(f"croupier: {error.filename or 'file'}: {error.strerror}", err=True)
         sys.exit(BAD_INPUT)

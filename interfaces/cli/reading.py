@@ -14,7 +14,7 @@ from ..writers.formats import FORMATS
 from ..writers.readable import NO_ACTIVITY
 from . import printing
 from .main import FOUND_SOMETHING
-from .options import format_option, given, open_casino, request_options, venue_option
+from .options import format_option, given, open_casino, request_options, token_option, venue_option
 from .printing import print_lines, print_view, print_views, say
 from .replay_text import coup_lines, replay_lines
 
@@ -54,6 +54,7 @@ _NAMES = "\b\n" + "\n".join(f"{name:<16}{report.title}" for name, report in REPO
 @click.command(params=request_options(ReportFilters), epilog=_NAMES)
 @click.argument("name")
 @venue_option
+@token_option
 @click.option(
     "--format",
     "form",

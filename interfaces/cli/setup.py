@@ -4,7 +4,9 @@ from typing import Any
 
 import click
 
-from ...application import Casino, venues
+from ...application import Casino, Session, venues
+from ...application.commands.recovery import RecoverVenue
+from ...application.tokens import THE_SYSTEM
 from ...infrastructure.cluster import PrivateCluster
 from ...infrastructure.schemas import DatabaseRole
 from .acting import Acting
@@ -46,6 +48,18 @@ def create(name: str, form: str, **charter: Any) -> None:
         )
         say("The administrator's token is shown only this once. To act, put it in CROUPIER_TOKEN.")
         say(f"Back up {casino._context.folder}: the venue cannot run without the keys in it.")
+
+
+@venue.command()
+@click.option("--administrator", default="Administrator", help="The new administrator's name.")
+@venue_option
+@format_option("text", "json")
+def recover(administrator: str, form: str) -> None:
+    """Add an administrator, where none has a live token. It needs the venue's keys."""
+    casino = open_casino()
+    recovery = RecoverVenue(full_name=administrator, grant=("administrator",))
+    print_view(Session(casino._context, casino._writer, THE_SYSTEM).do(recovery), form)
+    casino.checkpoint()
 
 
 @venue.command("list")

@@ -163,6 +163,8 @@ class Entries:
         spot, stake, net = self._spot(named), self._amount(staked), self._amount(paid)
         if net is None and re.fullmatch(r"\W*[-–—]\W*", paid):
             net = 0  # The accounting format's zero.
+        elif net is None and re.fullmatch(r"(?i)\W*push(ed)?\W*", paid):
+            net = stake if self._at["returned"] >= 0 else 0
         if not stake and not net and (stake == 0 or self._blank(staked)):
             return None
         for text, amount in ((staked, stake), (paid, net)):

@@ -206,7 +206,9 @@ def test_the_reports_agree_with_each_other_when_customers_bank(house):
             house.bet(punter, "punter", "100.00")
         answer = house.dealer.do(c.Deal(coup=(coup := house.coup())))
         while "ended" not in answer:
-            answer = house.dealer.do(c.PlayForAbsent(coup=coup, customer=answer["turn"]["customer"]))
+            answer = house.dealer.do(
+                c.PlayForAbsent(coup=coup, customer=answer["turn"]["customer"])
+            )
         levy = Decimal(house.casino.replay(coup)["levy"])
 
     [table], [day], [levies] = (rows(house, name) for name in ("tables", "daily", "levies"))

@@ -146,7 +146,7 @@ def test_sign_ins_denials_look_ups_and_exports_are_recorded_with_who_and_when(ho
     assert [(row["actor"], row["activity"], row["subject"]) for row in rows] == [
         ("S4", "sign_in", "token 1"),
         ("S4", "identity_lookup", "C1"),
-        ("S4", "denied", "table.resume"),
+        ("S4", "denied", "table.resume T1"),
         ("S4", "denied", "staff"),
         ("database", "sign_in_refused", "S2"),
         ("S6", "export", "ledger"),

@@ -1,5 +1,7 @@
 """What customers and the dealer do in the games that a customer banks."""
 
+from datetime import datetime
+
 from ...refusal import PrivateRefusal, Refusal
 from ...table import coups, moves
 from ...table.desk import Desk
@@ -92,7 +94,7 @@ def add_to_bank(desk: Desk, customer: str, amount: int) -> None:
     moves.move_bank(desk, BankAddedTo, amount)
 
 
-def call_banco(desk: Desk, coup: str, customer: str, call: CallKind) -> None:
+def call_banco(desk: Desk, coup: str, customer: str, call: CallKind, received: datetime) -> None:
     table, game = desk.table, banked_game(desk.table)
     coups.require_free_stakes(table, coup)
     patron = table.patron(customer)
@@ -103,7 +105,7 @@ def call_banco(desk: Desk, coup: str, customer: str, call: CallKind) -> None:
     game.check_call(table, patron, call)
     moves.require_stack(desk, patron, stakes.needed_for(table, call) - sum(patron.stakes.values()))
     coups.open_coup(desk)
-    desk.record(BancoCalled(coup=coup, customer=customer, call=call))
+    desk.record(BancoCalled(coup=coup, customer=customer, call=call, received=received))
 
 
 def withdraw_call(desk: Desk, coup: str, customer: str) -> None:

@@ -1,9 +1,11 @@
 """Events of a coup that a customer banks: calls, cover and draws."""
 
+from datetime import datetime
 from typing import Literal
 
 from ...events import Event, Posting
 from ...rules import Spot
+from ...table.coup_events import StakeRefused
 from ...table.state import Call, CallKind, Hand, Table
 
 #: What a call's place in the order rests on.
@@ -20,9 +22,18 @@ class BancoCalled(Event):
     coup: str
     customer: str
     call: CallKind
+    received: datetime
 
     def apply(self, table: Table) -> None:
         table.live_coup.calls[self.customer] = self.call
+
+
+class CallRefused(StakeRefused):
+    """A banco call was not taken, for the reason that ``code`` names."""
+
+    topic = "table.call_refused"
+
+    call: CallKind
 
 
 class CallWithdrawn(Event):

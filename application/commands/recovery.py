@@ -1,0 +1,25 @@
+"""Getting back into a venue whose administrators all have no token left."""
+
+from ...domain.credentials import Credentials
+from ...domain.refusal import Refusal
+from ...domain.staff import Staff
+from ...domain.venue import Register
+from ..context import wall_clock
+from ..work import Work
+from .command import Answer
+from .staff import AddStaff
+
+
+class RecoverVenue(AddStaff):
+    """Add an administrator, as whoever holds the venue's keys."""
+
+    name = "venue.recover"
+    roles = frozenset()
+
+    def decide(self, work: Work) -> Answer:
+        for number in range(1, work.load(Register, "staff").issued + 1):
+            person = work.load(Staff, f"S{number}")
+            tokens = work.load(Credentials, person.name).tokens.values()
+            if "administrator" in person.roles and any(t.expires > wall_clock() for t in tokens):
+                raise Refusal("administrator_exists", f"{person.name} has a live token; ask them")
+        return super().decide(work)
