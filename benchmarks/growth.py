@@ -122,6 +122,7 @@ def load(port, callers):
     clients = [Client(port, caller.token) for caller in callers]
     for client, caller in zip(clients, callers, strict=True):
         play_coup(client, caller)
+        client.connection.close()  # It might idle for longer than the service keeps it.
     start = time.monotonic()
 
     def table(number):

@@ -36,7 +36,7 @@ def _subcommand(verb: str, model: type[Command]) -> click.Command:
 
     @options.venue_option
     @options.token_option
-    @click.option("--key", help="An idempotency key: the same key and command act only once.")
+    @click.option("--idempotency-key", "key", help="The same key and command act only once.")
     @options.format_option("text", "json")
     def send(key: str | None, form: str, **values: Any) -> None:
         command = model(**options.given(values))
