@@ -111,6 +111,7 @@ class Batch:
         context, command = self._context, job.command
         actor = authenticate(job.claim, self._load)
         receipt = self._receipts.get(job.id)
+        is_repeat = receipt is not None
         if receipt is None:
             self._read[Receipt.stream_of(job.id)] = 0
             now = context.now()
@@ -122,7 +123,7 @@ class Batch:
                 return answer
             receipt = self._carry_out(job, work, now)
         key_id = int(receipt.request.partition(":")[0])
-        if not hmac.compare_digest(receipt.request, self._fingerprint(job, key_id)):
+        if is_repeat and not hmac.compare_digest(receipt.request, self._fingerprint(job, key_id)):
             raise BadInput("key_reused", "this idempotency key was used for another request")
         if receipt.refused:
             raise Refusal(receipt.refused, str(receipt.answer["message"]))

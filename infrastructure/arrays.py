@@ -11,6 +11,9 @@ from psycopg.pq import Format
 
 _HEADER = Struct("!5i")
 _BIGINT, _INTEGER = Struct("!iq").pack, Struct("!ii").pack
+_OIDS = {
+    name: psycopg.postgres.types[name].oid for name in ("text", "bytea", "int8", "int4", "date")
+}
 _NULL = b"\xff\xff\xff\xff"
 _EPOCH = date(2000, 1, 1).toordinal()
 
@@ -30,8 +33,7 @@ psycopg.adapters.register_dumper(Packed, _PackedDumper)
 
 
 def _array(element: str, cells: list[bytes]) -> Packed:
-    oid = psycopg.postgres.types[element].oid
-    return Packed(_HEADER.pack(1, 0, oid, len(cells), 1) + b"".join(cells))
+    return Packed(_HEADER.pack(1, 0, _OIDS[element], len(cells), 1) + b"".join(cells))
 
 
 def texts(values: Iterable[str]) -> Packed:

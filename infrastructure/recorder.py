@@ -11,6 +11,7 @@ from uuid import UUID
 
 from eventsourcing.persistence import IntegrityError, Notification, StoredEvent, Subscription
 from eventsourcing.postgres import PostgresApplicationRecorder
+from psycopg import Cursor
 
 from . import arrays
 from .database import Connection, Database, translated
@@ -60,6 +61,7 @@ class LogRecorder(PostgresApplicationRecorder):
     def __init__(self, database: Database) -> None:
         super().__init__(database, events_table_name="events")
         self.database = database
+        self._cursor: Cursor[Any] | None = None
 
     def insert_events(
         self,
@@ -89,11 +91,18 @@ class LogRecorder(PostgresApplicationRecorder):
         )
         borrowed = nullcontext(connection) if connection else self.database.get_connection()
         with translated(), borrowed as used:
-            cursor = used.execute(_SQL["append"], arguments, binary=True)
-            stale, later_day, ids = cursor.fetchall()[0]
+            cursor = self._cursor_of(used) if connection else used.cursor(binary=True)
+            stale, later_day, last = cursor.execute(_SQL["append"], arguments).fetchall()[0]
         if stale or later_day:
             raise Conflict(stale or (), later_day)
-        return list(ids or ())
+        return list(range(last - len(rows) + 1, last + 1)) if rows else []
+
+    def _cursor_of(self, connection: Connection) -> Cursor[Any]:
+        """A writer keeps its cursor, since a new one would look every type's adapter up again."""
+        cursor = self._cursor
+        if cursor is None or cursor.connection is not connection:
+            cursor = self._cursor = connection.cursor(binary=True)
+        return cursor
 
     def lock(self, connection: Connection) -> None:
         """Keep other writers out until the connection's transaction ends."""

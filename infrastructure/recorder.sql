@@ -1,5 +1,5 @@
 -- name: append
-SELECT stale, later_day, ids FROM append(
+SELECT stale, later_day, last FROM append(
     %b::text[], %b::bigint[], %b::date,
     %b::text[], %b::bigint[], %b::text[], %b::bytea[], %b::date[], %b::integer[], %b::bytea[]
 );

@@ -83,7 +83,9 @@ def restore_without_wal(floor: Floor, venue: Venue) -> None:
     fields = {"reason": "Simulated restore", "checkpoint": kept.read_text(encoding="utf-8")}
     entry = office.write(venue.administrator, "venue.record-loss", fields)
     options = [word for name, value in fields.items() for word in (f"--{name}", value)]
-    first.run("venue", "record-loss", *options, "--idempotency-key", entry.key, token=venue.administrator)
+    first.run(
+        "venue", "record-loss", *options, "--idempotency-key", entry.key, token=venue.administrator
+    )
     require(
         open_coup in office.deliver(entry).answer["coups_voided"], "the open coup would be void"
     )

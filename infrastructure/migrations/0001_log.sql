@@ -33,33 +33,36 @@ CREATE FUNCTION append(
     read_streams text[], read_versions bigint[], first_day date,
     streams text[], versions bigint[], topics text[], states bytea[],
     days date[], key_ids integer[], tags bytea[],
-    OUT stale text[], OUT later_day date, OUT ids bigint[]
+    OUT stale text[], OUT later_day date, OUT last bigint
 ) LANGUAGE plpgsql
 SET lock_timeout = '30s' SET plan_cache_mode = force_generic_plan SET enable_seqscan = off
 AS $$
 BEGIN
     LOCK TABLE gate IN EXCLUSIVE MODE;
-    SELECT array_agg(seen.stream) INTO stale
-    FROM unnest(read_streams, read_versions) AS seen (stream, version)
-    WHERE seen.version <> coalesce((
-        SELECT originator_version FROM events WHERE originator_id = seen.stream
-        ORDER BY originator_version DESC LIMIT 1
-    ), 0);
-    SELECT gaming_day INTO later_day
-    FROM (SELECT gaming_day FROM events ORDER BY notification_id DESC LIMIT 1) AS latest
-    WHERE gaming_day > first_day;
-    IF stale IS NOT NULL OR later_day IS NOT NULL THEN
+    stale := ARRAY(
+        SELECT seen.stream
+        FROM (SELECT unnest(read_streams), unnest(read_versions)) AS seen (stream, version)
+        WHERE seen.version <> coalesce((
+            SELECT originator_version FROM events WHERE originator_id = seen.stream
+            ORDER BY originator_version DESC LIMIT 1
+        ), 0)
+    );
+    SELECT gaming_day INTO later_day FROM events ORDER BY notification_id DESC LIMIT 1;
+    IF (later_day > first_day) IS NOT TRUE THEN
+        later_day := NULL;
+    END IF;
+    IF cardinality(stale) > 0 OR later_day IS NOT NULL THEN
+        RETURN;
+    ELSIF cardinality(streams) = 0 THEN
+        UPDATE heartbeat SET beats = beats + 1;
         RETURN;
     END IF;
-    WITH stored AS (
-        INSERT INTO events (originator_id, originator_version, topic, state, gaming_day, key_id, tag)
-        SELECT * FROM unnest(streams, versions, topics, states, days, key_ids, tags)
-        RETURNING notification_id
-    )
-    SELECT array_agg(notification_id ORDER BY notification_id) INTO ids FROM stored;
-    IF ids IS NULL THEN
-        UPDATE heartbeat SET beats = beats + 1;
-    END IF;
+    -- Side by side, the arrays are read in step and never copied to a temporary store.
+    INSERT INTO events (originator_id, originator_version, topic, state, gaming_day, key_id, tag)
+    SELECT unnest(streams), unnest(versions), unnest(topics), unnest(states), unnest(days),
+           unnest(key_ids), unnest(tags);
+    -- Under the gate, these events' ids follow one another.
+    last := currval('events_notification_id_seq');
 END $$;
 
 -- Only a cache: any row may be deleted at any time.

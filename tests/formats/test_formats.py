@@ -1,0 +1,113 @@
+"""What each released format stored still opens, and what it promised still holds."""
+
+import json
+import lzma
+import shutil
+from datetime import datetime
+from pathlib import Path
+
+import psycopg
+import pytest
+
+from croupier.application import Casino, tokens
+from croupier.application import commands as c
+from support.cli import croupier
+from support.surface import breaks, reply_shapes, surface_of
+
+FORMATS = sorted(path for path in Path(__file__).parent.iterdir() if path.name.isdigit())
+
+
+@pytest.fixture(params=FORMATS, ids=lambda path: path.name)
+def frozen(request):
+    return request.param
+
+
+@pytest.fixture
+def casino(frozen, database_url, home):
+    with psycopg.connect(database_url) as connection:
+        connection.execute(lzma.decompress((frozen / "venue.sql.xz").read_bytes()))
+    shutil.copytree(frozen / "throwaway-home", home)
+    croupier({"CROUPIER_DATABASE_URL": database_url, "CROUPIER_HOME": str(home)}, "db", "migrate")
+    with Casino.open(home=home, database_url=database_url) as casino:
+        yield casino
+
+
+def verified(casino, frozen):
+    note, key = ((frozen / name).read_text("utf-8") for name in ("venue.note", "venue.key"))
+    return casino.verify(checkpoints=[note], public_key=key)["findings"] == []
+
+
+def narrowed(rows, expected):
+    """Later releases may add columns."""
+    return [{name: row[name] for name in old} for row, old in zip(rows, expected, strict=True)]
+
+
+def test_the_dump_verifies_and_reports_the_same_before_and_after_a_rebuild(casino, frozen):
+    expected = json.loads(lzma.decompress((frozen / "expected.json.xz").read_bytes()))
+    assert len(expected["reports"]["ledger"]) > 1000
+    assert set(expected["replies"]) <= set(reply_shapes(casino))
+    for _ in range(2):
+        assert verified(casino, frozen)
+        assert narrowed(list(casino.coups()), expected["coups"]) == expected["coups"]
+        for name, rows in expected["reports"].items():
+            assert narrowed(list(casino.report(name)), rows) == rows, name
+        casino.rebuild()
+
+
+def test_the_dump_plays_on_from_cards_that_lay_face_down(casino, frozen, monkeypatch):
+    table = casino.table("LIVE")
+    # The demo's tokens last a year.
+    monkeypatch.setattr(tokens, "wall_clock", lambda: datetime.fromisoformat(table["time"]))
+    staff = json.loads((casino._context.folder / "demo-tokens.json").read_text())
+    supervisor, guest = casino.sign_in(staff["supervisor"]), table["customers"][0]["customer"]
+    bet = c.PlaceBet(coup="LIVE-1-2", customer=guest, spot="player", amount="20")
+
+    again = supervisor.do(bet, key="before the dump")
+    assert again["stack"] == "480.00"
+    new = supervisor.do(c.BuyIn(table="LIVE", customer=guest, amount="1"))
+    assert again.keys() <= new.keys()
+    while "ended" not in supervisor.do(c.ShowCards(coup="LIVE-1-2")):
+        pass
+    supervisor.do(c.PlaceBet(coup="LIVE-1-3", customer=guest, spot="banker", amount="20"))
+    supervisor.do(c.CloseTable(table="LIVE"))
+
+    story = casino.replay("LIVE-1-2")
+    assert (story["same_result"], story["shuffle"]) == (True, "proved")
+    assert casino.checkpoint() != (frozen / "venue.note").read_text("utf-8")
+    assert verified(casino, frozen)
+
+
+def test_the_evidence_pack_still_verifies(frozen):
+    ran = croupier({}, "evidence", "verify", frozen / "pack.zip", "--key", frozen / "venue.key")
+    assert "simulation" in ran.out.lower()
+
+
+def test_events_routes_views_flags_and_calls_change_only_by_addition(house, frozen):
+    for name, now in json.loads(json.dumps(surface_of(house.casino))).items():
+        then = json.loads((frozen / f"{name}.json").read_text("utf-8"))
+        assert list(breaks(then, now, name)) == []
+
+
+OLD = {
+    "properties": {"title": {"type": "string"}, "spot": {"enum": ["tie"], "description": "A."}},
+    "required": ["spot"],
+    "parameters": [{"in": "query", "name": "day", "schema": {"type": "string"}}],
+}
+QUERY = {"in": "query", "name": "new", "schema": {}}
+
+
+@pytest.mark.parametrize(
+    ("change", "allowed"),
+    [
+        ({"properties": OLD["properties"] | {"new": {}, "spot": {"enum": ["new", "tie"]}}}, True),
+        ({"parameters": [QUERY, *OLD["parameters"]]}, True),
+        ({"properties": {"spot": {"enum": ["tie"]}}}, False),
+        ({"properties": OLD["properties"] | {"title": {"type": "integer"}}}, False),
+        ({"properties": OLD["properties"] | {"spot": {"enum": ["new"]}}}, False),
+        ({"required": ["spot", "title"]}, False),
+        ({"parameters": [QUERY]}, False),
+        ({"parameters": [QUERY | {"required": True}, *OLD["parameters"]]}, False),
+    ],
+)
+def test_the_comparison_tells_an_addition_from_a_break(change, allowed):
+    assert (not list(breaks(OLD, OLD | change))) == allowed

@@ -1,0 +1,150 @@
+"""Everything that a release promises, as JSON, and the rule that it may only grow."""
+
+import inspect
+import json
+import re
+
+import click
+
+from croupier import application
+from croupier.application import commands
+from croupier.application.reports.catalogue import REPORTS
+from croupier.domain.registry import EVENTS
+from croupier.infrastructure.records import body_type
+from croupier.interfaces.cli.main import croupier
+from croupier.interfaces.service.app import make_app
+from croupier.interfaces.service.service import Options, Service
+from support.outside import REPOSITORY
+
+_WORDING = {"description", "summary", "title", "tags"}
+
+
+def surface_of(casino):
+    """Each snapshot, by its file's name."""
+    return {
+        "events": {topic: body_type(topic).json_schema() for topic in sorted(EVENTS)},
+        "openapi": make_app(Service(casino, Options())).openapi(),
+        "names": {
+            "views": _views(casino),
+            "reports": {
+                name: {
+                    "columns": {column.name: column.kind for column in report.columns},
+                    "filters": dict.fromkeys(report.filters, True),
+                }
+                for name, report in REPORTS.items()
+            },
+            "library": _library(),
+            "commands": {name: getattr(commands, name).name for name in _command_classes()},
+            "command_line": dict(_flags(croupier, "croupier")),
+        },
+    }
+
+
+def reply_shapes(casino):
+    """OpenAPI leaves replies open, so this lists each field's path and type in a frozen venue."""
+    replies = {
+        "venue": casino.venue(),
+        "staff": casino.staff(),
+        "table": [casino.table("LIVE"), *(casino.table(t, version=150) for t in ("T7", "T9"))],
+        "events": [casino.table_events(table) for table in casino.tables()],
+        "bank": casino.bank("T7", 1),
+        "account": casino.account("C1"),
+        "replay": [casino.replay(f"{table}-1-1") for table in casino.tables()],
+        "shoe": casino.shoe("T3-1"),
+        "dispute": casino.dispute("D2"),
+        "corrections": casino.corrections(),
+        "verify": casino.verify(),
+    }
+    return sorted(set(_paths(json.loads(json.dumps(replies)), "")))
+
+
+def _paths(value, path):
+    if isinstance(value, dict):
+        for name, inner in value.items():
+            yield from _paths(inner, f"{path}/{name}")
+    elif isinstance(value, list):
+        for inner in value:
+            yield from _paths(inner, f"{path}/*")
+    elif value is not None:
+        yield f"{path}: {type(value).__name__}"
+
+
+def _command_classes():
+    return [name for name in commands.__all__ if name != "Command"]
+
+
+def _views(casino):
+    page = (REPOSITORY / "docs/views.md").read_text()
+    documented = [re.findall(r"`(\w+)`", line) for line in page.splitlines() if line[:3] == "| `"]
+    found = casino._context.database.rows(
+        b"SELECT table_name, column_name, data_type FROM information_schema.columns"
+        b" WHERE table_schema = current_schema()"
+    )
+    types = {(view, column): kind for view, column, kind in found}
+    return {view: {name: types[view, name] for name in names} for view, *names in documented}
+
+
+def _library():
+    names = dict.fromkeys(application.__all__, True)
+    for owner in (application.Casino, application.Session):
+        for name, member in inspect.getmembers(owner, inspect.isroutine):
+            if not name.startswith("_"):
+                names[f"{owner.__name__}.{name}"] = _arguments(inspect.signature(member))
+    return names
+
+
+def _arguments(signature):
+    given = [one for one in signature.parameters.values() if one.kind != one.VAR_KEYWORD]
+    return {
+        "places": {
+            one.name: "keyword" if one.kind == one.KEYWORD_ONLY else place
+            for place, one in enumerate(given)
+        },
+        "required": [one.name for one in given if one.default is one.empty],
+    }
+
+
+def _flags(command, path):
+    context = click.Context(command)
+    flags = {
+        flag: {"enum": list(getattr(param.type, "choices", ()))}
+        for param in command.params
+        for flag in (*param.opts, *param.secondary_opts)
+    }
+    yield path, {"flags": flags, "required": [p.opts[0] for p in command.params if p.required]}
+    for name in command.list_commands(context) if isinstance(command, click.Group) else ():
+        yield from _flags(command.get_command(context, name), f"{path} {name}")
+
+
+def breaks(old, new, where=""):
+    """Each way in which ``new`` is more than an addition to ``old``."""
+    key = where.rpartition("/")[2]
+    if isinstance(old, dict) and isinstance(new, dict):
+        if isinstance(needed := new.get("required"), list):
+            for name in set(needed) - set(old.get("required", ())):
+                yield f"{where} now requires {name}"
+        for name, value in old.items():
+            is_keyword = key != "properties"
+            if is_keyword and (
+                name in _WORDING or (name == "required" and isinstance(value, list))
+            ):
+                continue
+            if name in new:
+                yield from breaks(value, new[name], f"{where}/{name}")
+            else:
+                yield f"{where}/{name} is gone"
+    elif key == "enum":
+        yield from (f"{where} has lost {value}" for value in old if value not in new)
+    elif key == "parameters":
+        yield from breaks(_by_name(old), _by_name(new), f"{where}/by name")
+    elif isinstance(old, list) and isinstance(new, list):
+        yield from breaks(dict(enumerate(old)), dict(enumerate(new)), f"{where}/items")
+    elif old != new:
+        yield f"{where} was {old}, and is {new}"
+
+
+def _by_name(parameters):
+    return {
+        "properties": {f"{one['in']} {one['name']}": one["schema"] for one in parameters},
+        "required": [one["name"] for one in parameters if one.get("required")],
+    }
