@@ -141,7 +141,7 @@ def test_cash_over_the_threshold_in_one_gaming_day_is_flagged_and_never_netted(h
     ]
     assert pick(log[0], "full_name missing") == ["Simulated customer", "address document"]
     assert all(row["flagged"] for row in rows(house, "cash-log", day=DAY, threshold="9999.99"))
-    assert rows(house, "access")[-1]["subject"] == "cash-log"
+    assert rows(house, "access")[-1]["subject"].startswith(f"cash-log day={DAY}")
 
 
 def test_a_final_days_figures_outlast_corrections_and_a_coup_settled_after_the_cut_off(house):

@@ -106,7 +106,7 @@ def test_the_newest_file_is_the_largest_of_the_last_epoch_whatever_the_order_of_
     (tmp_path / "epoch-10/000/000/001").mkdir()
     (tmp_path / "epoch-10/000/000/001/.draft").write_text("croupier/")
 
-    assert [note for _, note in files] == notes
+    assert [note for epoch in (2, 10) for _, note in files.of_epoch(epoch)] == notes
     assert files.newest()[1] == notes[-1]
 
     (tmp_path / "epoch-10/000/000/000/000000000007.note").write_bytes(b"\xff")
