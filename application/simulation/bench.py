@@ -4,12 +4,13 @@ import gc
 import multiprocessing
 import secrets
 import tempfile
-from collections.abc import Callable, Iterator, Sequence
-from concurrent.futures import ProcessPoolExecutor, ThreadPoolExecutor
+from collections.abc import Callable, Generator, Iterator, Sequence
+from concurrent.futures import Future, ProcessPoolExecutor, ThreadPoolExecutor
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass
 from functools import partial
 from pathlib import Path
+from queue import SimpleQueue
 from threading import Barrier, BrokenBarrierError, Event
 from time import perf_counter
 
@@ -25,7 +26,9 @@ from ...infrastructure.settings import Settings
 from .. import commands as c
 from .. import venues
 from ..casino import Casino
+from ..commands.command import Answer, Command
 from ..context import Clock
+from ..session import Session
 from ..tokens import claim_of
 from ..views import View
 
@@ -72,17 +75,51 @@ class Caller:
     token: str
     places: list[tuple[str, Spot]]
 
-    def coups(self, casino: Casino) -> Iterator[int]:
-        """Yields each coup's bets and deal. Shuffles take their time, but are not counted."""
-        do, coup = casino.sign_in(self.token).do, casino.table(self.table)["coup"]
-        while True:
+    def moves(
+        self, coup: str | None, goes_on: Callable[[], bool]
+    ) -> Generator[Command, Answer, int]:
+        """Yields each command and is sent its answer. Returns how many were bets and deals."""
+        commands = 0
+        while not commands or goes_on():
             if coup is None:
-                do(c.Shuffle(table=self.table))
-                coup = do(c.Cut(table=self.table, cards=52))["coup"]
+                yield c.Shuffle(table=self.table)
+                coup = str((yield c.Cut(table=self.table, cards=52))["coup"])
             for customer, spot in self.places:
-                do(c.PlaceBet(coup=coup, customer=customer, spot=spot, amount="100.00"))
-            coup = do(c.Deal(coup=coup))["coup"]
-            yield len(self.places) + 1
+                yield c.PlaceBet(coup=coup, customer=customer, spot=spot, amount="100.00")
+            coup = (yield c.Deal(coup=coup))["coup"]
+            commands += len(self.places) + 1
+        return commands
+
+
+Game = tuple[Session, Generator[Command, Answer, int]]
+
+
+def _play_out(games: Sequence[Game]) -> int:
+    """Each caller has one command out at a time. One thread serves them all, as in the service."""
+    answered: SimpleQueue[Future[Answer]] = SimpleQueue()
+    waiting: dict[Future[Answer], Game] = {}
+    commands = 0
+
+    def send(game: Game, command: Command) -> None:
+        session, moves = game
+        while len(games) == 1:
+            command = moves.send(session.do(command))
+        future = session.submit(command)
+        waiting[future] = game
+        future.add_done_callback(answered.put)
+
+    unstarted = list(games)
+    while unstarted or waiting:
+        try:
+            if unstarted:
+                game = unstarted.pop()
+                send(game, next(game[1]))
+            else:
+                game = waiting.pop(future := answered.get())
+                send(game, game[1].send(future.result()))
+        except StopIteration as finished:
+            commands += finished.value
+    return commands
 
 
 @contextmanager
@@ -114,24 +151,23 @@ def throwaway(settings: Settings, clock: Clock | None = None) -> Iterator[Floor]
 def _play(
     opened: Callable[[], Casino], callers: Sequence[Caller], seconds: float, start: Barrier
 ) -> int:
-    """One process's callers, each a thread. A first coup loads its table, and is not counted."""
-    gc.set_threshold(20_000)  # As `croupier serve` does.
+    """One process's callers. A first coup loads its table, and is not counted."""
+    gc.set_threshold(100_000)  # As `croupier serve` does.
     try:
         with opened() as casino:
-            games = [caller.coups(casino) for caller in callers]
-            for game in games:
-                next(game)
+            sessions = [casino.sign_in(caller.token) for caller in callers]
+
+            def games(goes_on: Callable[[], bool]) -> list[Game]:
+                return [
+                    (session, caller.moves(casino.table(caller.table)["coup"], goes_on))
+                    for session, caller in zip(sessions, callers, strict=True)
+                ]
+
+            _play_out(games(lambda: False))
+            timed = games(lambda: perf_counter() < end)
             start.wait()
             end = perf_counter() + seconds
-
-            def play(game: Iterator[int]) -> int:
-                commands = next(game)
-                while perf_counter() < end:
-                    commands += next(game)
-                return commands
-
-            with ThreadPoolExecutor(len(games)) as threads:
-                commands = sum(threads.map(play, games))
+            commands = _play_out(timed)
             start.wait()
             return commands
     except BaseException:

@@ -43,7 +43,7 @@ class _Play:
 def check_play(context: Context, snapshot: Snapshot, reached: Callable[[int], None]) -> Report:
     report = Report()
     order, play = Order(report), _Play(context, snapshot, report)
-    for rows in snapshot.batches():
+    for rows in snapshot.batches(tagged=False):
         for command in order.commands(order.events(rows)):
             play.check(command)
         reached(rows[-1][0])

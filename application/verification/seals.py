@@ -1,7 +1,10 @@
 """The log's Merkle tree, grown again, against every checkpoint and against the stored tree."""
 
 from collections.abc import Iterator, Sequence
+from hashlib import sha256
 from heapq import merge
+from itertools import count
+from struct import Struct
 from typing import NamedTuple
 
 from ...domain.refusal import BadInput
@@ -17,6 +20,7 @@ from .findings import Report
 from .snapshot import DatedRow, Snapshot
 
 _SQL = statements(__file__)
+_LEAF = Struct("!qq32s")
 _STORED, _SAVED, _GIVEN = "the database's checkpoint", "the saved checkpoint", "your checkpoint"
 
 
@@ -127,6 +131,8 @@ class Seals:
     def _check_leaves(self, first: int, rows: list[DatedRow], leaves: list[bytes]) -> None:
         """The stored leaves prove nothing, but they can say which event a checkpoint misses."""
         last = min(rows[-1][0], self._last_leaf)
+        if self._digest(self._after, last) == _digest_of(first, rows, leaves):
+            return
         stored = self._connection.execute(_SQL["leaves"], (self._after, last), binary=True)
         sealed = {event: (index, hashed) for event, index, hashed in stored}
         for index, (row, leaf) in enumerate(zip(rows, leaves, strict=True), first):
@@ -141,6 +147,12 @@ class Seals:
                 self._differs(row[0], f"{name_event(*row[:4])} was sealed at another place")
         for event in sealed:
             self._differs(event, f"event {event} was sealed, and is no longer in the log")
+
+    def _digest(self, after: int, last: int) -> bytes | None:
+        digest: bytes | None = self._connection.execute(_SQL["digest"], (after, last)).fetchall()[
+            0
+        ][0]
+        return digest
 
     def _differs(self, event: int, message: str) -> None:
         self._aligned = False
@@ -169,6 +181,12 @@ class Seals:
                 f"checkpoints cover only the first {self._sealed_size:,} of {size:,} events so far"
             )
             self._report.unchecked.add(None, "unsealed", why)
+
+
+def _digest_of(first: int, rows: list[DatedRow], leaves: list[bytes]) -> bytes:
+    """As the query has it, so that a batch that agrees need not be fetched."""
+    numbered = map(_LEAF.pack, [row[0] for row in rows], count(first), leaves)
+    return sha256(b"".join(numbered)).digest()
 
 
 def _size(claim: _Claim) -> int:

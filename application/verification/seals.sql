@@ -6,3 +6,7 @@ SELECT event, leaf, hash FROM leaves WHERE event > %s::bigint AND event <= %s::b
 
 -- name: first_leaf_after
 SELECT event FROM leaves WHERE event > %s::bigint ORDER BY event LIMIT 1;
+
+-- name: digest
+SELECT sha256(string_agg(int8send(event) || int8send(leaf) || hash, '' ORDER BY event))
+FROM leaves WHERE event > %s::bigint AND event <= %s::bigint;

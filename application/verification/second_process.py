@@ -72,7 +72,7 @@ def _say(message: int | Report | CroupierError) -> None:
 
 
 def main() -> None:
-    gc.set_threshold(20_000)
+    gc.set_threshold(100_000)
     with suppress(BrokenPipeError, KeyboardInterrupt):
         venue, keyless, exported = pickle.load(sys.stdin.buffer)
         context = Context(*venue, keyless=keyless)

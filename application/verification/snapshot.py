@@ -17,7 +17,7 @@ from ...projections.catalogue import SHEETS
 DatedRow = tuple[int, str, int, str, bytes, int, bytes, int | None]
 
 _SQL = statements(__file__)
-_BATCH = 2000
+_BATCH = 5000
 
 
 class Snapshot:
@@ -27,10 +27,10 @@ class Snapshot:
         self.is_replica: bool
         self.head, self.is_replica = connection.execute(_SQL["head"]).fetchall()[0]
 
-    def batches(self) -> Iterator[list[DatedRow]]:
+    def batches(self, *, tagged: bool) -> Iterator[list[DatedRow]]:
         """The whole log, with no bound on ids behind which a row could hide."""
         with self.connection.cursor("log", binary=True) as cursor:
-            cursor.execute(_SQL["log"])
+            cursor.execute(_SQL["log" if tagged else "log_without_tags"])
             while rows := cursor.fetchmany(_BATCH):
                 yield rows
 

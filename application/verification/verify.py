@@ -78,7 +78,7 @@ def _check_storage(
     projections = ProjectionChecks(connection, report)
     texts = TextChecks(connection, report, sees_identities=context.texts.shows_identities())
     wanted = projections.topics | TEXT_TOPICS
-    for rows in snapshot.batches():
+    for rows in snapshot.batches(tagged=True):
         seals.check(rows, records_of(rows, context.store.records, report))
         events = _readable([row for row in rows if row[3] in wanted])
         projections.check(events, rows[-1][0])

@@ -91,8 +91,8 @@ def croupier(ctx: click.Context, venue: str | None) -> None:
 
 
 def main() -> None:
-    # Events come in thousands and hold no cycles. At the default of 700, collecting costs a tenth.
-    gc.set_threshold(20_000)
+    # Events come in thousands and hold no cycles. At the default of 700, collecting takes a tenth.
+    gc.set_threshold(100_000)
     for stream in (sys.stdout, sys.stderr):
         if reconfigure := getattr(stream, "reconfigure", None):
             reconfigure(errors="replace")
