@@ -33,9 +33,11 @@ WITH moved AS MATERIALIZED (
     WHERE gaming_day BETWEEN %(day)s AND %(day)s + 1 AND event + 0 <= %(position)s
       AND kind IN ('deposit', 'withdrawal', 'buy_in', 'cash_out', 'reversal')
 ), standing AS (
-    SELECT *, kind = 'deposit' AND debit_account = 'cage:cash' AS is_cash_in FROM moved AS t
+    SELECT *, kind = 'deposit' AND debit_account = 'cage:cash' AS is_cash_in FROM moved
     WHERE gaming_day = %(day)s AND kind <> 'reversal'
-      AND NOT EXISTS (SELECT FROM moved WHERE kind = 'reversal' AND reference = t.transfer)
+      AND transfer <> ALL (ARRAY(
+          SELECT reference FROM moved WHERE kind = 'reversal' AND reference IS NOT NULL
+      ))
 )
 SELECT customer, max(time) FILTER (WHERE is_cash_in) AS time,
        sum(amount) FILTER (WHERE is_cash_in) AS cash_in,

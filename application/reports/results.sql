@@ -22,9 +22,10 @@ WITH moved AS (
     WHERE event <= %(position)s AND agrees_with IS NOT NULL
       AND counted_day BETWEEN %(first_day)s AND %(last_day)s
       AND (%(table)s::text IS NULL OR table_name = %(table)s)
-), days AS (
+), days AS MATERIALIZED (
+    -- Once for each day, and "+ 0" keeps the planner from walking back from the end of the log.
     SELECT *, (
-        SELECT coalesce(max(event), 0) FROM transfers
+        SELECT coalesce(max(event + 0), 0) FROM transfers
         WHERE gaming_day = (SELECT max(gaming_day) FROM transfers WHERE gaming_day < day.gaming_day)
     ) AS eve
     FROM (SELECT gaming_day FROM moved UNION SELECT gaming_day FROM counted) AS day

@@ -5,12 +5,14 @@ SELECT id, hash, salt, kind, subject, content FROM texts WHERE hash = ANY (%s);
 SELECT 0, hash, salt, kind, subject, content FROM notes WHERE hash = ANY (%s);
 
 -- name: unnamed
--- A pattern and not JSON, which would fail on a damaged body.
-SELECT kind, subject FROM {source} AS kept
-WHERE NOT EXISTS (
-    SELECT FROM records
-    WHERE name = ANY (%s) AND kept.hash = substring(
+-- A pattern and not JSON, which would fail on a damaged body. EXCEPT and not NOT EXISTS, which the
+-- planner may run as a loop over every event for each text.
+SELECT kind, subject FROM {source} WHERE hash = ANY (ARRAY(
+    SELECT hash FROM {source}
+    EXCEPT
+    SELECT substring(
         encode(body, 'escape') FROM '"(?:identity|reason|note)":"([0-9a-f]+)"'
     ) COLLATE "C"
-)
-LIMIT %s;
+    FROM records WHERE name = ANY (%s)
+    LIMIT %s
+));

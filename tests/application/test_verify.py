@@ -169,6 +169,11 @@ def test_an_edited_projection_is_caught_and_a_rebuild_mends_it(played, edit):
         ("UPDATE texts SET content = 'Routine' WHERE kind = 'reason'", "text_altered"),
         ("UPDATE texts SET subject = 'C2' WHERE subject = 'C1'", "text_altered"),
         ("DELETE FROM texts WHERE subject = 'C1'", "text_missing"),
+        (
+            "INSERT INTO texts (hash, salt, kind, subject, content)"
+            " VALUES ('abc123', '', 'note', 'D1', 'Planted')",
+            "text_unnamed",
+        ),
     ],
 )
 def test_an_edited_name_or_reason_is_caught(played, edit, code):
