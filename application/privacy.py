@@ -22,5 +22,10 @@ def story_for(customer: str, story: View) -> View:
     return story | {"steps": steps, "stacks": stacks}
 
 
+def discreetly(cause: str) -> str:
+    """A customer is not to know that somebody was excluded."""
+    return "stood" if cause == "excluded" else cause
+
+
 def without_exclusions(view: View) -> View:
-    return {name: "stood" if value == "excluded" else value for name, value in view.items()}
+    return {name: discreetly(value) for name, value in view.items()}

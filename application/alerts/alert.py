@@ -52,7 +52,3 @@ class Alert:
     @property
     def places(self) -> set[tuple[str, str]]:
         return {(coup.table, coup.game) for coup in self.coups} | self.also_at
-
-
-def counted(number: int, noun: str) -> str:
-    return f"{number:,} {noun}{'' if number == 1 else 's'}"

@@ -6,7 +6,8 @@ from datetime import datetime
 from fractions import Fraction
 
 from ...domain.money import Currency
-from .alert import Alert, Coup, counted
+from ..plurals import counted
+from .alert import Alert, Coup
 
 LITTLE = Fraction(1, 5)
 

@@ -7,7 +7,8 @@ from typing import NamedTuple
 
 from ...domain.card_patterns import ordered_runs, surplus_cards
 from ...domain.cards import Card
-from .alert import Alert, Coup, Kind, counted
+from ..plurals import counted
+from .alert import Alert, Coup, Kind
 from .repeats import repeated_runs
 
 _QUOTED = 8

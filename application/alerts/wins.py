@@ -6,7 +6,8 @@ from fractions import Fraction
 from math import copysign, sqrt
 
 from ...domain.money import Currency
-from .alert import Alert, Coup, Stake, counted
+from ..plurals import counted
+from .alert import Alert, Coup, Stake
 from .chance import as_far_as, rarity
 from .paytable import Prospect
 

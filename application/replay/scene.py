@@ -11,6 +11,7 @@ from ...domain.gaming_days import Calendar
 from ...domain.money import Currency
 from ...domain.rules import Rules
 from ...domain.table.state import Hand, Table
+from ..privacy import discreetly
 
 #: What happened, and then the rules or arithmetic behind it.
 Telling = str | tuple[str, ...]
@@ -30,11 +31,11 @@ class Scene:
     shown: Mapping[Hand, list[Card]]
     #: The table just after the event. Before the coup opens, it is as the opening restates it.
     table: Table
-    #: It is told to a customer, who is not to know that somebody was excluded.
+    #: It is told to a customer.
     discreet: bool = False
 
     def cause(self, cause: str) -> str:
-        return "stood" if self.discreet and cause == "excluded" else cause
+        return discreetly(cause) if self.discreet else cause
 
     def sum(self, amount: int) -> str:
         return self.money.show(amount)

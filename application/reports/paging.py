@@ -21,3 +21,10 @@ def page_of(report: Report, cursor: str | None, limit: int) -> tuple[list[Row], 
     with closing(row for row in report.raw()) as rows:
         page = list(islice(rows, skip, skip + limit + 1))
     return page[:limit], f"{report.position}.{skip + limit}" if len(page) > limit else None
+
+
+def rows_before(cursor: str | None, limit: int) -> tuple[int, str | None]:
+    """For a cursor that ``page_of`` took: the rows that it skips, and the page before's cursor."""
+    position, _, skipped = (cursor or "0.0").partition(".")
+    skip = int(skipped)
+    return skip, f"{position}.{max(0, skip - limit)}" if skip else None

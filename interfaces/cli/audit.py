@@ -7,11 +7,13 @@ from typing import Any, BinaryIO
 
 import click
 
+from ...application.plurals import counted
 from ...domain.presets import PRESETS
 from ..readers.hand_log import audit_log, explain_row
 from ..readers.options import CARD_CODES, ROLES, AuditOptions
 from ..readers.sheet import MAX_BYTES, MAX_ROWS
 from ..writers.columns import harmless
+from .main import FOUND_SOMETHING
 
 
 def _pairs(_: click.Context, option: click.Option, given: Iterable[str]) -> list[tuple[str, str]]:
@@ -84,7 +86,7 @@ def audit(
         lines = _report(told) if row is None else (*told["steps"], "", *_findings(told))
         click.echo("\n".join(map(harmless, lines)))
     if told["findings"]:
-        sys.exit(1)
+        sys.exit(FOUND_SOMETHING)
 
 
 def _report(told: dict[str, Any]) -> Iterator[str]:
@@ -92,13 +94,13 @@ def _report(told: dict[str, Any]) -> Iterator[str]:
     taken = told["columns"] | {"not used": told["ignored_columns"]}
     yield from (f"  {role:<13} {', '.join(names)}" for role, names in taken.items() if names)
     yield from told["notes"]
-    checked = [_counted(told["coups"], "coup")]
+    checked = [counted(told["coups"], "coup")]
     if told["totals_only"]:
-        checked.append(f"{_counted(told['totals_only'], 'row')} of totals alone")
+        checked.append(f"{counted(told['totals_only'], 'row')} of totals alone")
     if told["wagers"]:
-        checked.append(f"{_counted(told['wagers'], 'payout')} by the preset {told['preset']}")
+        checked.append(f"{counted(told['wagers'], 'payout')} by the preset {told['preset']}")
     if told["shoes"]:
-        checked.append(f"{_counted(told['shoes'], 'shoe')} of {_counted(told['decks'], 'deck')}")
+        checked.append(f"{counted(told['shoes'], 'shoe')} of {counted(told['decks'], 'deck')}")
     yield f"Checked {', '.join(checked)}."
     yield ""
     yield from _findings(told)
@@ -108,8 +110,4 @@ def _findings(told: dict[str, Any]) -> Iterator[str]:
     for finding in told["findings"]:
         where = "" if finding["row"] is None else f"Row {finding['row']}, "
         yield f"{where}{finding['rule']}: {finding['message']}."
-    yield f"{_counted(len(told['findings']), 'finding')}." if told["findings"] else "No findings."
-
-
-def _counted(count: int, noun: str) -> str:
-    return f"{count:,} {noun}{'s' * (count != 1)}"
+    yield f"{counted(len(told['findings']), 'finding')}." if told["findings"] else "No findings."

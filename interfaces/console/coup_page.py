@@ -9,6 +9,7 @@ from fastapi import APIRouter, Query, Request, Response
 from ...application import Session
 from ...application.commands import OpenDispute
 from ...application.views import View
+from .acting import may_send, staff_names
 from .coup_steps import CUSTOMERS_A_PAGE, customers_of, lines_of
 from .pages import SignedIn, may_read, query_of, render
 from .table_picture import headline, layers_of
@@ -41,7 +42,6 @@ def replay_page(
     corrections = list(_corrections(story, customers))[-_LISTED:]
     cards = (card for outcome in (story, *corrections) for card in outcome["cards"])
     cases = may_read(request, "cases")
-    staff = session.staff() if may_read(request, "staff") else []
     return render(
         request,
         "coup.html",
@@ -58,8 +58,8 @@ def replay_page(
         disputes=session.disputes(coup=story["coup"], limit=_LISTED) if cases else [],
         earlier=_neighbour(session, story, newest_first=True),
         later=_neighbour(session, story, newest_first=False),
-        staff={member["staff"]: member["full_name"] for member in staff},
-        may_dispute=bool(request.state.roles & OpenDispute.roles),
+        staff=staff_names(request, session),
+        may_dispute=may_send(request, OpenDispute),
         listed=_LISTED,
     )
 

@@ -8,7 +8,7 @@ from fastapi import APIRouter, Request, Response
 
 from ...application import Session
 from ...application.filters import ReportFilters
-from ...application.reports.report import Report
+from ...application.reports.report import Report, Row
 from ..writers.readable import Totals
 from .forms import Posted
 from .pages import Served, SignedIn, go_to, may_read, query_of, render
@@ -20,10 +20,11 @@ router = APIRouter()
 _LISTED = 6
 
 
-def _totals(report: Report) -> dict[str, str]:
+def _totals(report: Report, rows: list[Row] | None = None) -> dict[str, str]:
+    """``rows`` are the report's, where they have been read already."""
     columns = list(report.definition.columns)
     totals, money = Totals(columns), report.context.money
-    for row in report.raw():
+    for row in report.raw() if rows is None else rows:
         totals.add(row)
     return {c.name: money.plain(totals.sums.get(c.name, 0)) for c in columns if c.total}
 
@@ -31,14 +32,10 @@ def _totals(report: Report) -> dict[str, str]:
 def _figures(session: Session, day: str) -> dict[str, Any]:
     results = session.report("tables", day=day)
     rows, columns = list(results.raw()), results.definition.columns
-    totals = Totals(list(columns))
-    for row in rows:
-        totals.add(row)
     trails = [{one.name: trail(results, row, one.name) for one in columns} for row in rows]
-    plain = results.context.money.plain
     return {
         "tables": list(zip(results.outward(columns, rows), trails, strict=True)),
-        "play": {name: plain(totals.sums.get(name, 0)) for name in ("drop", "turnover", "win")},
+        "play": _totals(results, rows),
         "levies": _totals(session.report("levies", day=day)),
         "cage": _totals(session.report("daily", day=day)),
         "provisional": results.provisional,

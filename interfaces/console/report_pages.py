@@ -10,7 +10,7 @@ from fastapi import APIRouter, Request, Response
 from ...application import BadInput
 from ...application.commands import RequestReversal
 from ...application.reports.catalogue import REPORTS, definition_of
-from ...application.reports.paging import page_of
+from ...application.reports.paging import page_of, rows_before
 from ...application.reports.report import Definition, Report, Row
 from ..api.downloads import report_file
 from ..writers.formats import FORMATS
@@ -109,7 +109,7 @@ def show_report(request: Request, session: SignedIn, service: Served, name: str)
     except BadInput as error:
         return render(request, "report.html", typed=typed, report=None, **about, **refusal(error))
     columns, allows = report.definition.columns, cache(partial(may_read, request))
-    position, _, skipped = (cursor or f"{report.position}.0").partition(".")
+    skipped, before = rows_before(cursor, PAGE_ROWS)
     return render(
         request,
         "report.html",
@@ -118,8 +118,8 @@ def show_report(request: Request, session: SignedIn, service: Served, name: str)
         period=period_of(report),
         facts=facts(report),
         rows=[[cell(report, row, column, allows) for column in columns] for row in rows],
-        skipped=int(skipped),
-        before=f"{position}.{max(0, int(skipped) - PAGE_ROWS)}" if int(skipped) else None,
+        skipped=skipped,
+        before=before,
         after=after,
         may_reverse=may_send(request, RequestReversal),
         downloads=_downloads(definition),

@@ -3,7 +3,7 @@
 from fastapi import APIRouter, Request, Response
 
 from ...application import BadInput, Session
-from ...application.reports.paging import page_of
+from ...application.reports.paging import page_of, rows_before
 from ...application.views import View
 from .errors import refusal
 from .pages import Served, SignedIn, query_of, render
@@ -33,13 +33,13 @@ def rotation_page(request: Request, session: SignedIn, service: Served) -> Respo
     tenures = [
         row | {"plot": plot_of(row)} for row in report.outward(report.definition.columns, rows)
     ]
-    position, _, skipped = query.get("cursor", "0.0").partition(".")
+    _, before = rows_before(query.get("cursor"), TENURES_A_PAGE)
     return render(
         request,
         "rotation.html",
         sittings=sittings_of(tenures),
         notices=report.notices,
-        before=f"{position}.{max(int(skipped) - TENURES_A_PAGE, 0)}" if int(skipped) else None,
+        before=before,
         after=after,
         **form,
     )

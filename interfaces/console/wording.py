@@ -9,6 +9,8 @@ from urllib.parse import quote, urlencode
 
 from markupsafe import Markup
 
+from ...application.plurals import counted
+
 GAMES = {"punto_banco": "Punto banco", "chemin_de_fer": "Chemin de fer", "banque": "Banque"}
 CUSTOMER_ID = re.compile("[Cc][1-9][0-9]{0,8}")
 _ACTIONS = {
@@ -32,7 +34,7 @@ def signed(amount: str | Decimal | None) -> str:
 
 
 def count(number: int, noun: str = "") -> str:
-    return f"{number:,} {noun}{'s' * (number != 1)}" if noun else f"{number:,}"
+    return counted(number, noun) if noun else f"{number:,}"
 
 
 def day(value: str | date | None) -> str:
