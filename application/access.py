@@ -1,6 +1,6 @@
 """Recording access, which goes down the command path like everything else that is written."""
 
-from ..domain.access import Activity
+from ..domain.venue.access import Activity
 from .commands.command import Answer, Command
 from .work import Work
 

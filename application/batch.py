@@ -12,11 +12,11 @@ from hashlib import sha256
 from time import monotonic
 from typing import Any
 
-from ..domain.access import Access
 from ..domain.events import Aggregate, Recorded
 from ..domain.framing import frame
-from ..domain.receipt import CommandAnswered, Receipt
 from ..domain.refusal import BadInput, CroupierError, PrivateRefusal, Refusal
+from ..domain.venue.access import Access
+from ..domain.venue.receipt import CommandAnswered, Receipt
 from ..infrastructure import texts
 from ..infrastructure.database import Connection
 from ..infrastructure.errors import Unavailable

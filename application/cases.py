@@ -5,7 +5,7 @@ from typing import Any, Literal
 
 from pydantic import Field
 
-from ..domain.account import Account
+from ..domain.accounts.account import Account
 from ..domain.corrections.coups import is_customer
 from ..domain.corrections.events import Change
 from ..domain.money import Currency

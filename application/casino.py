@@ -7,8 +7,8 @@ from datetime import time
 from pathlib import Path
 from typing import Self
 
-from ..domain.access import Activity
 from ..domain.refusal import Refusal
+from ..domain.venue.access import Activity
 from ..infrastructure.errors import DamagedLog, Unavailable
 from ..infrastructure.settings import Settings
 from ..projections.follower import Progress

@@ -9,7 +9,7 @@ from functools import cached_property
 from importlib.metadata import version
 
 from ..domain.refusal import BadInput
-from ..domain.venue import VenueCreated
+from ..domain.venue.venue import VenueCreated
 from ..infrastructure.database import Connection, Database
 from ..infrastructure.errors import Unavailable
 from ..infrastructure.keys import Keyring

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from typing import Any
 
 from ..domain import ledger
-from ..domain.account import Account
+from ..domain.accounts.account import Account
 from ..domain.cards import Card
 from ..domain.corrections import coups
 from ..domain.corrections.coups import Played, is_customer

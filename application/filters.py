@@ -6,9 +6,9 @@ from typing import Annotated, Literal, Self
 
 from pydantic import Field, model_validator
 
-from ..domain.gaming_days import Calendar
 from ..domain.refusal import BadInput
-from ..domain.rules import GameName
+from ..domain.table.rules import GameName
+from ..domain.venue.gaming_days import Calendar
 from .fields import Amount, CoupId, CustomerId, StaffId, TableName, Upper
 from .request import Request
 

@@ -6,13 +6,13 @@ from datetime import datetime
 from itertools import islice
 from typing import Any, TypeVar
 
-from ..domain.access import Activity
-from ..domain.account import Account
-from ..domain.bank import Bank
+from ..domain.accounts.account import Account
 from ..domain.events import Aggregate
 from ..domain.refusal import BadInput, NotFound
-from ..domain.staff import Staff
+from ..domain.table.bank import Bank
 from ..domain.table.state import Table
+from ..domain.venue.access import Activity
+from ..domain.venue.staff import Staff
 from ..projections.follower import Progress
 from . import cases, privacy, sealing, table_feed, views
 from .context import Context

@@ -6,9 +6,9 @@ import secrets
 from concurrent.futures import Future
 from itertools import count
 
-from ..domain.access import Activity
 from ..domain.refusal import BadInput, Refusal
 from ..domain.table.state import Table
+from ..domain.venue.access import Activity
 from ..infrastructure.errors import Unavailable
 from .access import RecordAccess
 from .allowed import allowed

@@ -6,8 +6,8 @@ from typing import Any
 
 from ..domain.corrections.events import Corrections, CoupCorrected
 from ..domain.events import Event, Recorded
+from ..domain.games.punto_banco.roads import TIE, Cell, Entry, roads
 from ..domain.refusal import NotFound
-from ..domain.roads import TIE, Cell, Entry, roads
 from ..domain.table.shoe_events import (
     CardBurned,
     CardDealt,

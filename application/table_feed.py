@@ -2,8 +2,8 @@
 
 from typing import Any
 
-from ..domain import presets
 from ..domain.events import Recorded
+from ..domain.games import presets
 from ..domain.refusal import NotFound
 from ..domain.table.state import Table
 from .context import Context

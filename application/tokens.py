@@ -8,12 +8,12 @@ from dataclasses import dataclass
 from hashlib import sha256
 from typing import Any
 
-from ..domain.account import Account
-from ..domain.credentials import Credentials
+from ..domain.accounts.account import Account
 from ..domain.events import Aggregate
 from ..domain.framing import frame
 from ..domain.refusal import CroupierError
-from ..domain.staff import Staff
+from ..domain.venue.credentials import Credentials
+from ..domain.venue.staff import Staff
 from .context import wall_clock
 
 Load = Callable[[type[Any], str], Any]

@@ -8,7 +8,7 @@ from zoneinfo import available_timezones
 from babel.numbers import get_currency_precision, is_currency
 
 from ..domain.refusal import BadInput, Refusal
-from ..domain.venue import VenueCreated
+from ..domain.venue.venue import VenueCreated
 from ..infrastructure import schemas
 from ..infrastructure.database import connect
 from ..infrastructure.settings import Settings

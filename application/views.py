@@ -3,10 +3,9 @@
 from collections.abc import Iterable
 from typing import Any
 
-from ..domain import presets
-from ..domain.account import Account
-from ..domain.bank import Bank
-from ..domain.games import game_of
+from ..domain.accounts.account import Account
+from ..domain.games import game_of, presets
+from ..domain.table.bank import Bank
 from ..domain.table.coup_events import CoupEnded, CoupSettled, PlayedCard
 from ..domain.table.state import Dealt, Table
 from ..domain.table.turns import turn

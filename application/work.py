@@ -5,13 +5,14 @@ from collections.abc import Callable
 from datetime import date, datetime
 from typing import Any, TypeVar
 
-from ..domain import mirrors, venue
-from ..domain.access import Access, AccessRecorded, Activity
+from ..domain import linked_events as mirrors
 from ..domain.cards import Card
 from ..domain.events import Aggregate, Event
 from ..domain.refusal import Refusal
-from ..domain.table.desk import Desk
+from ..domain.table.session import Desk
 from ..domain.table.state import Table
+from ..domain.venue import venue
+from ..domain.venue.access import Access, AccessRecorded, Activity
 from ..infrastructure import texts
 from .context import SOFTWARE, Context
 from .tokens import Actor, Denied

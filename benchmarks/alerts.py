@@ -22,10 +22,10 @@ from croupier.application.alerts.wins import unlikely_wins
 from croupier.application.reports.alerts import DEFAULT_THRESHOLD
 from croupier.application.simulation.demo import play_demo
 from croupier.domain.cards import DECK, burn_count, total
+from croupier.domain.games.presets import PRESETS
 from croupier.domain.games.punto_banco.draws import next_hand
 from croupier.domain.games.punto_banco.payouts import payout
 from croupier.domain.money import Currency
-from croupier.domain.presets import PRESETS
 from croupier.infrastructure.cluster import PrivateCluster
 from croupier.infrastructure.settings import Settings
 

@@ -8,7 +8,7 @@ from croupier.application.catalogue import COMMANDS
 from croupier.application.permissions import READING
 from croupier.domain.events import Posting
 from croupier.domain.registry import EVENTS
-from croupier.domain.staff import Role
+from croupier.domain.venue.staff import Role
 
 EVENTS_HEAD = """\
 # Events

@@ -1,14 +1,16 @@
 """The closed list of events. A stored name is looked up here, never imported."""
 
-from . import access, account, bank, count, credentials, dispute, receipt, safeguards, staff, venue
+from .accounts import account, safeguards
+from .corrections import dispute
 from .corrections import events as corrections
 from .events import Aggregate, Event
 from .games.banked import coup_events as banked_coup
 from .games.banked import tenure_events
 from .games.banque import events as banque
 from .games.punto_banco import ceremony
-from .table import coup_events, floor_events, shoe_events
+from .table import bank, count, coup_events, floor_events, shoe_events
 from .table.state import Table
+from .venue import access, credentials, receipt, staff, venue
 
 _MODULES = (
     venue,

@@ -10,7 +10,7 @@ from typing import Any, Literal
 from psycopg import errors, sql
 
 from ..domain.refusal import BadInput, NotFound
-from ..domain.venue import VenueCreated
+from ..domain.venue.venue import VenueCreated
 from .database import Connection, translated
 from .errors import DamagedLog, Unavailable
 from .records import Row, decode

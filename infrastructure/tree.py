@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Mapping, Sequence
 from typing import NamedTuple
 
-from ..domain.venue import FIRST_EPOCH, THE_VENUE, LossRecorded, Venue
+from ..domain.venue.venue import FIRST_EPOCH, THE_VENUE, LossRecorded, Venue
 from .checkpoints import Checkpoint, VerifierKey
 from .database import Connection
 from .errors import DamagedLog

@@ -2,10 +2,10 @@
 
 from pydantic_core import to_json
 
-from ..domain import dispute
-from ..domain.access import AccessRecorded
+from ..domain.corrections import dispute
 from ..domain.corrections import events as corrections
 from ..domain.events import Recorded
+from ..domain.venue.access import AccessRecorded
 from .projection import NULL, Handler, Projection, Rows, Sheet, stamp
 
 DISPUTES = Sheet("dispute_rows", "dispute_entries")

@@ -4,11 +4,11 @@ from typing import Any
 
 from pydantic_core import to_json
 
-from ..domain import credentials, staff
-from ..domain.count import CountTaken
 from ..domain.events import Recorded
 from ..domain.table import floor_events as floor
+from ..domain.table.count import CountTaken
 from ..domain.table.coup_events import VoidDeclared
+from ..domain.venue import credentials, staff
 from .projection import NULL, Handler, Projection, Rows, Sheet, stamp
 
 CHANGES = Sheet("change_rows", "changes")

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from datetime import datetime
 from typing import Literal, NamedTuple
 
-from ...domain.rules import Spot
+from ...domain.table.rules import Spot
 from .paytable import Paytable
 
 Kind = Literal[

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from ...domain.games.punto_banco.odds import deals_by_payout
 from ...domain.games.punto_banco.payouts import payout
-from ...domain.rules import PuntoBancoRules, Spot
+from ...domain.table.rules import PuntoBancoRules, Spot
 
 #: Stakes on one coup, in sorted order.
 Layout = tuple[tuple[Spot, int], ...]

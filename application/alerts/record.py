@@ -7,8 +7,8 @@ from datetime import date, timedelta
 from itertools import chain
 from typing import Any
 
-from ...domain.rules import PuntoBancoRules
 from ...domain.table.floor_events import RulesChanged
+from ...domain.table.rules import PuntoBancoRules
 from ...domain.table.shoe_events import CardBurned
 from ...domain.table.state import Table
 from ...infrastructure.sql import statements

@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 from ...domain.cards import is_natural, total
 from ...domain.games.punto_banco import draws
 from ...domain.refusal import NotFound
-from ...domain.rules import PuntoBancoRules
+from ...domain.table.rules import PuntoBancoRules
 from .coups import coup_findings, natural, playable, result, totals
 from .entries import Entry, Finding, show
 from .shoes import Shoes

@@ -5,7 +5,7 @@ from typing import NamedTuple
 from ...domain.cards import RANKS
 from ...domain.games.punto_banco.payouts import payout
 from ...domain.money import Currency
-from ...domain.rules import PuntoBancoRules
+from ...domain.table.rules import PuntoBancoRules
 from .coups import playable, totals
 from .entries import PLACES, Entry, Hand, Wager
 

@@ -4,13 +4,13 @@ from datetime import date
 
 from pydantic import Field
 
-from ...domain import account as accounts
-from ...domain.account import Account
+from ...domain.accounts import account as accounts
+from ...domain.accounts.account import Account
 from ...domain.ledger import Tender
 from ...domain.refusal import BadInput, Refusal
 from ...domain.table import seating
 from ...domain.table.state import Table
-from ...domain.venue import EntryAmended, Register
+from ...domain.venue.venue import EntryAmended, Register
 from ..fields import Amount, CustomerId, Line, Prose, Reference
 from ..views import account_view
 from ..work import LiveDesk, Work

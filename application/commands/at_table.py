@@ -5,7 +5,7 @@ from abc import abstractmethod
 from ...domain.events import Posting
 from ...domain.table import coups
 from ...domain.table.coup_events import CoupEnded
-from ...domain.table.desk import Desk
+from ...domain.table.session import Desk
 from ..fields import CoupId, TableName
 from ..views import ending_view, turn_view
 from ..work import Work

@@ -4,10 +4,10 @@ from typing import Any
 
 from pydantic import Field
 
-from ...domain.games.banked import acts as banked
+from ...domain.games.banked import actions as banked
 from ...domain.games.banked.coup_events import CallRefused
-from ...domain.games.banque import acts as banque
-from ...domain.table.desk import Desk
+from ...domain.games.banque import actions as banque
+from ...domain.table.session import Desk
 from ...domain.table.state import CallKind
 from ..fields import Amount, CustomerId
 from ..work import Work

@@ -5,12 +5,12 @@ from typing import Any, ClassVar
 
 from pydantic import Field
 
-from ...domain import account as accounts
 from ...domain import ledger
-from ...domain.account import Account, AccountPosting, DebtRepaid
+from ...domain.accounts import account as accounts
+from ...domain.accounts.account import Account, AccountPosting, DebtRepaid
 from ...domain.corrections import events
+from ...domain.corrections.dispute import THE_DOCKET, Dispute, Docket, require_undecided
 from ...domain.corrections.events import Change, CorrectionRequested, Corrections, Kind
-from ...domain.dispute import THE_DOCKET, Dispute, Docket, require_undecided
 from ...domain.money import MAX_AMOUNT
 from ...domain.refusal import BadInput, Refusal
 from .. import correcting

@@ -2,9 +2,9 @@
 
 from pydantic import Field
 
-from ...domain import count
-from ...domain.count import Count
 from ...domain.refusal import Refusal
+from ...domain.table import count
+from ...domain.table.count import Count
 from ...domain.table.state import Table
 from ..fields import Amount, TableName
 from ..filters import Day

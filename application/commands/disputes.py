@@ -2,9 +2,9 @@
 
 from typing import ClassVar
 
-from ...domain import dispute as disputes
-from ...domain.account import Account
-from ...domain.dispute import THE_DOCKET, Dispute, Docket, Outcome
+from ...domain.accounts.account import Account
+from ...domain.corrections import dispute as disputes
+from ...domain.corrections.dispute import THE_DOCKET, Dispute, Docket, Outcome
 from ..fields import CoupId, CustomerId, DisputeId, Prose
 from ..replay.dossier import gather
 from ..work import Work

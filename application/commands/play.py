@@ -5,14 +5,14 @@ from typing import Any
 
 from pydantic import Field
 
-from ...domain import account as accounts
-from ...domain.account import Account
-from ...domain.games.punto_banco import acts as punto
+from ...domain.accounts import account as accounts
+from ...domain.accounts.account import Account
+from ...domain.games.punto_banco import actions as punto
 from ...domain.refusal import Refusal
-from ...domain.rules import Spot
 from ...domain.table import coups
 from ...domain.table.coup_events import BetRefused, StakeRefused
-from ...domain.table.desk import Desk
+from ...domain.table.rules import Spot
+from ...domain.table.session import Desk
 from ...domain.table.shoe_events import CardDealt, CardTaken, Entry
 from ...domain.table.state import Table
 from ..fields import Amount, CardFace, CustomerId, Prose

@@ -1,9 +1,9 @@
 """Getting back into a venue whose administrators all have no token left."""
 
-from ...domain.credentials import Credentials
 from ...domain.refusal import Refusal
-from ...domain.staff import Staff
-from ...domain.venue import Register
+from ...domain.venue.credentials import Credentials
+from ...domain.venue.staff import Staff
+from ...domain.venue.venue import Register
 from ..context import wall_clock
 from ..work import Work
 from .command import Answer

@@ -2,11 +2,11 @@
 
 from pydantic import Field
 
-from ...domain import account as accounts
-from ...domain import safeguards
-from ...domain.account import Account
+from ...domain.accounts import account as accounts
+from ...domain.accounts import safeguards
+from ...domain.accounts.account import Account
+from ...domain.corrections.dispute import THE_DOCKET, Docket
 from ...domain.corrections.events import Corrections
-from ...domain.dispute import THE_DOCKET, Docket
 from ...domain.ledger import Tender
 from ...domain.refusal import Refusal
 from ..fields import Amount, CustomerId, Prose, Reference

@@ -4,10 +4,10 @@ from pydantic import Field
 
 from ...domain import shuffle
 from ...domain.games import game_of
-from ...domain.games.punto_banco import acts as punto
+from ...domain.games.punto_banco import actions as punto
 from ...domain.refusal import Refusal
 from ...domain.table import shoes
-from ...domain.table.desk import Desk
+from ...domain.table.session import Desk
 from ...domain.table.shoe_events import Entry, ShuffledBy
 from ...domain.table.state import Table
 from ..fields import CardFace, CustomerId, Prose, Reference, ShoeId

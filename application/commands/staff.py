@@ -5,12 +5,13 @@ from typing import Annotated
 
 from pydantic import Field
 
-from ...domain import account, credentials, staff
-from ...domain.account import Account
-from ...domain.credentials import Credentials
+from ...domain.accounts import account
+from ...domain.accounts.account import Account
 from ...domain.refusal import Refusal
-from ...domain.staff import Role, Staff
-from ...domain.venue import THE_VENUE, Venue
+from ...domain.venue import credentials, staff
+from ...domain.venue.credentials import Credentials
+from ...domain.venue.staff import Role, Staff
+from ...domain.venue.venue import THE_VENUE, Venue
 from .. import tokens
 from ..context import wall_clock
 from ..fields import CustomerId, Line, StaffId

@@ -4,17 +4,18 @@ from typing import Annotated
 
 from pydantic import Field, JsonValue
 
-from ...domain import account as accounts
-from ...domain import presets, staff
-from ...domain.account import Account
-from ...domain.games.punto_banco import acts as punto
+from ...domain.accounts import account as accounts
+from ...domain.accounts.account import Account
+from ...domain.games import presets
+from ...domain.games.punto_banco import actions as punto
 from ...domain.refusal import BadInput
-from ...domain.rules import GameName
-from ...domain.staff import Staff
 from ...domain.table import floor, seating
-from ...domain.table.desk import Desk
 from ...domain.table.floor_events import Post
+from ...domain.table.rules import GameName
+from ...domain.table.session import Desk
 from ...domain.table.state import Table, Timers
+from ...domain.venue import staff
+from ...domain.venue.staff import Staff
 from ..fields import Amount, CustomerId, Prose, Reference, StaffId
 from ..work import LiveDesk, Work
 from .at_table import OnTable

@@ -5,7 +5,7 @@ from pydantic import Field
 from ...domain.refusal import Refusal
 from ...domain.table import shoes
 from ...domain.table.state import Table
-from ...domain.venue import THE_VENUE, LossRecorded, Venue
+from ...domain.venue.venue import THE_VENUE, LossRecorded, Venue
 from ...infrastructure.checkpoints import MAX_LENGTH, parse_note
 from .. import sealing
 from ..fields import Prose

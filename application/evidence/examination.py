@@ -5,16 +5,16 @@ from dataclasses import dataclass
 from itertools import pairwise
 
 from ...domain import ledger
-from ...domain.bank import Bank, BankMoved, BankOpened
 from ...domain.corrections.events import Corrections
 from ...domain.events import Event, Recorded
-from ...domain.mirrors import notices
+from ...domain.linked_events import notices
 from ...domain.refusal import CroupierError
+from ...domain.table.bank import Bank, BankMoved, BankOpened
 from ...domain.table.coup_events import CoupEnded, CoupOpened, CoupSettled, PlayedCard, StakeRefused
 from ...domain.table.floor_events import RulesChanged, TenureBegun
 from ...domain.table.shoe_events import CardTaken, ShoeCut, ShoeLoaded, ShoeRetired, ShoeShuffled
 from ...domain.table.state import Table
-from ...domain.venue import THE_VENUE, Venue, VenueCreated
+from ...domain.venue.venue import THE_VENUE, Venue, VenueCreated
 from ..replay.dossier import Dossier, expect, name_of
 from ..replay.story import tell
 from ..shoe_proof import check_shoe

@@ -8,7 +8,7 @@ from pathlib import Path
 
 from jinja2 import Environment, FileSystemLoader, StrictUndefined, Template
 
-from ...domain import presets
+from ...domain.games import presets
 from ...domain.money import Currency
 from ...domain.table.coups import spot_name
 from ...domain.table.shoe_events import ShoeRetired

@@ -5,12 +5,12 @@ from collections.abc import Iterable, Iterator
 from itertools import groupby
 
 from ...domain import ledger
-from ...domain.bank import BankMoved
 from ...domain.events import Recorded
 from ...domain.refusal import Refusal
+from ...domain.table.bank import BankMoved
 from ...domain.table.coup_events import CoupEnded
 from ...domain.table.shoe_events import CardTaken, ShoeCut
-from ...domain.venue import THE_VENUE, Venue
+from ...domain.venue.venue import THE_VENUE, Venue
 from ...infrastructure.records import Row
 from ..context import Context
 from ..replay.dossier import Dossier, expect, gather

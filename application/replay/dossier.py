@@ -5,17 +5,17 @@ from dataclasses import dataclass, field
 from itertools import count
 from typing import TypeVar
 
-from ...domain.bank import HOUSE
 from ...domain.corrections.coups import Played, as_played
 from ...domain.corrections.events import Corrections
 from ...domain.events import Event, Recorded
 from ...domain.refusal import NotFound
+from ...domain.table.bank import HOUSE
 from ...domain.table.coup_events import CoupEnded, CoupOpened
 from ...domain.table.floor_events import RulesChanged
 from ...domain.table.restatement import resume
 from ...domain.table.shoe_events import ShoeLoaded, ShoeShuffled
 from ...domain.table.state import Table
-from ...domain.venue import VenueCreated
+from ...domain.venue.venue import VenueCreated
 from ...infrastructure.errors import DamagedLog
 from ...infrastructure.records import name_event
 from ...infrastructure.store import Aggregates

@@ -7,10 +7,10 @@ from typing import Any
 
 from ...domain.cards import Card
 from ...domain.events import Event
-from ...domain.gaming_days import Calendar
 from ...domain.money import Currency
-from ...domain.rules import Rules
+from ...domain.table.rules import Rules
 from ...domain.table.state import Hand, Table
+from ...domain.venue.gaming_days import Calendar
 from ..privacy import discreetly
 
 #: What happened, and then the rules or arithmetic behind it.

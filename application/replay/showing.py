@@ -2,7 +2,6 @@
 
 from ...domain.events import Event
 from ...domain.games.banked.coup_events import BancoStaked
-from ...domain.rules import Spot
 from ...domain.table.coup_events import (
     BetPlaced,
     CoupOpened,
@@ -11,6 +10,7 @@ from ...domain.table.coup_events import (
     StakeReturned,
 )
 from ...domain.table.floor_events import CustomerDeparted, CustomerJoined, CustomerLeft
+from ...domain.table.rules import Spot
 from ...domain.table.shoe_events import CardDealt, CardShown
 from ..views import View
 from .scene import Scene

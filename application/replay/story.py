@@ -5,8 +5,8 @@ from itertools import groupby
 
 from ...domain.cards import Card
 from ...domain.events import Posting, Recorded
-from ...domain.referee import Referee
 from ...domain.refusal import NotFound
+from ...domain.replay.referee import Referee
 from ...domain.table.coup_events import BetsClosed, CoupEnded
 from ...domain.table.shoe_events import CardShown, CardTaken, ShoeRetired, ShoeShuffled
 from ...domain.table.state import Hand

@@ -7,9 +7,9 @@ from typing import Any
 
 from pydantic import TypeAdapter
 
-from ...domain import presets
+from ...domain.games import presets
 from ...domain.money import Currency
-from ...domain.rules import Rules
+from ...domain.table.rules import Rules
 from ...infrastructure.sql import statements
 from .report import PERIOD, Column, Definition, Report, Row, summed
 

@@ -10,8 +10,8 @@ from itertools import groupby
 from operator import itemgetter
 
 from ...domain.games.punto_banco.odds import exact_odds
-from ...domain.rules import PuntoBancoRules, Spot
 from ...domain.table.floor_events import RulesChanged
+from ...domain.table.rules import PuntoBancoRules, Spot
 from ...domain.table.state import Table
 from ...infrastructure.sql import statements
 from ..replay.dossier import expect

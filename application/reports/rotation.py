@@ -5,7 +5,7 @@ from datetime import date, datetime
 from functools import partial
 from typing import Any
 
-from ...domain.bank import HOUSE
+from ...domain.table.bank import HOUSE
 from ...infrastructure.sql import statements
 from ..views import View
 from .report import PERIOD, Column, Definition, Report, Row, summed

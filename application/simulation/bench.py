@@ -18,8 +18,8 @@ import psycopg
 from psycopg import sql
 from psycopg.conninfo import make_conninfo
 
-from ...domain.rules import Spot
-from ...domain.staff import Role
+from ...domain.table.rules import Spot
+from ...domain.venue.staff import Role
 from ...infrastructure.database import connect
 from ...infrastructure.errors import DamagedLog
 from ...infrastructure.settings import Settings

@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterator
 from decimal import Decimal
 
 from ...domain.cards import DECK, Card
-from ...domain.rules import Spot
+from ...domain.table.rules import Spot
 from .. import commands as c
 from ..commands import Command
 from ..views import View

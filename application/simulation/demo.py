@@ -10,11 +10,11 @@ from pathlib import Path
 from typing import Any
 from zoneinfo import ZoneInfo
 
-from ...domain.gaming_days import Calendar
 from ...domain.ledger import Tender
 from ...domain.refusal import Refusal
-from ...domain.rules import GameName
-from ...domain.staff import Role
+from ...domain.table.rules import GameName
+from ...domain.venue.gaming_days import Calendar
+from ...domain.venue.staff import Role
 from ...infrastructure import private_files
 from ...infrastructure.settings import Settings
 from ...projections.follower import Progress

@@ -5,8 +5,8 @@ from contextlib import suppress
 
 from ...domain.cards import RANKS, total
 from ...domain.refusal import Refusal
-from ...domain.staff import Role
 from ...domain.table.game import compare
+from ...domain.venue.staff import Role
 from .. import commands as c
 from ..commands.command import Answer
 from ..session import Session

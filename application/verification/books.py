@@ -4,18 +4,20 @@ from collections import deque
 from collections.abc import Callable, Iterator
 from typing import Any, get_args
 
-from ...domain import account as accounts
-from ...domain import ledger, mirrors, safeguards
-from ...domain.account import Account, AccountMoved, DebtMoved, TableJoined, TableLeft
-from ...domain.bank import Bank, BankClosed, BankMoved, BankOpened
+from ...domain import ledger
+from ...domain import linked_events as mirrors
+from ...domain.accounts import account as accounts
+from ...domain.accounts import safeguards
+from ...domain.accounts.account import Account, AccountMoved, DebtMoved, TableJoined, TableLeft
 from ...domain.corrections.events import Corrections
 from ...domain.events import Aggregate, Event, Posting, Recorded
 from ...domain.money import Currency
 from ...domain.refusal import Refusal
 from ...domain.registry import EVENTS
+from ...domain.table.bank import Bank, BankClosed, BankMoved, BankOpened
 from ...domain.table.floor_events import CustomerJoined, CustomerLeft, TenureBegun, TenureEnded
 from ...domain.table.state import Patron, Table
-from ...domain.venue import VenueCreated
+from ...domain.venue.venue import VenueCreated
 from .findings import Report
 
 # Sets of classes, since isinstance is slow on models.

@@ -6,12 +6,12 @@ from collections.abc import Iterable
 from typing import Any
 
 from ...domain import ledger
-from ...domain.account import Account, AccountPosting, DebtRepaid
+from ...domain.accounts.account import Account, AccountPosting, DebtRepaid
 from ...domain.corrections import events as fix
 from ...domain.corrections.events import CorrectionRequested, Corrections, CoupCorrected
 from ...domain.events import Recorded
 from ...domain.table.coup_events import CoupOpened, CoupSettled
-from ...domain.venue import VenueCreated
+from ...domain.venue.venue import VenueCreated
 from ...infrastructure.errors import DamagedLog
 from ..replay.corrections import check_corrections
 from ..replay.dossier import Dossier, expect

@@ -3,12 +3,12 @@
 from collections.abc import Iterable, Iterator
 from datetime import date, datetime
 
-from ...domain.access import AccessRecorded
-from ...domain.bank import BankClosed
 from ...domain.events import Recorded
-from ...domain.receipt import CommandAnswered, Receipt
 from ...domain.registry import EVENTS
-from ...domain.venue import THE_VENUE, Venue, VenueCreated
+from ...domain.table.bank import BankClosed
+from ...domain.venue.access import AccessRecorded
+from ...domain.venue.receipt import CommandAnswered, Receipt
+from ...domain.venue.venue import THE_VENUE, Venue, VenueCreated
 from ...infrastructure.errors import DamagedLog
 from ...infrastructure.records import decode, name_event
 from .findings import Report

@@ -8,7 +8,7 @@ from struct import Struct
 from typing import NamedTuple
 
 from ...domain.refusal import BadInput
-from ...domain.venue import FIRST_EPOCH, THE_VENUE, LossRecorded, Venue
+from ...domain.venue.venue import FIRST_EPOCH, THE_VENUE, LossRecorded, Venue
 from ...infrastructure.checkpoints import Checkpoint, VerifierKey, open_note, parse_note
 from ...infrastructure.errors import DamagedLog
 from ...infrastructure.merkle import CompactRange, Span, leaf_hash

@@ -6,7 +6,7 @@ from typing import Any
 from ...domain import ledger
 from ...domain.events import Recorded
 from ...domain.money import Currency
-from ...domain.referee import Difference, Referee
+from ...domain.replay.referee import Difference, Referee
 from ...domain.table.coup_events import CoupOpened
 from ...domain.table.floor_events import CustomerLeft
 from ...domain.table.state import Table

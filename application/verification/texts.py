@@ -4,10 +4,10 @@ from typing import Any
 
 from psycopg import sql
 
-from ...domain.account import AccountOpened
+from ...domain.accounts.account import AccountOpened
+from ...domain.accounts.safeguards import IdentityErased
 from ...domain.events import Recorded
 from ...domain.registry import EVENTS
-from ...domain.safeguards import IdentityErased
 from ...infrastructure.database import Connection
 from ...infrastructure.records import name_event
 from ...infrastructure.sql import statements

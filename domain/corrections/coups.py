@@ -5,12 +5,11 @@ from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 
 from .. import ledger
-from ..bank import HOUSE
 from ..cards import Card, total
 from ..events import Event
 from ..games.punto_banco import draws, payouts
 from ..refusal import Refusal
-from ..rules import PuntoBancoRules, Rules
+from ..table.bank import HOUSE
 from ..table.coup_events import (
     CagnotteTaken,
     CommissionCharged,
@@ -22,6 +21,7 @@ from ..table.coup_events import (
     WinningsPaid,
 )
 from ..table.game import compare
+from ..table.rules import PuntoBancoRules, Rules
 from .events import Change, Settlement
 
 

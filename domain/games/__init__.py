@@ -1,7 +1,7 @@
 """The games. What differs between them lives here, behind the Game protocol."""
 
-from ..rules import GameName
 from ..table.game import Game
+from ..table.rules import GameName
 from ..table.state import Table
 from .banque.game import Banque
 from .chemin_de_fer.game import CheminDeFer

@@ -5,7 +5,7 @@ from typing import Literal
 
 from ..cards import Card
 from ..events import Event, Posting, Value
-from ..rules import GameName, Spot
+from .rules import GameName, Spot
 from .state import Coup, Departure, Hand, Patron, Precedence, Table
 
 Result = Literal["win", "lose", "tie"]

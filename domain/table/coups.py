@@ -5,12 +5,12 @@ from datetime import datetime
 from .. import ledger
 from ..games import game_of
 from ..refusal import Refusal
-from ..rules import Spot
 from . import moves, settlement
 from .coup_events import BetPlaced, BetsClosed, VoidCause
 from .departures import release_departed
-from .desk import Desk
 from .restatement import restate
+from .rules import Spot
+from .session import Desk
 from .shoe_events import Retirement
 from .state import Table
 

@@ -3,8 +3,8 @@
 from .. import ledger
 from ..games import game_of
 from . import moves
-from .desk import Desk
 from .floor_events import CashedOut, CustomerLeft
+from .session import Desk
 from .state import Patron
 
 

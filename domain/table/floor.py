@@ -2,9 +2,7 @@
 
 from ..games import GAMES, game_of
 from ..refusal import Refusal
-from ..rules import Rules
 from . import coups, departures, moves, seating
-from .desk import Desk
 from .floor_events import (
     ClosingBegun,
     Post,
@@ -17,6 +15,8 @@ from .floor_events import (
     TableSuspended,
     TimersSet,
 )
+from .rules import Rules
+from .session import Desk
 from .state import Timers
 
 _POSTS: tuple[Post, ...] = ("dealer", "supervisor")

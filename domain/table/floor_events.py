@@ -3,7 +3,7 @@
 from typing import Literal
 
 from ..events import Event, Posting
-from ..rules import GameName, Rules
+from .rules import GameName, Rules
 from .state import Departure, Patron, Precedence, Table, Tenure, Timers
 
 Post = Literal["dealer", "supervisor"]

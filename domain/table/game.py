@@ -5,9 +5,9 @@ from dataclasses import dataclass
 from typing import Protocol
 
 from ..cards import Card
-from ..rules import Spot
 from .coup_events import CoupSettled, Result
-from .desk import Desk
+from .rules import Spot
+from .session import Desk
 from .state import Call, Coup, Hand, Patron, Table
 
 Hands = Mapping[Hand, Sequence[Card]]

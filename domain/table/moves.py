@@ -3,12 +3,10 @@
 from typing import Literal
 
 from .. import ledger
-from ..bank import HOUSE
 from ..cards import Card
 from ..refusal import Refusal
-from ..rules import Spot
+from .bank import HOUSE
 from .coup_events import HandAssigned, Holding, ReturnCause, StakeReturned
-from .desk import Desk
 from .floor_events import (
     Acquisition,
     BankReturned,
@@ -19,6 +17,8 @@ from .floor_events import (
     TenureBegun,
     TenureEnded,
 )
+from .rules import Spot
+from .session import Desk
 from .shoe_events import CardDealt, CardShown, Retirement, ShoeRetired
 from .state import Hand, Patron, Table
 

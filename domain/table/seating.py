@@ -5,8 +5,8 @@ from collections.abc import Callable, Sequence
 from .. import ledger
 from ..refusal import Refusal
 from . import departures, moves
-from .desk import Desk
 from .floor_events import BoughtIn, CustomerDeparted, CustomerJoined
+from .session import Desk
 from .state import MAX_PATRONS, Departure, Table
 
 

@@ -2,7 +2,6 @@
 
 from .. import ledger
 from ..cards import total
-from ..rules import Spot
 from . import moves
 from .coup_events import (
     CagnotteTaken,
@@ -17,8 +16,9 @@ from .coup_events import (
     Wager,
     WinningsPaid,
 )
-from .desk import Desk
 from .game import Ended, Game, Outcome
+from .rules import Spot
+from .session import Desk
 from .state import Coup
 
 

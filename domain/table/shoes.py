@@ -5,7 +5,7 @@ from ..games import game_of
 from ..refusal import Refusal
 from ..shuffle import METHOD
 from . import coups, moves
-from .desk import Desk
+from .session import Desk
 from .shoe_events import ShoeCut, ShoeShuffled
 from .state import Table
 

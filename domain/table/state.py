@@ -7,7 +7,7 @@ from typing import Literal
 from ..cards import DECK, Card
 from ..events import Aggregate, Value
 from ..refusal import Refusal
-from ..rules import Rules, Spot
+from .rules import Rules, Spot
 
 Hand = Literal["player", "punter", "right", "left", "banker"]
 Status = Literal["open", "suspended", "closing", "closed"]

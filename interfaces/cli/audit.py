@@ -8,7 +8,7 @@ from typing import Any, BinaryIO
 import click
 
 from ...application.plurals import counted
-from ...domain.presets import PRESETS
+from ...domain.games.presets import PRESETS
 from ..readers.hand_log import audit_log, explain_row
 from ..readers.options import CARD_CODES, ROLES, AuditOptions
 from ..readers.sheet import MAX_BYTES, MAX_ROWS

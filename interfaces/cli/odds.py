@@ -5,10 +5,10 @@ from typing import Any, cast
 
 import click
 
-from ...domain import presets
+from ...domain.games import presets
 from ...domain.games.punto_banco.odds import exact_odds
 from ...domain.money import Currency
-from ...domain.rules import PuntoBancoRules
+from ...domain.table.rules import PuntoBancoRules
 from ..writers.columns import aligned
 from .options import format_option, pairs
 from .printing import print_lines, print_view

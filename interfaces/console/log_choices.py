@@ -6,7 +6,7 @@ from itertools import islice, zip_longest
 from typing import Any
 
 from ...application import BadInput
-from ...domain.presets import PRESETS
+from ...domain.games.presets import PRESETS
 from ..readers.files import sheets
 from ..readers.header_row import find_headers
 from ..readers.options import CARD_CODES, ROLES, AuditOptions

@@ -5,7 +5,7 @@ from datetime import datetime, timedelta
 from decimal import Decimal
 
 from ...application.views import View
-from ...domain.bank import HOUSE
+from ...domain.table.bank import HOUSE
 
 #: A plot has this many of its tenure's latest coups.
 COUPS_PLOTTED = 120

@@ -8,8 +8,8 @@ from itertools import islice
 from typing import NamedTuple
 
 from ...application.views import View
-from ...domain.bank import HOUSE
 from ...domain.cards import total
+from ...domain.table.bank import HOUSE
 from ...domain.table.coups import spot_name
 from .coup_steps import Line
 from .table_state import TableState

@@ -4,9 +4,9 @@ from typing import Any, cast
 
 from ...application.audit import checker
 from ...application.audit.wagers import RULES_MONEY
-from ...domain import presets
+from ...domain.games import presets
 from ...domain.refusal import BadInput
-from ...domain.rules import PuntoBancoRules
+from ...domain.table.rules import PuntoBancoRules
 from .entries import Entries, rows_note
 from .files import sheets
 from .header_row import find_headers

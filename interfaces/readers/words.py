@@ -6,7 +6,7 @@ from collections.abc import Mapping
 from typing import cast, get_args
 
 from ...domain.refusal import BadInput
-from ...domain.rules import PuntoSpot
+from ...domain.table.rules import PuntoSpot
 from .sheet import quoted
 
 PLAYER = "player players punto ponte joueur jugador punter ply plr 闲家 閒家 閑家 闲 閒 閑"

@@ -17,9 +17,9 @@ from croupier.application.alerts.repeats import repeated_runs
 from croupier.application.alerts.shoes import shoe_alerts
 from croupier.application.alerts.wins import unlikely_wins
 from croupier.domain.cards import DECK
+from croupier.domain.games.presets import PRESETS
 from croupier.domain.games.punto_banco.odds import exact_odds
 from croupier.domain.money import Currency
-from croupier.domain.presets import PRESETS
 from support.outside import REPOSITORY
 
 MONEY, NOW = Currency("EUR", 2), datetime(2026, 3, 14, tzinfo=UTC)

@@ -10,7 +10,7 @@ from croupier.application import BadInput, Casino, DamagedLog, Refusal, Unavaila
 from croupier.application import commands as c
 from croupier.application.context import wall_clock
 from croupier.application.evidence import check, export
-from croupier.domain import rules
+from croupier.domain.table import rules
 from support.cli import PROGRAM, croupier
 from support.tamper import rewrite
 

@@ -19,12 +19,12 @@ from hypothesis.stateful import (
 )
 from pydantic import TypeAdapter
 
-from croupier.domain import account as accounts
 from croupier.domain import ledger
+from croupier.domain.accounts import account as accounts
 from croupier.domain.cards import DECK
 from croupier.domain.events import Posting
+from croupier.domain.games.presets import PRESETS
 from croupier.domain.games.punto_banco.game import exposure
-from croupier.domain.presets import PRESETS
 from croupier.domain.refusal import Refusal
 from croupier.domain.registry import AGGREGATES
 from croupier.domain.table import floor

@@ -9,7 +9,7 @@ from psycopg.conninfo import make_conninfo
 
 from croupier.application import DamagedLog, Unavailable, cache
 from croupier.application import commands as c
-from croupier.domain.account import Account
+from croupier.domain.accounts.account import Account
 from croupier.infrastructure.database import Database
 from croupier.infrastructure.recorder import LogRecorder
 from support.house import House

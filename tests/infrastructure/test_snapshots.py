@@ -4,7 +4,7 @@ import pytest
 
 from croupier.application import cache
 from croupier.application import commands as c
-from croupier.domain.account import Account
+from croupier.domain.accounts.account import Account
 from croupier.domain.registry import AGGREGATES
 from support.house import House
 

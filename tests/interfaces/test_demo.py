@@ -9,7 +9,7 @@ from decimal import Decimal
 import pytest
 
 from croupier.application import Casino
-from croupier.domain.presets import PRESETS
+from croupier.domain.games.presets import PRESETS
 from support.cli import croupier
 
 

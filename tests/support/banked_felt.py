@@ -2,7 +2,7 @@
 
 from functools import partial
 
-from croupier.domain.games.banked import acts as banked
+from croupier.domain.games.banked import actions as banked
 from croupier.domain.games.banked.coup_events import CallJudged
 from croupier.domain.games.banked.tenure_events import OfferPassedOver
 from croupier.domain.table.coup_events import StakeReturned

@@ -1,6 +1,6 @@
 """The driver for baccarat banque. Seat 0 is whoever banks, or banked last."""
 
-from croupier.domain.games.banque import acts as banque
+from croupier.domain.games.banque import actions as banque
 
 from .banked_felt import BankedFelt
 from .felt import EUR, faces

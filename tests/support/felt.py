@@ -11,17 +11,19 @@ from hashlib import sha256
 
 import pytest
 
-from croupier.domain import account as accounts
-from croupier.domain import mirrors, presets, shuffle
-from croupier.domain.account import Account
+from croupier.domain import linked_events as mirrors
+from croupier.domain import shuffle
+from croupier.domain.accounts import account as accounts
+from croupier.domain.accounts.account import Account
 from croupier.domain.events import Recorded
-from croupier.domain.games.punto_banco import acts as punto
+from croupier.domain.games import presets
+from croupier.domain.games.punto_banco import actions as punto
 from croupier.domain.money import Currency
-from croupier.domain.referee import Referee
 from croupier.domain.refusal import CroupierError, Refusal
+from croupier.domain.replay.referee import Referee
 from croupier.domain.table import coups, floor, restatement, seating, shoes, turns
 from croupier.domain.table.coup_events import BetRefused, CoupEnded, CoupOpened
-from croupier.domain.table.desk import Desk
+from croupier.domain.table.session import Desk
 from croupier.domain.table.state import Table
 
 EUR = Currency("EUR", 2)

@@ -4,8 +4,8 @@ from datetime import datetime
 from typing import Literal
 
 from ...events import Event, Posting
-from ...rules import Spot
 from ...table.coup_events import StakeRefused
+from ...table.rules import Spot
 from ...table.state import Call, CallKind, Hand, Table
 
 #: What a call's place in the order rests on.

@@ -7,12 +7,12 @@ from decimal import Decimal
 from ...cards import is_natural, total
 from ...money import percent_to_nearest
 from ...refusal import Refusal
-from ...rules import Spot
 from ...table import moves, settlement
 from ...table.coup_events import Result
-from ...table.desk import Desk
 from ...table.floor_events import Ending
 from ...table.game import Game, Hands, Outcome, Turn, compare
+from ...table.rules import Spot
+from ...table.session import Desk
 from ...table.state import CallKind, Hand, Patron, Table, Terms
 from ..punto_banco.draws import banker_draws, player_draws, third_card
 from . import custom, offers, stakes

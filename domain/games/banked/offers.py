@@ -3,8 +3,8 @@
 from collections.abc import Callable, Iterable
 
 from ...refusal import Refusal
-from ...rules import BankedRules
-from ...table.desk import Desk
+from ...table.rules import BankedRules
+from ...table.session import Desk
 from ...table.state import Offers, Patron, Table, Terms
 from .tenure_events import BankOffered, OfferPassedOver, OffersBegun, OffersLapsed, Skip
 

@@ -4,9 +4,9 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from ... import ledger
-from ...rules import Spot
 from ...table import moves
-from ...table.desk import Desk
+from ...table.rules import Spot
+from ...table.session import Desk
 from ...table.state import CallKind, Patron, Table
 from .coup_events import BancoStaked, CallJudged, Standing, Verdict
 

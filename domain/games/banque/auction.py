@@ -1,8 +1,8 @@
 """Finding a banker by auction, and seating them."""
 
 from ...table import moves
-from ...table.desk import Desk
 from ...table.floor_events import Acquisition
+from ...table.session import Desk
 from ...table.state import Bid, Patron, Table
 from ..banked.offers import rules_of
 from .events import AuctionClosed, AuctionOpened, BidJudged, BidVerdict, SeatsSwapped

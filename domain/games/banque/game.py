@@ -5,10 +5,10 @@ from decimal import Decimal
 
 from ...cards import is_natural
 from ...refusal import Refusal
-from ...rules import BanqueRules, Spot
 from ...table import moves
-from ...table.desk import Desk
 from ...table.game import Ended, Hands, Outcome
+from ...table.rules import BanqueRules, Spot
+from ...table.session import Desk
 from ...table.state import CallKind, Hand, Patron, Table, Terms
 from ..banked import custom, offers, stakes
 from ..banked.coup_events import BankExceeded, Choice

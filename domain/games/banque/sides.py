@@ -2,10 +2,10 @@
 
 from typing import Literal
 
-from ...rules import Spot
 from ...table import moves
-from ...table.desk import Desk
 from ...table.game import Ended
+from ...table.rules import Spot
+from ...table.session import Desk
 from ...table.state import Patron, Table
 from .events import CardsMovedOn
 

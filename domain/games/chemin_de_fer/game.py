@@ -4,11 +4,11 @@ from collections.abc import Iterator, Sequence
 
 from ...cards import total
 from ...refusal import Refusal
-from ...rules import CheminDeFerRules, Spot
 from ...table import moves
-from ...table.desk import Desk
 from ...table.floor_events import Acquisition
 from ...table.game import Ended, Hands, Outcome
+from ...table.rules import CheminDeFerRules, Spot
+from ...table.session import Desk
 from ...table.state import CallKind, Hand, Patron, Table, Terms
 from ..banked import custom, offers, stakes
 from ..banked.coup_events import BankExceeded, Choice, StakesRide

@@ -4,7 +4,7 @@ from typing import Literal
 
 from ...events import Event
 from ...table import moves
-from ...table.desk import Desk
+from ...table.session import Desk
 from ...table.state import Patron, Table
 
 Unfit = Literal["declined", "no_banker_bet", "player_bet"]

@@ -4,11 +4,11 @@ from collections.abc import Iterator
 
 from ...cards import Card, burn_count, total
 from ...refusal import Refusal
-from ...rules import PuntoBancoRules, Spot
 from ...table import moves
 from ...table.coup_events import Result
-from ...table.desk import Desk
 from ...table.game import Ended, Hands, Outcome, Turn, compare
+from ...table.rules import PuntoBancoRules, Spot
+from ...table.session import Desk
 from ...table.shoe_events import CardBurned, CutCardReached
 from ...table.state import Hand, Patron, Table
 from . import ceremony, draws, payouts

@@ -9,7 +9,7 @@ from itertools import product
 from math import perm
 
 from ...cards import DECK, RANKS, SUITS, Card, is_pair, points, total
-from ...rules import PuntoBancoRules, Spot
+from ...table.rules import PuntoBancoRules, Spot
 from . import draws, payouts
 
 _Hand = tuple[Card, ...]

@@ -6,7 +6,7 @@ from fractions import Fraction
 
 from ...cards import Card, is_natural, is_pair, total
 from ...money import percent_rounded_up
-from ...rules import PuntoBancoRules, Spot
+from ...table.rules import PuntoBancoRules, Spot
 
 LOSES = -1
 PUSHES = 0

@@ -3,9 +3,9 @@ from math import perm
 
 import pytest
 
+from croupier.domain.games.presets import override, preset
 from croupier.domain.games.punto_banco.odds import exact_odds
 from croupier.domain.money import Currency
-from croupier.domain.presets import override, preset
 
 COMMON = {"player": "1.2351", "tie": "14.3596", "player_pair": "10.3614", "banker_pair": "10.3614"}
 

@@ -1,0 +1,1 @@
+"""Customers' accounts: their money, standing and holds."""

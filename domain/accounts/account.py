@@ -1,0 +1,301 @@
+"""The Account aggregate: a customer's money off the tables, and their standing."""
+
+from dataclasses import dataclass, field
+from datetime import date
+from typing import Literal
+
+from .. import ledger
+from ..events import Aggregate, Event, Mirror, Posting
+from ..ledger import Tender
+from ..money import Currency
+from ..refusal import Refusal
+
+Standing = Literal["active", "excluded", "closed"]
+
+
+@dataclass(kw_only=True)
+class Account(Aggregate):
+    kind = "account"
+
+    standing: Standing = "active"
+    balance: int = 0
+    #: The salted hash of the current identity.
+    identity: str = ""
+    #: The tables at which the customer is now.
+    tables: list[str] = field(default_factory=list)
+    closed_on: date | None = None
+    has_moved_money: bool = False
+    #: What a correction could not take back from the balance.
+    debt: int = 0
+    on_hold: bool = False
+    erased: bool = False
+
+    def shortfall(self, change: int) -> int:
+        """How much of a change the balance could not bear."""
+        return max(0, -change - self.balance)
+
+    def next_transfer(self) -> str:
+        return f"cage.{self.name}.{self.version + 1}"
+
+
+class AccountOpened(Event):
+    """A customer was registered. ``identity`` is a salted hash."""
+
+    topic = "account.opened"
+
+    identity: str
+
+    def apply(self, account: Account) -> None:
+        account.identity = self.identity
+
+
+class IdentityAmended(AccountOpened):
+    """The customer's details were replaced. The earlier ones are kept until erasure."""
+
+    topic = "account.identity_amended"
+
+
+class AccountPosting(Posting):
+    #: The slip or bank reference.
+    reference: str
+
+    def apply(self, account: Account) -> None:
+        own = ledger.account(account.name)
+        account.balance += self.amount * ((self.credit == own) - (self.debit == own))
+        account.has_moved_money = True
+
+
+class Deposited(AccountPosting):
+    """Money came in at the cage."""
+
+    topic = "account.deposited"
+    kind = "deposit"
+
+    tender: Tender
+
+
+class Withdrawn(AccountPosting):
+    """Money went out at the cage."""
+
+    topic = "account.withdrawn"
+    kind = "withdrawal"
+
+    tender: Tender
+
+
+class BalanceBroughtForward(AccountPosting):
+    """A balance from an earlier system opened the account."""
+
+    topic = "account.balance_brought_forward"
+    kind = "opening_balance"
+
+
+class DebtRepaid(AccountPosting):
+    """A debt was paid down: with a tender at the cage, and otherwise from the account."""
+
+    topic = "account.debt_repaid"
+    kind = "debt_repayment"
+
+    tender: Tender | None
+
+    def apply(self, account: Account) -> None:
+        super().apply(account)
+        account.debt -= self.amount
+
+
+class DebtMoved(Mirror):
+    """A correction changed the customer's debt account, in which a debt is a minus."""
+
+    topic = "account.debt_moved"
+
+    def apply(self, account: Account) -> None:
+        account.debt -= self.change
+
+
+class AccountMoved(Mirror):
+    """A transfer posted by a Table or a correction went into or out of this account."""
+
+    topic = "account.moved"
+
+    def apply(self, account: Account) -> None:
+        account.balance += self.change
+        account.has_moved_money = True
+
+
+class TableJoined(Event):
+    """The customer came to a table."""
+
+    topic = "account.table_joined"
+
+    table: str
+
+    def apply(self, account: Account) -> None:
+        account.tables.append(self.table)
+
+
+class TableLeft(Event):
+    """The customer left a table."""
+
+    topic = "account.table_left"
+
+    table: str
+
+    def apply(self, account: Account) -> None:
+        account.tables = [table for table in account.tables if table != self.table]
+
+
+class CustomerExcluded(Event):
+    """The customer may no longer play or deposit. ``reason`` is a salted hash."""
+
+    topic = "account.excluded"
+
+    reason: str
+
+    def apply(self, account: Account) -> None:
+        account.standing = "excluded"
+
+
+class CustomerReinstated(Event):
+    """An exclusion was lifted, or a closed account opened again."""
+
+    topic = "account.reinstated"
+
+    reason: str
+
+    def apply(self, account: Account) -> None:
+        account.standing, account.closed_on = "active", None
+
+
+class AccountClosed(Event):
+    """The account was closed, empty. Its retention period runs from ``on``."""
+
+    topic = "account.closed"
+
+    on: date
+
+    def apply(self, account: Account) -> None:
+        account.standing, account.closed_on = "closed", self.on
+
+
+def require_open(account: Account) -> None:
+    if account.standing == "closed":
+        raise Refusal("account_closed", f"account {account.name} is closed")
+
+
+def require_active(account: Account) -> None:
+    require_open(account)
+    if account.standing == "excluded":
+        raise Refusal("customer_excluded", f"{account.name} is excluded, and may only withdraw")
+
+
+def require_funds(account: Account, amount: int, money: Currency) -> None:
+    if amount > account.balance:
+        raise Refusal(
+            "insufficient_funds",
+            f"account {account.name} holds {money.show(account.balance)}, "
+            f"less than {money.show(amount)}",
+        )
+
+
+def require_spendable(account: Account, amount: int, money: Currency) -> None:
+    """Enough must stay behind to meet any debt."""
+    require_funds(account, amount, money)
+    if amount > account.balance - account.debt:
+        raise Refusal(
+            "debt_outstanding", f"{account.name} owes {money.show(account.debt)}; repay it"
+        )
+
+
+def require_debt(account: Account, amount: int, money: Currency) -> None:
+    if not 0 < amount <= account.debt:
+        raise Refusal("above_debt", f"{account.name} owes {money.show(account.debt)}")
+
+
+def _require_no_hold(account: Account) -> None:
+    if account.on_hold:
+        raise Refusal("account_on_hold", f"account {account.name} is on hold; ask a supervisor")
+
+
+def repay(
+    account: Account, amount: int, tender: Tender | None, reference: str, money: Currency
+) -> DebtRepaid:
+    require_debt(account, amount, money)
+    if tender is None:
+        require_funds(account, amount, money)
+    return DebtRepaid(
+        transfer=account.next_transfer(),
+        debit=ledger.cage(tender) if tender else ledger.account(account.name),
+        credit=ledger.debt(account.name),
+        amount=amount,
+        tender=tender,
+        reference=reference,
+    )
+
+
+def deposit(account: Account, amount: int, tender: Tender, reference: str) -> Deposited:
+    require_active(account)
+    return Deposited(
+        transfer=account.next_transfer(),
+        debit=ledger.cage(tender),
+        credit=ledger.account(account.name),
+        amount=amount,
+        tender=tender,
+        reference=reference,
+    )
+
+
+def withdraw(
+    account: Account, amount: int, tender: Tender, reference: str, money: Currency
+) -> Withdrawn:
+    """Even from a closed account, which a later correction may have paid into."""
+    _require_no_hold(account)
+    require_spendable(account, amount, money)
+    return Withdrawn(
+        transfer=account.next_transfer(),
+        debit=ledger.account(account.name),
+        credit=ledger.cage(tender),
+        amount=amount,
+        tender=tender,
+        reference=reference,
+    )
+
+
+def bring_forward(account: Account, amount: int, reference: str) -> BalanceBroughtForward:
+    require_open(account)
+    if account.has_moved_money:
+        raise Refusal(
+            "account_in_use", f"an opening balance must be {account.name}'s first transfer"
+        )
+    return BalanceBroughtForward(
+        transfer=account.next_transfer(),
+        debit=ledger.OPENING_BALANCES,
+        credit=ledger.account(account.name),
+        amount=amount,
+        reference=reference,
+    )
+
+
+def exclude(account: Account, reason: str) -> CustomerExcluded:
+    require_active(account)
+    return CustomerExcluded(reason=reason)
+
+
+def reinstate(account: Account, reason: str) -> CustomerReinstated:
+    if account.standing == "active":
+        raise Refusal("account_active", f"account {account.name} is active already")
+    if account.erased:
+        raise Refusal("account_erased", f"{account.name}'s identity is erased; open a new account")
+    return CustomerReinstated(reason=reason)
+
+
+def close(account: Account, today: date, money: Currency) -> AccountClosed:
+    require_open(account)
+    _require_no_hold(account)
+    require_spendable(account, account.balance, money)
+    if account.tables:
+        raise Refusal("still_at_table", f"{account.name} must first leave {account.tables[0]}")
+    if account.balance:
+        raise Refusal(
+            "account_not_empty", f"withdraw {account.name}'s {money.show(account.balance)} first"
+        )
+    return AccountClosed(on=today)

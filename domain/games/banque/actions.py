@@ -1,0 +1,40 @@
+"""Acts that only banque has."""
+
+from ...refusal import Refusal
+from ...table import moves
+from ...table.session import Desk
+from ...table.state import Bid, Table
+from ..banked.offers import check_bank_size
+from . import auction
+from .events import BidMade
+
+MAX_BIDS = 1000
+
+
+def _bids(table: Table) -> list[Bid]:
+    moves.require_open(table)
+    if table.auction is None:
+        raise Refusal("no_auction", f"the bank at {table.name} is not up for auction")
+    return table.auction
+
+
+def bid(desk: Desk, customer: str, amount: int, *, open_bank: bool) -> None:
+    bids, patron = _bids(desk.table), desk.table.patron(customer)
+    if len(bids) >= MAX_BIDS:
+        raise Refusal("too_many_bids", f"an auction takes at most {MAX_BIDS:,} bids; close it")
+    check_bank_size(desk, amount, is_open=open_bank)
+    best = max((earlier.amount for earlier in bids), default=0)
+    if open_bank and amount < best:
+        raise Refusal(
+            "bid_too_low",
+            f"an open bank starts with at least {desk.money.show(best)}, the best bid",
+        )
+    moves.require_stack(desk, patron, amount)
+    desk.record(BidMade(customer=customer, amount=amount, open_bank=open_bank))
+
+
+def close_auction(desk: Desk) -> None:
+    bids = _bids(desk.table)
+    if not bids:
+        raise Refusal("no_bids", "nobody has bid, so the table waits")
+    auction.close(desk, bids)

@@ -1,0 +1,1 @@
+"""Deciding a recorded coup again."""

@@ -1,0 +1,44 @@
+"""A table's physical count for one gaming day. It stands once two people agree on it."""
+
+from dataclasses import dataclass, field
+from datetime import date
+
+from ..events import Aggregate, Event
+from ..refusal import Refusal
+
+
+@dataclass(kw_only=True)
+class Count(Aggregate):
+    """Named after its table and day: ``T3:2026-03-14``."""
+
+    kind = "count"
+
+    #: Each person's latest closer and drop.
+    figures: dict[str, tuple[int, int]] = field(default_factory=dict)
+    agreed: bool = False
+
+
+class CountTaken(Event):
+    """One person counted a table's chips and drop. ``agrees_with`` found the same before them."""
+
+    topic = "count.taken"
+
+    table: str
+    day: date
+    staff: str
+    closer: int
+    drop: int
+    agrees_with: str | None
+
+    def apply(self, count: Count) -> None:
+        count.figures[self.staff] = self.closer, self.drop
+        count.agreed = count.agreed or self.agrees_with is not None
+
+
+def take(count: Count, table: str, day: date, staff: str, closer: int, drop: int) -> CountTaken:
+    if count.agreed:
+        raise Refusal("count_agreed", f"two people have already agreed {table}'s count for {day}")
+    same = (who for who, found in count.figures.items() if found == (closer, drop) and who != staff)
+    return CountTaken(
+        table=table, day=day, staff=staff, closer=closer, drop=drop, agrees_with=next(same, None)
+    )

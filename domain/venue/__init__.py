@@ -1,0 +1,1 @@
+"""The venue, its staff and their tokens, receipts, gaming days and the record of access."""
