@@ -17,10 +17,10 @@ from ..domain.framing import frame
 from ..domain.refusal import BadInput, CroupierError, PrivateRefusal, Refusal
 from ..domain.venue.access import Access
 from ..domain.venue.receipt import CommandAnswered, Receipt
-from ..infrastructure import texts
-from ..infrastructure.database import Connection
 from ..infrastructure.errors import Unavailable
-from ..infrastructure.recorder import first_events
+from ..infrastructure.eventstore.recorder import first_events
+from ..infrastructure.postgres import texts
+from ..infrastructure.postgres.database import Connection
 from .cache import AggregateCache
 from .commands.command import Answer, Command
 from .context import Context

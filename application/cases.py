@@ -10,7 +10,7 @@ from ..domain.corrections.coups import is_customer
 from ..domain.corrections.events import Change
 from ..domain.money import Currency
 from ..domain.refusal import NotFound
-from ..infrastructure.sql import statements
+from ..infrastructure.postgres.sql import statements
 from .context import Context
 from .fields import CorrectionId, CoupId, DisputeId
 from .filters import Position

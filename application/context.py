@@ -10,14 +10,14 @@ from importlib.metadata import version
 
 from ..domain.refusal import BadInput
 from ..domain.venue.venue import VenueCreated
-from ..infrastructure.database import Connection, Database
+from ..infrastructure.crypto.keys import Keyring
+from ..infrastructure.crypto.seeds import SeedVault
 from ..infrastructure.errors import Unavailable
-from ..infrastructure.keys import Keyring
-from ..infrastructure.records import Records
-from ..infrastructure.seeds import SeedVault
+from ..infrastructure.eventstore.records import Records
+from ..infrastructure.eventstore.store import Store
+from ..infrastructure.postgres.database import Connection, Database
+from ..infrastructure.postgres.texts import Texts
 from ..infrastructure.settings import Settings
-from ..infrastructure.store import Store
-from ..infrastructure.texts import Texts
 from ..projections.follower import Follower
 from .live_tables import LiveTables
 

@@ -7,8 +7,8 @@ from threading import Lock
 
 from ..domain.refusal import NotFound
 from ..domain.table.state import Table
-from ..infrastructure.sql import statements
-from ..infrastructure.store import Store
+from ..infrastructure.eventstore.store import Store
+from ..infrastructure.postgres.sql import statements
 
 _SQL = statements(__file__)
 #: Further behind than this, a snapshot is the shorter way.

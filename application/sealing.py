@@ -6,13 +6,13 @@ from contextlib import contextmanager, suppress
 from eventsourcing.persistence import IntegrityError
 
 from ..domain.refusal import BadInput, NotFound
-from ..infrastructure import checkpoints, merkle
-from ..infrastructure.checkpoints import Checkpoint, Signer, VerifierKey
-from ..infrastructure.database import Connection, NotPermitted, translated
+from ..infrastructure.crypto import checkpoints, merkle
+from ..infrastructure.crypto.checkpoints import Checkpoint, Signer, VerifierKey
+from ..infrastructure.crypto.keys import MissingKey, Purpose
+from ..infrastructure.crypto.note_files import NoteFiles
+from ..infrastructure.crypto.tree import Sealed, StoredTree, damaged_seal
 from ..infrastructure.errors import DamagedLog, Unavailable
-from ..infrastructure.keys import MissingKey, Purpose
-from ..infrastructure.note_files import NoteFiles
-from ..infrastructure.tree import Sealed, StoredTree, damaged_seal
+from ..infrastructure.postgres.database import Connection, NotPermitted, translated
 from .context import Context
 
 Proof = list[bytes]

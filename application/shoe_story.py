@@ -20,7 +20,7 @@ from ..domain.table.shoe_events import (
 )
 from ..domain.table.state import Table
 from ..infrastructure.errors import DamagedLog
-from ..infrastructure.sql import statements
+from ..infrastructure.postgres.sql import statements
 from .context import Context
 from .replay.dossier import expect
 from .shoe_proof import check_shoe

@@ -9,8 +9,8 @@ from babel.numbers import get_currency_precision, is_currency
 
 from ..domain.refusal import BadInput, Refusal
 from ..domain.venue.venue import VenueCreated
-from ..infrastructure import schemas
-from ..infrastructure.database import connect
+from ..infrastructure.postgres import schemas
+from ..infrastructure.postgres.database import connect
 from ..infrastructure.settings import Settings
 from .context import Clock, Context, check_simulation
 

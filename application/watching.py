@@ -1,7 +1,7 @@
 """Noticing which tables have changed, with one query for them all."""
 
 from ..domain.table.floor_events import TimersSet
-from ..infrastructure.sql import statements
+from ..infrastructure.postgres.sql import statements
 from .context import Context
 
 _SQL = statements(__file__)

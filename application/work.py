@@ -13,7 +13,7 @@ from ..domain.table.session import Desk
 from ..domain.table.state import Table
 from ..domain.venue import venue
 from ..domain.venue.access import Access, AccessRecorded, Activity
-from ..infrastructure import texts
+from ..infrastructure.postgres import texts
 from .context import SOFTWARE, Context
 from .tokens import Actor, Denied
 

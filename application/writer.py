@@ -8,9 +8,9 @@ from datetime import date
 from threading import Condition, Thread
 from time import monotonic
 
-from ..infrastructure.database import Connection, translated
 from ..infrastructure.errors import Overloaded, Unavailable
-from ..infrastructure.recorder import Conflict
+from ..infrastructure.eventstore.recorder import Conflict
+from ..infrastructure.postgres.database import Connection, translated
 from . import sealing
 from .batch import Batch, Job
 from .cache import AggregateCache

@@ -26,7 +26,7 @@ from croupier.domain.games.presets import PRESETS
 from croupier.domain.games.punto_banco.draws import next_hand
 from croupier.domain.games.punto_banco.payouts import payout
 from croupier.domain.money import Currency
-from croupier.infrastructure.cluster import PrivateCluster
+from croupier.infrastructure.local_cluster.cluster import PrivateCluster
 from croupier.infrastructure.settings import Settings
 
 MONEY = Currency("EUR", 2)

@@ -6,7 +6,7 @@ from platformdirs import user_data_path
 from pydantic import Field, field_validator
 from pydantic_settings import BaseSettings, SettingsConfigDict
 
-from .cluster import PrivateCluster
+from .local_cluster.cluster import PrivateCluster
 
 
 class Settings(BaseSettings):

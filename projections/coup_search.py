@@ -5,8 +5,8 @@ from dataclasses import dataclass
 from datetime import date
 from typing import Any
 
-from ..infrastructure.database import Database
-from ..infrastructure.sql import statements
+from ..infrastructure.postgres.database import Database
+from ..infrastructure.postgres.sql import statements
 
 _SQL = statements(__file__)
 

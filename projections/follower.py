@@ -9,11 +9,11 @@ from eventsourcing.postgres import PostgresTrackingRecorder
 from psycopg import sql
 
 from ..domain.events import Recorded
-from ..infrastructure.database import Connection, Database, NotPermitted
-from ..infrastructure.recorder import check_versions, read_log
-from ..infrastructure.records import Row
-from ..infrastructure.sql import statements
-from ..infrastructure.store import Store
+from ..infrastructure.eventstore.recorder import check_versions, read_log
+from ..infrastructure.eventstore.records import Row
+from ..infrastructure.eventstore.store import Store
+from ..infrastructure.postgres.database import Connection, Database, NotPermitted
+from ..infrastructure.postgres.sql import statements
 from .catalogue import PROJECTIONS, SHEETS, Projector
 from .projection import Rows
 

@@ -4,8 +4,8 @@ from collections.abc import Sequence
 
 from ..domain.events import Posting, Recorded
 from ..domain.registry import EVENTS
-from ..infrastructure.database import Connection
-from ..infrastructure.sql import statements
+from ..infrastructure.postgres.database import Connection
+from ..infrastructure.postgres.sql import statements
 from .projection import NULL, Handler, Projection, Rows, Sheet, stamp
 
 TRANSFERS = Sheet("transfer_rows", "transfers")

@@ -7,7 +7,7 @@ from functools import lru_cache
 from typing import Any, ClassVar
 
 from ..domain.events import Recorded
-from ..infrastructure.database import Connection
+from ..infrastructure.postgres.database import Connection
 
 #: A null, in the text format of PostgreSQL's COPY.
 NULL = "\\N"

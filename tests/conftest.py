@@ -8,7 +8,7 @@ import pytest
 from hypothesis import HealthCheck, settings
 from psycopg.conninfo import make_conninfo
 
-from croupier.infrastructure.cluster import PrivateCluster
+from croupier.infrastructure.local_cluster.cluster import PrivateCluster
 from support.house import House
 
 settings.register_profile(

@@ -11,7 +11,7 @@ from ...domain.table.floor_events import RulesChanged
 from ...domain.table.rules import PuntoBancoRules
 from ...domain.table.shoe_events import CardBurned
 from ...domain.table.state import Table
-from ...infrastructure.sql import statements
+from ...infrastructure.postgres.sql import statements
 from ...projections.follower import Reach
 from ..context import Context
 from ..replay.dossier import expect

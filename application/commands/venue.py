@@ -6,7 +6,7 @@ from ...domain.refusal import Refusal
 from ...domain.table import shoes
 from ...domain.table.state import Table
 from ...domain.venue.venue import THE_VENUE, LossRecorded, Venue
-from ...infrastructure.checkpoints import MAX_LENGTH, parse_note
+from ...infrastructure.crypto.checkpoints import MAX_LENGTH, parse_note
 from .. import sealing
 from ..fields import Prose
 from ..work import LiveDesk, Work

@@ -14,9 +14,9 @@ from pydantic import ValidationError
 from ...domain.events import Recorded
 from ...domain.refusal import BadInput, CroupierError
 from ...domain.table.coup_events import CoupEnded
-from ...infrastructure import checkpoints, merkle
-from ...infrastructure.checkpoints import Checkpoint, VerifierKey
-from ...infrastructure.records import Records, decode, name_event
+from ...infrastructure.crypto import checkpoints, merkle
+from ...infrastructure.crypto.checkpoints import Checkpoint, VerifierKey
+from ...infrastructure.eventstore.records import Records, decode, name_event
 from ..replay.record import record_of
 from ..views import View
 from . import pack

@@ -3,10 +3,10 @@
 from collections.abc import Iterator
 
 from ...domain.table.coup_events import CoupEnded
-from ...infrastructure.checkpoints import Checkpoint, parse_note
+from ...infrastructure.crypto.checkpoints import Checkpoint, parse_note
 from ...infrastructure.errors import DamagedLog
-from ...infrastructure.records import decode
-from ...infrastructure.sql import statements
+from ...infrastructure.eventstore.records import decode
+from ...infrastructure.postgres.sql import statements
 from .. import sealing
 from ..context import Context
 from . import pack

@@ -12,7 +12,7 @@ from ...domain.games import presets
 from ...domain.money import Currency
 from ...domain.table.coups import spot_name
 from ...domain.table.shoe_events import ShoeRetired
-from ...infrastructure.checkpoints import Checkpoint
+from ...infrastructure.crypto.checkpoints import Checkpoint
 from ..replay.dossier import expect
 from ..replay.scene import words
 from ..views import View

@@ -11,7 +11,7 @@ from ...domain.table.bank import BankMoved
 from ...domain.table.coup_events import CoupEnded
 from ...domain.table.shoe_events import CardTaken, ShoeCut
 from ...domain.venue.venue import THE_VENUE, Venue
-from ...infrastructure.records import Row
+from ...infrastructure.eventstore.records import Row
 from ..context import Context
 from ..replay.dossier import Dossier, expect, gather
 from .examination import bank_movements

@@ -1,6 +1,6 @@
 """Who signed in, was denied, looked up an identity or took an export."""
 
-from ...infrastructure.sql import statements
+from ...infrastructure.postgres.sql import statements
 from .report import PERIOD, Column, Definition
 
 _SQL = statements(__file__)

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from itertools import islice
 
-from ...infrastructure.sql import statements
+from ...infrastructure.postgres.sql import statements
 from .report import PERIOD, Column, Definition, Report, Row, summed
 
 _SQL = statements(__file__)

@@ -10,7 +10,7 @@ from pydantic import TypeAdapter
 from ...domain.games import presets
 from ...domain.money import Currency
 from ...domain.table.rules import Rules
-from ...infrastructure.sql import statements
+from ...infrastructure.postgres.sql import statements
 from .report import PERIOD, Column, Definition, Report, Row, summed
 
 _SQL = statements(__file__)

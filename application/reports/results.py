@@ -13,7 +13,7 @@ from ...domain.games.punto_banco.odds import exact_odds
 from ...domain.table.floor_events import RulesChanged
 from ...domain.table.rules import PuntoBancoRules, Spot
 from ...domain.table.state import Table
-from ...infrastructure.sql import statements
+from ...infrastructure.postgres.sql import statements
 from ..replay.dossier import expect
 from .report import PERIOD, Column, Definition, Report, Row, summed
 

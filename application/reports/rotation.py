@@ -6,7 +6,7 @@ from functools import partial
 from typing import Any
 
 from ...domain.table.bank import HOUSE
-from ...infrastructure.sql import statements
+from ...infrastructure.postgres.sql import statements
 from ..views import View
 from .report import PERIOD, Column, Definition, Report, Row, summed
 

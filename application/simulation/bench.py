@@ -20,8 +20,8 @@ from psycopg.conninfo import make_conninfo
 
 from ...domain.table.rules import Spot
 from ...domain.venue.staff import Role
-from ...infrastructure.database import connect
 from ...infrastructure.errors import DamagedLog
+from ...infrastructure.postgres.database import connect
 from ...infrastructure.settings import Settings
 from .. import commands as c
 from .. import venues

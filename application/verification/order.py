@@ -10,7 +10,7 @@ from ...domain.venue.access import AccessRecorded
 from ...domain.venue.receipt import CommandAnswered, Receipt
 from ...domain.venue.venue import THE_VENUE, Venue, VenueCreated
 from ...infrastructure.errors import DamagedLog
-from ...infrastructure.records import decode, name_event
+from ...infrastructure.eventstore.records import decode, name_event
 from .findings import Report
 from .snapshot import DatedRow
 

@@ -5,9 +5,9 @@ from itertools import zip_longest
 from psycopg import sql
 
 from ...domain.events import Recorded
-from ...infrastructure.database import Connection
-from ...infrastructure.recorder import NO_LIMIT
-from ...infrastructure.sql import statements
+from ...infrastructure.eventstore.recorder import NO_LIMIT
+from ...infrastructure.postgres.database import Connection
+from ...infrastructure.postgres.sql import statements
 from ...projections.catalogue import PROJECTIONS, Projector
 from ...projections.follower import positions
 from ...projections.projection import Sheet

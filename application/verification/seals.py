@@ -9,13 +9,13 @@ from typing import NamedTuple
 
 from ...domain.refusal import BadInput
 from ...domain.venue.venue import FIRST_EPOCH, THE_VENUE, LossRecorded, Venue
-from ...infrastructure.checkpoints import Checkpoint, VerifierKey, open_note, parse_note
+from ...infrastructure.crypto.checkpoints import Checkpoint, VerifierKey, open_note, parse_note
+from ...infrastructure.crypto.merkle import CompactRange, Span, leaf_hash
+from ...infrastructure.crypto.note_files import NoteFiles
+from ...infrastructure.crypto.tree import STRIDE, StoredTree
 from ...infrastructure.errors import DamagedLog
-from ...infrastructure.merkle import CompactRange, Span, leaf_hash
-from ...infrastructure.note_files import NoteFiles
-from ...infrastructure.records import Records, name_event
-from ...infrastructure.sql import statements
-from ...infrastructure.tree import STRIDE, StoredTree
+from ...infrastructure.eventstore.records import Records, name_event
+from ...infrastructure.postgres.sql import statements
 from .findings import Report
 from .snapshot import DatedRow, Snapshot
 

@@ -13,8 +13,8 @@ from ...domain.table.shoe_events import (
     ShoeRetired,
     ShoeShuffled,
 )
-from ...infrastructure.keys import MissingKey
-from ...infrastructure.records import name_event
+from ...infrastructure.crypto.keys import MissingKey
+from ...infrastructure.eventstore.records import name_event
 from ..context import Context
 from ..shoe_proof import check_shoe
 from .findings import Report

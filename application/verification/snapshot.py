@@ -6,11 +6,11 @@ from contextlib import contextmanager, suppress
 from psycopg import sql
 
 from ...domain.events import Recorded
-from ...infrastructure.database import Connection, Database, translated
 from ...infrastructure.errors import DamagedLog
-from ...infrastructure.recorder import NO_LIMIT
-from ...infrastructure.records import decode
-from ...infrastructure.sql import statements
+from ...infrastructure.eventstore.recorder import NO_LIMIT
+from ...infrastructure.eventstore.records import decode
+from ...infrastructure.postgres.database import Connection, Database, translated
+from ...infrastructure.postgres.sql import statements
 from ...projections.catalogue import SHEETS
 
 #: A row of the log, and then its gaming_day column as an ordinal.

@@ -2,9 +2,9 @@
 
 from collections.abc import Iterable
 
+from ...infrastructure.crypto.keys import MissingKey
 from ...infrastructure.errors import DamagedLog
-from ...infrastructure.keys import MissingKey
-from ...infrastructure.records import Records, name_event
+from ...infrastructure.eventstore.records import Records, name_event
 from .findings import Report
 from .snapshot import DatedRow
 

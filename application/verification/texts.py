@@ -8,10 +8,10 @@ from ...domain.accounts.account import AccountOpened
 from ...domain.accounts.safeguards import IdentityErased
 from ...domain.events import Recorded
 from ...domain.registry import EVENTS
-from ...infrastructure.database import Connection
-from ...infrastructure.records import name_event
-from ...infrastructure.sql import statements
-from ...infrastructure.texts import Text
+from ...infrastructure.eventstore.records import name_event
+from ...infrastructure.postgres.database import Connection
+from ...infrastructure.postgres.sql import statements
+from ...infrastructure.postgres.texts import Text
 from .findings import MOST_LISTED, Report
 
 _SQL = statements(__file__)

@@ -4,10 +4,10 @@ from collections.abc import Callable, Sequence
 
 from ...domain.events import Recorded
 from ...domain.refusal import BadInput
-from ...infrastructure.checkpoints import VerifierKey, key_name, open_note, read_keys
+from ...infrastructure.crypto.checkpoints import VerifierKey, key_name, open_note, read_keys
+from ...infrastructure.crypto.keys import MissingKey
 from ...infrastructure.errors import DamagedLog
-from ...infrastructure.keys import MissingKey
-from ...infrastructure.records import decode
+from ...infrastructure.eventstore.records import decode
 from ...projections.follower import Progress
 from .. import sealing
 from ..context import Context

@@ -5,7 +5,7 @@ import shutil
 from functools import partial
 from typing import Any
 
-from croupier.infrastructure.keys import PURPOSES
+from croupier.infrastructure.crypto.keys import PURPOSES
 
 from .blows import Held, strike
 from .floor import Aim, Floor

@@ -11,10 +11,10 @@ from typing import Any
 
 import psycopg
 
-from croupier.infrastructure.binaries import find_binaries
-from croupier.infrastructure.cluster_account import server_account
-from croupier.infrastructure.cluster_processes import ClusterProcesses, handle_on
-from croupier.infrastructure.sql import statements
+from croupier.infrastructure.local_cluster.account import server_account
+from croupier.infrastructure.local_cluster.binaries import find_binaries
+from croupier.infrastructure.local_cluster.processes import ClusterProcesses, handle_on
+from croupier.infrastructure.postgres.sql import statements
 
 from .hosts import kill
 from .line import LOOPBACK, Line, reserve_port

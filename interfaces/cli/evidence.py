@@ -11,7 +11,7 @@ from ...application import BadInput
 from ...application.evidence.archive import MOST_PACKED
 from ...application.evidence.check import check_pack
 from ...application.views import View
-from ...infrastructure.checkpoints import MAX_LENGTH
+from ...infrastructure.crypto.checkpoints import MAX_LENGTH
 from ..writers.columns import aligned, harmless
 from . import printing
 from .main import FOUND_SOMETHING

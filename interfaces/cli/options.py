@@ -10,7 +10,7 @@ import click
 
 from ...application import BadInput, BadToken, Casino, CroupierError, Session
 from ...application.request import Request
-from ...infrastructure.keys import MissingKey
+from ...infrastructure.crypto.keys import MissingKey
 from ...infrastructure.settings import Settings
 
 F = TypeVar("F", bound=Callable[..., Any])

@@ -6,8 +6,8 @@ from typing import TextIO
 import click
 
 from ...application import sealing
-from ...infrastructure.checkpoints import MAX_LENGTH
-from ...infrastructure.keys import PURPOSES, Purpose
+from ...infrastructure.crypto.checkpoints import MAX_LENGTH
+from ...infrastructure.crypto.keys import PURPOSES, Purpose
 from .options import open_casino, venue_option
 from .printing import say
 

@@ -7,8 +7,8 @@ import click
 from ...application import Casino, Session, venues
 from ...application.commands.recovery import RecoverVenue
 from ...application.tokens import THE_SYSTEM
-from ...infrastructure.cluster import PrivateCluster
-from ...infrastructure.schemas import DatabaseRole
+from ...infrastructure.local_cluster.cluster import PrivateCluster
+from ...infrastructure.postgres.schemas import DatabaseRole
 from .acting import Acting
 from .options import format_option, open_casino, settings, venue_option
 from .printing import print_view, print_views, say

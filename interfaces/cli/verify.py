@@ -7,7 +7,7 @@ from typing import TextIO
 import click
 
 from ...application.views import View
-from ...infrastructure.checkpoints import MAX_LENGTH
+from ...infrastructure.crypto.checkpoints import MAX_LENGTH
 from ..writers.columns import harmless
 from .main import FOUND_SOMETHING
 from .options import format_option, open_casino, venue_option

@@ -5,7 +5,7 @@ from collections.abc import Callable
 from threading import Event, Thread
 
 from ...application import CroupierError
-from ...infrastructure.database import NotPermitted
+from ...infrastructure.postgres.database import NotPermitted
 from .logs import log, log_fault
 
 _PAUSE_AFTER_FAILURE = 1.0

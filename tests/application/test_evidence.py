@@ -18,7 +18,7 @@ from croupier.application.evidence.pack import Manifest
 from croupier.application.simulation.demo import play_demo
 from croupier.domain import shuffle
 from croupier.domain.games.presets import PRESETS
-from croupier.infrastructure.checkpoints import Checkpoint, Signer, parse_note
+from croupier.infrastructure.crypto.checkpoints import Checkpoint, Signer, parse_note
 from croupier.infrastructure.settings import Settings
 from support.house import House
 from support.tamper import rewrite

@@ -14,7 +14,7 @@ from hypothesis import strategies as st
 from croupier.application import BadInput
 from croupier.application.evidence.archive import MOST_PACKED, MOST_UNPACKED
 from croupier.application.evidence.check import check_pack
-from croupier.infrastructure.checkpoints import Signer
+from croupier.infrastructure.crypto.checkpoints import Signer
 
 KEY = str(Signer("0" * 32, bytes(32)).key)
 MANIFEST = ("manifest.txt", b"croupier-evidence-v1\n")

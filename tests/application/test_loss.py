@@ -7,7 +7,7 @@ import pytest
 from croupier.application import BadInput, Refusal, sealing
 from croupier.application import commands as c
 from croupier.application.tokens import Denied
-from croupier.infrastructure.checkpoints import Checkpoint, Signer, parse_note
+from croupier.infrastructure.crypto.checkpoints import Checkpoint, Signer, parse_note
 from croupier.infrastructure.errors import Unavailable
 from support.cli import croupier
 

@@ -12,10 +12,11 @@ from psycopg.conninfo import make_conninfo
 
 from croupier.application import BadInput, sealing
 from croupier.application import commands as c
-from croupier.infrastructure import merkle, schemas, tree
-from croupier.infrastructure.checkpoints import open_note, parse_note, read_keys
+from croupier.infrastructure.crypto import merkle, tree
+from croupier.infrastructure.crypto.checkpoints import open_note, parse_note, read_keys
+from croupier.infrastructure.crypto.note_files import NoteFiles
 from croupier.infrastructure.errors import DamagedLog, Unavailable
-from croupier.infrastructure.note_files import NoteFiles
+from croupier.infrastructure.postgres import schemas
 from support import naive_tree
 from support.cli import croupier
 from support.tamper import rewrite

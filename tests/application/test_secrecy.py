@@ -12,8 +12,8 @@ from croupier.application import commands as c
 from croupier.domain.cards import DECK
 from croupier.domain.shuffle import dealing_order
 from croupier.domain.table.state import Table
-from croupier.infrastructure.binaries import find_binaries
-from croupier.infrastructure.keys import MissingKey
+from croupier.infrastructure.crypto.keys import MissingKey
+from croupier.infrastructure.local_cluster.binaries import find_binaries
 from support.house import House
 
 CARD = re.compile(rf"""(?<=["\t ,\[])(?:{"|".join(DECK)})(?=["\t ,\]\n])""")

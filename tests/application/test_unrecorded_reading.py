@@ -4,7 +4,7 @@ import pytest
 from psycopg.conninfo import make_conninfo
 
 from croupier.application import Casino, Denied, Unavailable, sealing
-from croupier.infrastructure.checkpoints import Checkpoint, parse_note
+from croupier.infrastructure.crypto.checkpoints import Checkpoint, parse_note
 
 
 @pytest.fixture(params=["database_forbids", "history_lost"])

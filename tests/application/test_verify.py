@@ -9,7 +9,7 @@ from psycopg.conninfo import make_conninfo
 from croupier.application import BadInput, Unavailable
 from croupier.application import commands as c
 from croupier.application.verification import verify as verifying
-from croupier.infrastructure import schemas
+from croupier.infrastructure.postgres import schemas
 from support.cli import croupier
 from support.house import House
 from support.tamper import rewrite

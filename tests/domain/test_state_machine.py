@@ -29,7 +29,7 @@ from croupier.domain.refusal import Refusal
 from croupier.domain.registry import AGGREGATES
 from croupier.domain.table import floor
 from croupier.domain.table.coup_events import CoupSettled
-from croupier.infrastructure.records import decode, encode
+from croupier.infrastructure.eventstore.records import decode, encode
 from support.felt import EUR, REASON, PuntoBancoFelt
 
 SNAPSHOTS = {kind: TypeAdapter(AGGREGATES[kind]) for kind in ("table", "bank", "account")}

@@ -15,8 +15,8 @@ from pathlib import Path
 from croupier.application import commands as c
 from croupier.application.reports.catalogue import REPORTS
 from croupier.application.simulation.demo import play_demo, tokens_file
-from croupier.infrastructure.binaries import find_binaries
-from croupier.infrastructure.cluster import PrivateCluster
+from croupier.infrastructure.local_cluster.binaries import find_binaries
+from croupier.infrastructure.local_cluster.cluster import PrivateCluster
 from croupier.infrastructure.settings import Settings
 from support.surface import reply_shapes, surface_of
 

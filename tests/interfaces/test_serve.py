@@ -12,8 +12,8 @@ import pytest
 from psycopg.conninfo import conninfo_to_dict
 
 from croupier.application import sealing
-from croupier.infrastructure.binaries import find_binaries
-from croupier.infrastructure.cluster import PrivateCluster
+from croupier.infrastructure.local_cluster.binaries import find_binaries
+from croupier.infrastructure.local_cluster.cluster import PrivateCluster
 from support.cli import PROGRAM, croupier
 from support.outside import REPOSITORY
 from support.serving import serving

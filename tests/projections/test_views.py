@@ -5,7 +5,7 @@ import re
 import psycopg
 import pytest
 
-from croupier.infrastructure import schemas
+from croupier.infrastructure.postgres import schemas
 from support.outside import REPOSITORY
 
 

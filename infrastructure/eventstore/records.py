@@ -10,11 +10,11 @@ from pydantic import AwareDatetime, TypeAdapter, ValidationError
 from pydantic_core import to_json
 from typing_extensions import TypedDict
 
-from ..domain.events import Recorded
-from ..domain.framing import frame
-from ..domain.registry import EVENTS
-from .errors import DamagedLog
-from .keys import Keyring, MissingKey
+from ...domain.events import Recorded
+from ...domain.framing import frame
+from ...domain.registry import EVENTS
+from ..crypto.keys import Keyring, MissingKey
+from ..errors import DamagedLog
 
 EVENT_LABEL = b"croupier-event-v1"
 

@@ -11,8 +11,8 @@ from psycopg import errors, sql
 from psycopg.conninfo import conninfo_to_dict
 from psycopg.rows import dict_row, tuple_row
 
-from ..domain.refusal import BadInput
-from .errors import Unavailable
+from ...domain.refusal import BadInput
+from ..errors import Unavailable
 
 Connection = psycopg.Connection[Any]
 Parameters = Mapping[str, Any] | Sequence[Any] | None

@@ -8,9 +8,9 @@ from eventsourcing.application import Application, Repository
 from eventsourcing.persistence import JSONTranscoder, Mapper, StoredEvent
 from eventsourcing.utils import Environment, EnvType
 
-from ..domain.events import Aggregate, Recorded
-from .database import Database
-from .errors import DamagedLog
+from ...domain.events import Aggregate, Recorded
+from ..errors import DamagedLog
+from ..postgres.database import Database
 from .recorder import LogRecorder, StoredRow, TaggedEvent
 from .records import Records, encode, missing_version
 from .snapshots import Snapshots

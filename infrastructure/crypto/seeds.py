@@ -6,10 +6,10 @@ from functools import lru_cache
 from cryptography.exceptions import InvalidTag
 from cryptography.hazmat.primitives.ciphers.aead import AESGCM
 
-from ..domain.cards import Card
-from ..domain.framing import frame
-from ..domain.shuffle import dealing_order
-from ..domain.table.state import Shoe
+from ...domain.cards import Card
+from ...domain.framing import frame
+from ...domain.shuffle import dealing_order
+from ...domain.table.state import Shoe
 from .keys import Keyring, MissingKey
 
 _LABEL = b"croupier-seed-v1"

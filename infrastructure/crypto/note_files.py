@@ -4,10 +4,10 @@ import re
 from collections.abc import Iterator
 from pathlib import Path
 
-from ..domain.refusal import BadInput
-from . import private_files
+from ...domain.refusal import BadInput
+from .. import private_files
+from ..errors import Unavailable
 from .checkpoints import MAX_LENGTH, Checkpoint, parse_note
-from .errors import Unavailable
 
 #: A note's path: its epoch, three folders of up to 1,000 entries, and its size.
 _LEVELS = (r"epoch-([0-9]+)", r"([0-9]+)", r"([0-9]+)", r"([0-9]+)", r"([0-9]+)\.note")

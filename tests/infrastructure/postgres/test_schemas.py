@@ -9,8 +9,8 @@ from psycopg.conninfo import make_conninfo
 from croupier.application import BadInput, Casino, NotFound, Unavailable, cache, venues
 from croupier.application import commands as c
 from croupier.domain.table.state import Table
-from croupier.infrastructure import schemas
-from croupier.infrastructure.database import NotPermitted, connect
+from croupier.infrastructure.postgres import schemas
+from croupier.infrastructure.postgres.database import NotPermitted, connect
 from croupier.infrastructure.settings import Settings
 from support.house import House
 

@@ -9,7 +9,7 @@ from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
 
-from .errors import Unavailable
+from ..errors import Unavailable
 
 SERVICE_ACCOUNTS = ("postgres", "nobody")
 RESERVED_GROUP_IDS = range(65533, 64999, -1)

@@ -5,7 +5,7 @@ from contextlib import ExitStack
 import psycopg
 from psycopg.conninfo import make_conninfo
 
-from croupier.infrastructure.database import Database, connect, parameters_of
+from croupier.infrastructure.postgres.database import Database, connect, parameters_of
 
 END_THE_OTHERS = """
     SELECT count(pg_terminate_backend(pid, 10000)) FROM pg_stat_activity

@@ -11,11 +11,11 @@ from pathlib import Path
 
 from psycopg import pq
 
+from ..errors import Unavailable
+from .account import ServerAccount, server_account
+from .address import DATABASE, PORT, SOCKET_NAME, SUPERUSER, SocketAddress
 from .binaries import find_binaries
-from .cluster_account import ServerAccount, server_account
-from .cluster_address import DATABASE, PORT, SOCKET_NAME, SUPERUSER, SocketAddress
-from .cluster_processes import ClusterProcesses, handle_on, try_lock, works_in
-from .errors import Unavailable
+from .processes import ClusterProcesses, handle_on, try_lock, works_in
 
 __all__ = ["PrivateCluster", "find_binaries"]
 

@@ -17,9 +17,10 @@ import psycopg
 import pytest
 from psycopg.conninfo import conninfo_to_dict
 
-from croupier.infrastructure import binaries, cluster_account
-from croupier.infrastructure.cluster import PrivateCluster, find_binaries
 from croupier.infrastructure.errors import Unavailable
+from croupier.infrastructure.local_cluster import account as cluster_account
+from croupier.infrastructure.local_cluster import binaries
+from croupier.infrastructure.local_cluster.cluster import PrivateCluster, find_binaries
 
 needs_root = pytest.mark.skipif(os.geteuid() != 0, reason="only root can act as another user")
 needs_proc = pytest.mark.skipif(not Path("/proc/self").exists(), reason="reads Linux's /proc")

@@ -4,7 +4,7 @@ import json
 from base64 import b64decode
 from hashlib import sha256
 
-from croupier.infrastructure import merkle
+from croupier.infrastructure.crypto import merkle
 from support.naive_tree import path, root, subproof
 from support.outside import outside
 

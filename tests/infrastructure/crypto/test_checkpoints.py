@@ -7,10 +7,16 @@ import pytest
 from cryptography.hazmat.primitives.asymmetric.ed25519 import Ed25519PublicKey
 
 from croupier.application import BadInput
-from croupier.infrastructure import checkpoints
-from croupier.infrastructure.checkpoints import Checkpoint, Signer, open_note, parse_note, read_keys
+from croupier.infrastructure.crypto import checkpoints
+from croupier.infrastructure.crypto.checkpoints import (
+    Checkpoint,
+    Signer,
+    open_note,
+    parse_note,
+    read_keys,
+)
+from croupier.infrastructure.crypto.note_files import NoteFiles
 from croupier.infrastructure.errors import Unavailable
-from croupier.infrastructure.note_files import NoteFiles
 
 VENUE = "ab" * 16
 SIGNER, OTHER = Signer(VENUE, bytes(32)), Signer(VENUE, b"\x01" * 32)

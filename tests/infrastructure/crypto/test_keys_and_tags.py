@@ -9,7 +9,7 @@ import pytest
 
 from croupier.application import Casino, DamagedLog
 from croupier.application import commands as c
-from croupier.infrastructure.keys import MissingKey
+from croupier.infrastructure.crypto.keys import MissingKey
 from support.house import House
 
 

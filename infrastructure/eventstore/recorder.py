@@ -13,10 +13,10 @@ from eventsourcing.persistence import IntegrityError, Notification, StoredEvent,
 from eventsourcing.postgres import PostgresApplicationRecorder
 from psycopg import Cursor
 
-from . import arrays
-from .database import Connection, Database, translated
+from ..postgres import arrays
+from ..postgres.database import Connection, Database, translated
+from ..postgres.sql import statements
 from .records import Row, missing_version
-from .sql import statements
 
 _SQL = statements(__file__)
 _POLL_SECONDS = 0.05

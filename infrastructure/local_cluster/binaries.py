@@ -7,7 +7,7 @@ import subprocess
 from collections.abc import Iterator
 from pathlib import Path
 
-from .errors import Unavailable
+from ..errors import Unavailable
 
 OLDEST_MAJOR = 15
 ANSWER_SECONDS = 20

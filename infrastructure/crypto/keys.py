@@ -6,8 +6,8 @@ import secrets
 from pathlib import Path
 from typing import Literal, get_args
 
-from . import private_files
-from .errors import Unavailable
+from .. import private_files
+from ..errors import Unavailable
 
 #: ``tag`` authenticates events, ``shoe`` encrypts seeds, ``request`` hashes requests and derives
 #: tokens, and ``seal`` signs checkpoints.

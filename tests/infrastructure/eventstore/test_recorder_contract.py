@@ -6,9 +6,9 @@ import pytest
 from eventsourcing.persistence import StoredEvent
 from eventsourcing.tests import persistence
 
-from croupier.infrastructure import schemas
-from croupier.infrastructure.database import Database, connect
-from croupier.infrastructure.recorder import LogRecorder
+from croupier.infrastructure.eventstore.recorder import LogRecorder
+from croupier.infrastructure.postgres import schemas
+from croupier.infrastructure.postgres.database import Database, connect
 
 
 @pytest.fixture(scope="module")

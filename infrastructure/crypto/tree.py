@@ -3,14 +3,14 @@
 from collections.abc import Iterator, Mapping, Sequence
 from typing import NamedTuple
 
-from ..domain.venue.venue import FIRST_EPOCH, THE_VENUE, LossRecorded, Venue
+from ...domain.venue.venue import FIRST_EPOCH, THE_VENUE, LossRecorded, Venue
+from ..errors import DamagedLog
+from ..eventstore.recorder import NO_LIMIT, check_versions, read_log
+from ..eventstore.records import Records, Row
+from ..postgres.database import Connection
+from ..postgres.sql import statements
 from .checkpoints import Checkpoint, VerifierKey
-from .database import Connection
-from .errors import DamagedLog
 from .merkle import CompactRange, Node, Span, leaf_hash, node_hash, nodes_of, root_of
-from .recorder import NO_LIMIT, check_versions, read_log
-from .records import Records, Row
-from .sql import statements
 
 _SQL = statements(__file__)
 _PAGE = 5000

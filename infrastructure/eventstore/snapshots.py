@@ -9,15 +9,15 @@ from typing import TypeVar
 
 from pydantic import TypeAdapter, ValidationError
 
-from ..domain.events import Aggregate
-from ..domain.refusal import CroupierError
-from ..domain.registry import AGGREGATES
-from .database import Database, NotPermitted
-from .errors import DamagedLog
-from .keys import MissingKey
+from ...domain.events import Aggregate
+from ...domain.refusal import CroupierError
+from ...domain.registry import AGGREGATES
+from ..crypto.keys import MissingKey
+from ..errors import DamagedLog
+from ..postgres.database import Database, NotPermitted
+from ..postgres.sql import statements
 from .recorder import NO_LIMIT
 from .records import Records
-from .sql import statements
 
 A = TypeVar("A", bound=Aggregate)
 

@@ -8,9 +8,9 @@ from collections.abc import Iterable, Iterator, Sequence
 from hashlib import sha256
 from typing import Literal, NamedTuple
 
-from ..domain.framing import frame
+from ...domain.framing import frame
+from ..errors import DamagedLog
 from .database import Connection, Database
-from .errors import DamagedLog
 from .sql import statements
 
 Kind = Literal["identity", "staff_name", "reason", "note"]

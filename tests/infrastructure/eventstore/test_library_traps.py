@@ -10,8 +10,8 @@ from psycopg.conninfo import make_conninfo
 from croupier.application import DamagedLog, Unavailable, cache
 from croupier.application import commands as c
 from croupier.domain.accounts.account import Account
-from croupier.infrastructure.database import Database
-from croupier.infrastructure.recorder import LogRecorder
+from croupier.infrastructure.eventstore.recorder import LogRecorder
+from croupier.infrastructure.postgres.database import Database
 from support.house import House
 
 

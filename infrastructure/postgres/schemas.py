@@ -9,11 +9,11 @@ from typing import Any, Literal
 
 from psycopg import errors, sql
 
-from ..domain.refusal import BadInput, NotFound
-from ..domain.venue.venue import VenueCreated
+from ...domain.refusal import BadInput, NotFound
+from ...domain.venue.venue import VenueCreated
+from ..errors import DamagedLog, Unavailable
+from ..eventstore.records import Row, decode
 from .database import Connection, translated
-from .errors import DamagedLog, Unavailable
-from .records import Row, decode
 from .sql import statements
 
 DatabaseRole = Literal["application", "auditor"]

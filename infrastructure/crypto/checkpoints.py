@@ -9,7 +9,7 @@ from hashlib import sha256
 from cryptography.exceptions import InvalidSignature
 from cryptography.hazmat.primitives.asymmetric.ed25519 import Ed25519PrivateKey, Ed25519PublicKey
 
-from ..domain.refusal import BadInput
+from ...domain.refusal import BadInput
 from .merkle import HASH_BYTES
 
 #: The longest note, and the longest list of keys, in characters.

@@ -1,0 +1,1 @@
+"""Keys, shoe seeds, the Merkle tree and signed notes."""

@@ -1,0 +1,1 @@
+"""The eventsourcing Application: its mapper, recorder, repository and snapshots."""

@@ -1,0 +1,1 @@
+"""Connections, schemas, migrations and erasable texts."""
