@@ -7,14 +7,15 @@ from ..domain.refusal import BadInput, CroupierError, NotFound, Refusal
 from ..infrastructure.errors import DamagedLog, Overloaded, Unavailable
 
 if TYPE_CHECKING:
+    from .auth.tokens import BadToken, Denied
     from .casino import Casino
     from .session import Session
-    from .tokens import BadToken, Denied
 else:
 
     def __getattr__(name: str) -> object:
         """Imported on first use, so that what needs no database starts without its code."""
-        homes = {"Casino": "casino", "Session": "session", "BadToken": "tokens", "Denied": "tokens"}
+        homes = {"Casino": "casino", "Session": "session"}
+        homes |= {"BadToken": "auth.tokens", "Denied": "auth.tokens"}
         if name not in homes:
             raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
         return getattr(import_module(f".{homes[name]}", __name__), name)

@@ -13,16 +13,16 @@ from ..infrastructure.errors import DamagedLog, Unavailable
 from ..infrastructure.settings import Settings
 from ..projections.follower import Progress
 from . import venues
-from .access import RecordAccess
-from .allowed import allowed
+from .auth.allowed import allowed
+from .auth.throttle import Throttle
+from .auth.tokens import THE_DATABASE, THE_SYSTEM, BadToken, actor_of, claim_of, holder_kind
+from .commands.access import RecordAccess
 from .commands.staff import FoundVenue
 from .context import Clock, Context
-from .reading import Reader
+from .queries.reader import Reader
+from .queries.views import View
 from .session import Session
-from .throttle import Throttle
-from .tokens import THE_DATABASE, THE_SYSTEM, BadToken, actor_of, claim_of, holder_kind
-from .views import View
-from .writer import Writer
+from .writing.writer import Writer
 
 _log = logging.getLogger("croupier.access")
 

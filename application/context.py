@@ -19,7 +19,7 @@ from ..infrastructure.postgres.database import Connection, Database
 from ..infrastructure.postgres.texts import Texts
 from ..infrastructure.settings import Settings
 from ..projections.follower import Follower
-from .live_tables import LiveTables
+from .queries.live_tables import LiveTables
 
 Clock = Callable[[], datetime]
 

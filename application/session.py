@@ -10,17 +10,17 @@ from ..domain.refusal import BadInput, Refusal
 from ..domain.table.state import Table
 from ..domain.venue.access import Activity
 from ..infrastructure.errors import Unavailable
-from .access import RecordAccess
-from .allowed import allowed
-from .batch import Job, command_id
+from .auth.allowed import allowed
+from .auth.permissions import READING
+from .auth.privacy import table_for
+from .auth.tokens import CUSTOMER, Actor, Claim, Denied, authenticate
+from .commands.access import RecordAccess
 from .commands.command import Answer, Command
 from .context import Context
-from .permissions import READING
-from .privacy import table_for
-from .reading import Reader
-from .tokens import CUSTOMER, Actor, Claim, Denied, authenticate
-from .views import View, table_view
-from .writer import Writer
+from .queries.reader import Reader
+from .queries.views import View, table_view
+from .writing.batch import Job, command_id
+from .writing.writer import Writer
 
 MAX_KEY_LENGTH = 255
 _CUSTOMER = re.compile(r"C[0-9]{1,9}")

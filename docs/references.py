@@ -4,8 +4,8 @@ import inspect
 from pathlib import Path
 from typing import get_args
 
-from croupier.application.catalogue import COMMANDS
-from croupier.application.permissions import READING
+from croupier.application.auth.permissions import READING
+from croupier.application.commands.catalogue import COMMANDS
 from croupier.domain.events import Posting
 from croupier.domain.registry import EVENTS
 from croupier.domain.venue.staff import Role

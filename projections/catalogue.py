@@ -4,13 +4,13 @@ from collections import defaultdict
 from collections.abc import Iterable, Mapping
 
 from ..domain.events import Recorded
-from .cases import Cases
-from .coups import CoupIndex
-from .floor import Floor
-from .ledger import Ledger
+from .cases.rows import Cases
+from .coups.rows import CoupIndex
+from .floor.rows import Floor
+from .ledger.rows import Ledger
 from .projection import Handler, Projection, Rows
-from .rotation import Rotation
-from .shoes import Shoes
+from .rotation.rows import Rotation
+from .shoes.rows import Shoes
 
 PROJECTIONS: tuple[type[Projection], ...] = (Ledger, CoupIndex, Shoes, Rotation, Cases, Floor)
 SHEETS = tuple(sheet for projection in PROJECTIONS for sheet in projection.sheets)

@@ -12,8 +12,8 @@ from ...domain.table import seating
 from ...domain.table.state import Table
 from ...domain.venue.venue import EntryAmended, Register
 from ..fields import Amount, CustomerId, Line, Prose, Reference
-from ..views import account_view
-from ..work import LiveDesk, Work
+from ..queries.views import account_view
+from ..writing.unit_of_work import LiveDesk, Work
 from .command import CASHIER, COMPLIANCE, SUPERVISOR, Answer, Command
 
 

@@ -7,8 +7,8 @@ from ...domain.table import coups
 from ...domain.table.coup_events import CoupEnded
 from ...domain.table.session import Desk
 from ..fields import CoupId, TableName
-from ..views import ending_view, turn_view
-from ..work import Work
+from ..queries.views import ending_view, turn_view
+from ..writing.unit_of_work import Work
 from .command import Answer, Command
 
 

@@ -10,7 +10,7 @@ from ...domain.games.banque import actions as banque
 from ...domain.table.session import Desk
 from ...domain.table.state import CallKind
 from ..fields import Amount, CustomerId
-from ..work import Work
+from ..writing.unit_of_work import Work
 from .at_table import OnCoup, OnTable
 from .command import FLOOR
 from .play import ByPunter, Staking

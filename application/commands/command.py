@@ -5,9 +5,9 @@ from abc import abstractmethod
 from typing import Any, ClassVar
 
 from ...domain.refusal import Refusal
+from ..auth.tokens import CUSTOMER, SYSTEM, Denied
 from ..request import Request
-from ..tokens import CUSTOMER, SYSTEM, Denied
-from ..work import Work
+from ..writing.unit_of_work import Work
 
 #: A command's reply, as JSON would hold it.
 Answer = dict[str, Any]

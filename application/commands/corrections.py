@@ -13,8 +13,6 @@ from ...domain.corrections.dispute import THE_DOCKET, Dispute, Docket, require_u
 from ...domain.corrections.events import Change, CorrectionRequested, Corrections, Kind
 from ...domain.money import MAX_AMOUNT
 from ...domain.refusal import BadInput, Refusal
-from .. import correcting
-from ..cases import changes_view
 from ..fields import (
     Amount,
     CageTransferId,
@@ -26,7 +24,9 @@ from ..fields import (
     Prose,
     ShoeId,
 )
-from ..work import Work
+from ..queries.cases import changes_view
+from ..writing.unit_of_work import Work
+from . import correcting
 from .command import CASHIER, COMPLIANCE, SUPERVISOR, Answer, Command
 
 _OVERSEERS = SUPERVISOR | COMPLIANCE

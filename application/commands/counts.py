@@ -7,8 +7,8 @@ from ...domain.table import count
 from ...domain.table.count import Count
 from ...domain.table.state import Table
 from ..fields import Amount, TableName
-from ..filters import Day
-from ..work import Work
+from ..queries.filters import Day
+from ..writing.unit_of_work import Work
 from .command import CASHIER, FLOOR, Answer, Command
 
 

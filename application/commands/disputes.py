@@ -7,7 +7,7 @@ from ...domain.corrections import dispute as disputes
 from ...domain.corrections.dispute import THE_DOCKET, Dispute, Docket, Outcome
 from ..fields import CoupId, CustomerId, DisputeId, Prose
 from ..replay.dossier import gather
-from ..work import Work
+from ..writing.unit_of_work import Work
 from .command import COMPLIANCE, SUPERVISOR, Answer, Command
 
 

@@ -16,7 +16,7 @@ from ...domain.table.session import Desk
 from ...domain.table.shoe_events import CardDealt, CardTaken, Entry
 from ...domain.table.state import Table
 from ..fields import Amount, CardFace, CustomerId, Prose
-from ..work import Work
+from ..writing.unit_of_work import Work
 from .at_table import OnCoup
 from .command import FLOOR, FLOOR_OR_SELF, SUPERVISOR, Answer
 

@@ -5,7 +5,7 @@ from ...domain.venue.credentials import Credentials
 from ...domain.venue.staff import Staff
 from ...domain.venue.venue import Register
 from ..context import wall_clock
-from ..work import Work
+from ..writing.unit_of_work import Work
 from .command import Answer
 from .staff import AddStaff
 

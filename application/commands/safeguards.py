@@ -10,7 +10,7 @@ from ...domain.corrections.events import Corrections
 from ...domain.ledger import Tender
 from ...domain.refusal import Refusal
 from ..fields import Amount, CustomerId, Prose, Reference
-from ..work import Work
+from ..writing.unit_of_work import Work
 from .accounts import post, standing
 from .command import CASHIER, COMPLIANCE, SUPERVISOR, Answer, Command
 

@@ -11,7 +11,7 @@ from ...domain.table.session import Desk
 from ...domain.table.shoe_events import Entry, ShuffledBy
 from ...domain.table.state import Table
 from ..fields import CardFace, CustomerId, Prose, Reference, ShoeId
-from ..work import Work
+from ..writing.unit_of_work import Work
 from .at_table import OnTable
 from .command import FLOOR, FLOOR_OR_SELF, SUPERVISOR
 

@@ -12,10 +12,10 @@ from ...domain.venue import credentials, staff
 from ...domain.venue.credentials import Credentials
 from ...domain.venue.staff import Role, Staff
 from ...domain.venue.venue import THE_VENUE, Venue
-from .. import tokens
+from ..auth import tokens
 from ..context import wall_clock
 from ..fields import CustomerId, Line, StaffId
-from ..work import Work
+from ..writing.unit_of_work import Work
 from .command import ADMINISTRATOR, CASHIER, Answer, Command
 
 Days = Annotated[int, Field(ge=1, le=3660, description="How many days the token lasts.")]

@@ -17,7 +17,7 @@ from ...domain.table.state import Table, Timers
 from ...domain.venue import staff
 from ...domain.venue.staff import Staff
 from ..fields import Amount, CustomerId, Prose, Reference, StaffId
-from ..work import LiveDesk, Work
+from ..writing.unit_of_work import LiveDesk, Work
 from .at_table import OnTable
 from .command import FLOOR_OR_SELF, SUPERVISOR, Answer
 

@@ -7,9 +7,9 @@ from ...domain.table import shoes
 from ...domain.table.state import Table
 from ...domain.venue.venue import THE_VENUE, LossRecorded, Venue
 from ...infrastructure.crypto.checkpoints import MAX_LENGTH, parse_note
-from .. import sealing
 from ..fields import Prose
-from ..work import LiveDesk, Work
+from ..proof import sealing
+from ..writing.unit_of_work import LiveDesk, Work
 from .command import ADMINISTRATOR, Answer, Command
 
 

@@ -14,8 +14,8 @@ from ...domain.corrections.events import (
 )
 from ...domain.events import Recorded
 from ...domain.refusal import Refusal
-from ..cases import changes_view
-from ..views import View, cards_view
+from ..queries.cases import changes_view
+from ..queries.views import View, cards_view
 from .dossier import Dossier
 from .record import outward_wager
 

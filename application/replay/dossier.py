@@ -19,7 +19,7 @@ from ...domain.venue.venue import VenueCreated
 from ...infrastructure.errors import DamagedLog
 from ...infrastructure.eventstore.records import name_event
 from ...infrastructure.eventstore.store import Aggregates
-from ...projections import coup_search
+from ...projections.coups import queries as coup_search
 from ..context import Context
 
 E = TypeVar("E", bound=Event)

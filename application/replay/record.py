@@ -4,7 +4,7 @@ from ...domain.corrections.events import CoupCorrected
 from ...domain.games import game_of
 from ...domain.money import Currency
 from ...domain.table.coup_events import BetsClosed, CoupEnded, CoupSettled
-from ..views import View, cards_view, ending_view
+from ..queries.views import View, cards_view, ending_view
 from .dossier import Dossier, expect
 
 

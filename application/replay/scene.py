@@ -11,7 +11,7 @@ from ...domain.money import Currency
 from ...domain.table.rules import Rules
 from ...domain.table.state import Hand, Table
 from ...domain.venue.gaming_days import Calendar
-from ..privacy import discreetly
+from ..auth.privacy import discreetly
 
 #: What happened, and then the rules or arithmetic behind it.
 Telling = str | tuple[str, ...]

@@ -12,7 +12,7 @@ from ...domain.table.coup_events import (
 from ...domain.table.floor_events import CustomerDeparted, CustomerJoined, CustomerLeft
 from ...domain.table.rules import Spot
 from ...domain.table.shoe_events import CardDealt, CardShown
-from ..views import View
+from ..queries.views import View
 from .scene import Scene
 
 

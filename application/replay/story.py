@@ -10,10 +10,10 @@ from ...domain.replay.referee import Referee
 from ...domain.table.coup_events import BetsClosed, CoupEnded
 from ...domain.table.shoe_events import CardShown, CardTaken, ShoeRetired, ShoeShuffled
 from ...domain.table.state import Hand
+from ..auth.privacy import story_for
 from ..context import Context
-from ..privacy import story_for
-from ..shoe_proof import check_shoe
-from ..views import View
+from ..proof.shoe_proof import check_shoe
+from ..queries.views import View
 from . import table_sentences  # noqa: F401  (It fills SENTENCES.)
 from .corrections import check_corrections, tell_corrections
 from .dossier import Dossier, expect, gather, name_of

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 from ..alerts.alert import Alert
 from ..alerts.record import GamingDay, days_on_record
-from ..filters import ReportFilters
+from ..queries.filters import ReportFilters
 from .report import PERIOD, Column, Definition, Report, Row
 
 DEFAULT_THRESHOLD = "5000"

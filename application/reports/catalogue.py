@@ -2,7 +2,7 @@
 
 from ...domain.refusal import BadInput, NotFound
 from ..context import Context
-from ..filters import ReportFilters
+from ..queries.filters import ReportFilters
 from .access import ACCESS
 from .alerts import ALERTS
 from .balances import DAILY, STATEMENT, TRIAL_BALANCE

@@ -8,8 +8,8 @@ from typing import Any, Literal
 
 from ...projections.follower import Reach
 from ..context import SOFTWARE, Context
-from ..filters import ReportFilters
-from ..views import View
+from ..queries.filters import ReportFilters
+from ..queries.views import View
 
 #: ``id`` is text that Croupier made, and ``text`` is text that a person typed. ``detail`` is a
 #: list of objects, already in outward form, which only JSON shows.

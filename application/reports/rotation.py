@@ -7,7 +7,7 @@ from typing import Any
 
 from ...domain.table.bank import HOUSE
 from ...infrastructure.postgres.sql import statements
-from ..views import View
+from ..queries.views import View
 from .report import PERIOD, Column, Definition, Report, Row, summed
 
 #: A tenure's lists hold this many of the latest entries. The flat reports hold them all.

@@ -12,7 +12,7 @@ from ...domain.table.rules import Spot
 from ...domain.table.state import CallKind
 from .. import commands as c
 from ..commands import Command
-from ..views import View
+from ..queries.views import View
 from .crowd import Crowd
 
 #: A customer's look at the cards that they hold.

@@ -25,12 +25,12 @@ from ...infrastructure.postgres.database import connect
 from ...infrastructure.settings import Settings
 from .. import commands as c
 from .. import venues
+from ..auth.tokens import claim_of
 from ..casino import Casino
 from ..commands.command import Answer, Command
 from ..context import Clock
+from ..queries.views import View
 from ..session import Session
-from ..tokens import claim_of
-from ..views import View
 
 CALLERS = (1, 8, 64)
 _SPOTS: tuple[Spot, ...] = ("banker", "player", "banker", "player", "banker", "player", "tie")

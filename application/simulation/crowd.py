@@ -8,7 +8,7 @@ from ...domain.cards import DECK, Card
 from ...domain.table.rules import Spot
 from .. import commands as c
 from ..commands import Command
-from ..views import View
+from ..queries.views import View
 
 _SIDE_STAKES = ("5.00", "5.00", "10.00")
 _STAKES = ("10.00", "20.00", "25.00", "35.50", "50.00", "75.00", "100.00", "137.00", "250.00")

@@ -9,8 +9,8 @@ from ...domain.table.game import compare
 from ...domain.venue.staff import Role
 from .. import commands as c
 from ..commands.command import Answer
+from ..queries.views import View
 from ..session import Session
-from ..views import View
 
 Do = Callable[[Session, c.Command], Answer]
 

@@ -7,7 +7,7 @@ from typing import Any
 
 from croupier.infrastructure.crypto.keys import PURPOSES
 
-from .blows import Held, strike
+from .faults import Held, strike
 from .floor import Aim, Floor
 from .hosts import Host, output_of, reply_of
 from .journal import Entry

@@ -7,9 +7,9 @@ from functools import partial
 from typing import Any, Literal
 
 from croupier.application.commands import Command
+from croupier.application.queries.views import View
 from croupier.application.simulation.banked_crowd import BankedCrowd
 from croupier.application.simulation.crowd import Crowd
-from croupier.application.views import View
 
 from .journal import Client, Entry
 from .venue import Venue

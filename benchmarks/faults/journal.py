@@ -6,7 +6,7 @@ from http.client import HTTPConnection
 from itertools import count, cycle
 from typing import Any
 
-from croupier.application.batch import command_id
+from croupier.application.writing.batch import command_id
 
 from .hosts import Host, Reply, reply_of
 from .waiting import Failure, until

@@ -8,7 +8,8 @@ from functools import partial
 from itertools import cycle, islice
 from typing import Any, get_args
 
-from . import blows, drills
+from . import drills
+from . import faults as blows
 from .floor import CAGE, TABLES, Act, Aim, Floor
 from .line import Moment
 from .venue import Venue

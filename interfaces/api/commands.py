@@ -7,10 +7,10 @@ from typing import Annotated
 from fastapi import APIRouter, Header, Response
 from fastapi.responses import JSONResponse
 
-from ...application.catalogue import COMMANDS
 from ...application.commands import Command
+from ...application.commands.catalogue import COMMANDS
+from ...application.queries.views import View
 from ...application.session import MAX_KEY_LENGTH
-from ...application.views import View
 from .gate import Caller
 
 router = APIRouter(prefix="/commands")

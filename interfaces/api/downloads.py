@@ -10,8 +10,8 @@ from fastapi.responses import StreamingResponse
 
 from ...application import BadInput, Session
 from ...application.reports.catalogue import definition_of
+from ..exports.formats import FORMATS
 from ..service.service import Service
-from ..writers.formats import FORMATS
 
 _IN_MEMORY_BYTES = 4 * 2**20
 _CHUNK_BYTES = 2**16

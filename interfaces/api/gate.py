@@ -12,8 +12,8 @@ from starlette.exceptions import HTTPException
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
 from ...application import BadToken, CroupierError, Overloaded, Session
-from ...application.throttle import Throttle
-from ...application.tokens import claim_of
+from ...application.auth.throttle import Throttle
+from ...application.auth.tokens import claim_of
 from ..service.service import Service
 from .problems import problem, problem_of
 

@@ -6,7 +6,7 @@ from typing import Annotated, Any
 
 from pydantic import BaseModel, Field
 
-from ...application.views import View
+from ...application.queries.views import View
 
 Limit = Annotated[int, Field(ge=1, le=1000, description="At most this many items.")]
 Cursor = Annotated[

@@ -5,12 +5,13 @@ from typing import Annotated, Any
 from fastapi import APIRouter, Query, Response
 from fastapi.responses import PlainTextResponse
 
-from ...application import NotFound, sealing
-from ...application.cases import CorrectionFilters, DisputeFilters
+from ...application import NotFound
 from ...application.fields import CorrectionId, CoupId, CustomerId, DisputeId, ShoeId
-from ...application.filters import CoupFilters
+from ...application.proof import sealing
+from ...application.queries.cases import CorrectionFilters, DisputeFilters
+from ...application.queries.filters import CoupFilters
+from ...application.queries.views import View
 from ...application.request import Request
-from ...application.views import View
 from .downloads import attachment
 from .gate import Caller, Served
 from .paging import DEFAULT_LIMIT, Cursor, Limit, Page, page, past

@@ -5,10 +5,10 @@ from typing import Annotated, Any
 from fastapi import APIRouter, Path, Query, Response
 from pydantic import Field
 
-from ...application.filters import ReportFilters
+from ...application.queries.filters import ReportFilters
 from ...application.reports.catalogue import REPORTS
 from ...application.reports.paging import page_of
-from ..writers.formats import FORMATS
+from ..exports.formats import FORMATS
 from .downloads import report_file
 from .gate import Caller, Served
 from .paging import DEFAULT_LIMIT, Cursor, Limit, Page

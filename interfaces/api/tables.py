@@ -13,7 +13,7 @@ from starlette.concurrency import run_in_threadpool
 
 from ...application import CroupierError, Overloaded, Session
 from ...application.fields import TableName
-from ...application.views import View
+from ...application.queries.views import View
 from ..service.service import Service
 from .gate import Caller, Served
 from .paging import DEFAULT_LIMIT, Cursor, Limit, NumberCursor, Page, page, past

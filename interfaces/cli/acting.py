@@ -4,7 +4,7 @@ from typing import Any
 
 import click
 
-from ...application.catalogue import COMMANDS
+from ...application.commands.catalogue import COMMANDS
 from ...application.commands.command import SUBJECTS, Command
 from . import options
 from .printing import print_view

@@ -9,10 +9,10 @@ import click
 
 from ...application.plurals import counted
 from ...domain.games.presets import PRESETS
-from ..readers.hand_log import audit_log, explain_row
-from ..readers.options import CARD_CODES, ROLES, AuditOptions
-from ..readers.sheet import MAX_BYTES, MAX_ROWS
-from ..writers.columns import harmless
+from ..exports.columns import harmless
+from ..hand_logs.hand_log import audit_log, explain_row
+from ..hand_logs.options import CARD_CODES, ROLES, AuditOptions
+from ..hand_logs.sheet import MAX_BYTES, MAX_ROWS
 from .main import FOUND_SOMETHING
 
 

@@ -4,7 +4,7 @@ from typing import Any
 
 import click
 
-from ...application.cases import CorrectionFilters, DisputeFilters
+from ...application.queries.cases import CorrectionFilters, DisputeFilters
 from .acting import Acting
 from .options import format_option, given, open_casino, request_options, venue_option
 from .printing import print_view, print_views

@@ -7,7 +7,7 @@ import click
 
 from ...application import Casino, venues
 from ...application.simulation.demo import DAYS, VENUE, play_demo, tokens_file
-from ..writers.columns import aligned
+from ..exports.columns import aligned
 from . import printing
 from .options import settings
 from .printing import print_lines, say

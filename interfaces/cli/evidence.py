@@ -8,11 +8,11 @@ from pathlib import Path
 import click
 
 from ...application import BadInput
-from ...application.evidence.archive import MOST_PACKED
-from ...application.evidence.check import check_pack
-from ...application.views import View
+from ...application.proof.evidence.archive import MOST_PACKED
+from ...application.proof.evidence.check import check_pack
+from ...application.queries.views import View
 from ...infrastructure.crypto.checkpoints import MAX_LENGTH
-from ..writers.columns import aligned, harmless
+from ..exports.columns import aligned, harmless
 from . import printing
 from .main import FOUND_SOMETHING
 from .options import format_option, open_casino, token_option, venue_option

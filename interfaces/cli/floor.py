@@ -6,7 +6,7 @@ from datetime import datetime
 import click
 
 from ...application import Casino
-from ...application.filters import read_instant
+from ...application.queries.filters import read_instant
 from . import options
 from .acting import Acting
 from .main import FOUND_SOMETHING

@@ -9,7 +9,7 @@ from ...domain.games import presets
 from ...domain.games.punto_banco.odds import exact_odds
 from ...domain.money import Currency
 from ...domain.table.rules import PuntoBancoRules
-from ..writers.columns import aligned
+from ..exports.columns import aligned
 from .options import format_option, pairs
 from .printing import print_lines, print_view
 

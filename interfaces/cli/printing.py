@@ -13,8 +13,8 @@ import click
 
 from ...application import BadInput
 from ...projections.follower import Progress
-from ..writers import text
-from ..writers.columns import aligned, harmless
+from ..exports import text
+from ..exports.columns import aligned, harmless
 
 
 def say(message: str) -> None:

@@ -8,10 +8,10 @@ from typing import Any
 import click
 
 from ...application import BadInput
-from ...application.filters import CoupFilters, ReportFilters
+from ...application.queries.filters import CoupFilters, ReportFilters
 from ...application.reports.catalogue import REPORTS, definition_of
-from ..writers.formats import FORMATS
-from ..writers.readable import NO_ACTIVITY
+from ..exports.formats import FORMATS
+from ..exports.readable import NO_ACTIVITY
 from . import printing
 from .main import FOUND_SOMETHING
 from .options import format_option, given, open_casino, request_options, token_option, venue_option

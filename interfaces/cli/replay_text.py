@@ -2,8 +2,8 @@
 
 from collections.abc import Iterable, Iterator
 
-from ...application.views import View
-from ..writers.columns import aligned, harmless
+from ...application.queries.views import View
+from ..exports.columns import aligned, harmless
 
 SHUFFLES = {
     "proved": "The shoe's revealed seed matches its commitment, and gives these cards.",

@@ -5,7 +5,7 @@ from typing import TextIO
 
 import click
 
-from ...application import sealing
+from ...application.proof import sealing
 from ...infrastructure.crypto.checkpoints import MAX_LENGTH
 from ...infrastructure.crypto.keys import PURPOSES, Purpose
 from .options import open_casino, venue_option

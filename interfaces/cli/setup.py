@@ -5,8 +5,8 @@ from typing import Any
 import click
 
 from ...application import Casino, Session, venues
+from ...application.auth.tokens import THE_SYSTEM
 from ...application.commands.recovery import RecoverVenue
-from ...application.tokens import THE_SYSTEM
 from ...infrastructure.local_cluster.cluster import PrivateCluster
 from ...infrastructure.postgres.schemas import DatabaseRole
 from .acting import Acting

@@ -2,8 +2,8 @@
 
 from collections.abc import Iterator
 
-from ...application.views import View
-from ..writers.columns import harmless
+from ...application.queries.views import View
+from ..exports.columns import harmless
 from .replay_text import SHUFFLES
 
 

@@ -6,9 +6,9 @@ from typing import TextIO
 
 import click
 
-from ...application.views import View
+from ...application.queries.views import View
 from ...infrastructure.crypto.checkpoints import MAX_LENGTH
-from ..writers.columns import harmless
+from ..exports.columns import harmless
 from .main import FOUND_SOMETHING
 from .options import format_option, open_casino, venue_option
 from .printing import print_lines, print_view, progress_bar

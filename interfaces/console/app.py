@@ -7,7 +7,7 @@ from starlette.exceptions import HTTPException
 from starlette.types import Receive, Scope, Send
 
 from ...application import CroupierError
-from ...application.throttle import Throttle
+from ...application.auth.throttle import Throttle
 from ..service.service import Service
 from . import (
     audit_pages,

@@ -5,8 +5,8 @@ from collections.abc import Callable
 from typing import NamedTuple
 
 from ...application.reports.report import Column, Report, Row
-from ..writers.readable import readable
-from .trails import trail
+from ..exports.readable import readable
+from .drilldown import trail
 from .wording import words
 
 #: By column: where an id's page is, and the kind of reading that it needs.

@@ -8,7 +8,7 @@ from fastapi import APIRouter, Query, Request, Response
 
 from ...application import Session
 from ...application.commands import OpenDispute
-from ...application.views import View
+from ...application.queries.views import View
 from .acting import may_send, staff_names
 from .coup_steps import CUSTOMERS_A_PAGE, customers_of, lines_of
 from .pages import SignedIn, may_read, query_of, render

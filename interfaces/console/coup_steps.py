@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from itertools import groupby
 
-from ...application.views import View
+from ...application.queries.views import View
 
 #: A page tells the steps of this many customers.
 CUSTOMERS_A_PAGE = 40

@@ -8,7 +8,7 @@ from fastapi import APIRouter, Request, Response
 from ...application import BadInput, CroupierError, Session
 from ...application import commands as c
 from ...application.fields import DisputeId
-from ...application.views import View
+from ...application.queries.views import View
 from .acting import may_send, send, staff_names
 from .errors import refusal
 from .forms import Posted

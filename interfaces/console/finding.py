@@ -6,7 +6,7 @@ from fastapi import APIRouter, Request, Response
 
 from ...application import BadInput, NotFound, Session
 from ...application.fields import CoupId
-from ...application.views import View
+from ...application.queries.views import View
 from ..api.downloads import attachment
 from .errors import refusal
 from .pages import Served, SignedIn, go_to, may_read, query_of, render

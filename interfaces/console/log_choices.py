@@ -7,9 +7,9 @@ from typing import Any
 
 from ...application import BadInput
 from ...domain.games.presets import PRESETS
-from ..readers.files import sheets
-from ..readers.header_row import find_headers
-from ..readers.options import CARD_CODES, ROLES, AuditOptions
+from ..hand_logs.files import sheets
+from ..hand_logs.header_row import find_headers
+from ..hand_logs.options import CARD_CODES, ROLES, AuditOptions
 from .wording import words
 
 MOST_COLUMNS = 80

@@ -7,13 +7,13 @@ from typing import Any
 from fastapi import APIRouter, Request, Response
 
 from ...application import Session
-from ...application.filters import ReportFilters
+from ...application.queries.filters import ReportFilters
 from ...application.reports.report import Report, Row
-from ..writers.readable import Totals
+from ..exports.readable import Totals
+from .drilldown import trail
 from .forms import Posted
 from .pages import Served, SignedIn, go_to, may_read, query_of, render
 from .report_pages import open_reports
-from .trails import trail
 
 router = APIRouter()
 

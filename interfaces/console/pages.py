@@ -14,7 +14,7 @@ from fastapi.responses import HTMLResponse, RedirectResponse
 from jinja2 import Environment, PackageLoader, StrictUndefined
 
 from ...application import BadToken, Session
-from ...application.permissions import READING
+from ...application.auth.permissions import READING
 from ..service.service import Service
 from .visits import Visit, Visits
 from .wording import FILTERS, address

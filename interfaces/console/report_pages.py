@@ -13,8 +13,8 @@ from ...application.reports.catalogue import REPORTS, definition_of
 from ...application.reports.paging import page_of, rows_before
 from ...application.reports.report import Definition, Report, Row
 from ..api.downloads import report_file
-from ..writers.formats import FORMATS
-from ..writers.readable import Totals, facts, period_of, readable
+from ..exports.formats import FORMATS
+from ..exports.readable import Totals, facts, period_of, readable
 from .acting import may_send
 from .cells import cell
 from .errors import refusal

@@ -3,8 +3,8 @@
 from fastapi import APIRouter, Request, Response
 
 from ...application import BadInput, Session
+from ...application.queries.views import View
 from ...application.reports.paging import page_of, rows_before
-from ...application.views import View
 from .errors import refusal
 from .pages import Served, SignedIn, query_of, render
 from .rotation_picture import plot_of, sittings_of

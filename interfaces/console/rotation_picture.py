@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 from datetime import datetime, timedelta
 from decimal import Decimal
 
-from ...application.views import View
+from ...application.queries.views import View
 from ...domain.table.bank import HOUSE
 
 #: A plot has this many of its tenure's latest coups.

@@ -9,9 +9,9 @@ from typing import Annotated, Any
 from fastapi import APIRouter, Depends, Request, Response
 
 from ...application import BadToken
+from ...application.auth.throttle import Throttle
+from ...application.auth.tokens import claim_of
 from ...application.simulation.demo import tokens_file
-from ...application.throttle import Throttle
-from ...application.tokens import claim_of
 from .forms import Posted, read_form, texts_of
 from .pages import VISIT_COOKIE, go_to, render, service_of
 

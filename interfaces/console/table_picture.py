@@ -7,7 +7,7 @@ from decimal import Decimal
 from itertools import islice
 from typing import NamedTuple
 
-from ...application.views import View
+from ...application.queries.views import View
 from ...domain.cards import total
 from ...domain.table.bank import HOUSE
 from ...domain.table.coups import spot_name

@@ -3,7 +3,7 @@
 from collections import Counter, defaultdict
 from decimal import Decimal
 
-from ...application.views import View
+from ...application.queries.views import View
 
 
 class TableState:

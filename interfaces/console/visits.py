@@ -7,7 +7,7 @@ from threading import Lock
 from time import monotonic
 
 from ...application import Session
-from ...application.tokens import digest_of
+from ...application.auth.tokens import digest_of
 
 IDLE_SECONDS = 30 * 60
 LONGEST_SECONDS = 12 * 3600

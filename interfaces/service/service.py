@@ -7,11 +7,12 @@ from dataclasses import dataclass
 from threading import BoundedSemaphore, Event
 from time import monotonic
 
-from ...application import Casino, CroupierError, Overloaded, Session, sealing
-from ...application.timers import Timekeeper
-from ...application.tokens import THE_SYSTEM
-from ...application.views import View
-from ...application.watching import TableWatch
+from ...application import Casino, CroupierError, Overloaded, Session
+from ...application.auth.tokens import THE_SYSTEM
+from ...application.proof import sealing
+from ...application.queries.views import View
+from ...application.queries.watching import TableWatch
+from ...application.writing.timers import Timekeeper
 from .metrics import Metrics
 from .verifier import Verifier
 from .workers import Stopping, Worker

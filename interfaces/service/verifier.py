@@ -9,7 +9,7 @@ from contextlib import suppress
 from threading import Lock, Thread
 
 from ...application.context import Context
-from ...application.views import View
+from ...application.queries.views import View
 from .logs import log
 
 _LOW_PRIORITY = 10

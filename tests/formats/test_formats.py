@@ -9,8 +9,9 @@ from pathlib import Path
 import psycopg
 import pytest
 
-from croupier.application import Casino, tokens
+from croupier.application import Casino
 from croupier.application import commands as c
+from croupier.application.auth import tokens
 from support.cli import croupier
 from support.surface import breaks, reply_shapes, surface_of
 

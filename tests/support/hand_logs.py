@@ -10,8 +10,8 @@ import xlsxwriter
 from croupier.domain.cards import DECK
 from croupier.domain.games.punto_banco.draws import next_hand
 from croupier.domain.refusal import BadInput
-from croupier.interfaces.readers.hand_log import audit_log
-from croupier.interfaces.readers.options import AuditOptions
+from croupier.interfaces.hand_logs.hand_log import audit_log
+from croupier.interfaces.hand_logs.options import AuditOptions
 
 CASES = Path(__file__).parents[1] / "cases" / "hand-logs"
 

@@ -4,10 +4,10 @@ import io
 from datetime import UTC, date, datetime
 from decimal import Decimal
 
-from croupier.application.filters import ReportFilters
+from croupier.application.queries.filters import ReportFilters
 from croupier.application.reports.catalogue import run_report
 from croupier.application.reports.report import PERIOD, Column, Definition
-from croupier.interfaces.writers.formats import FORMATS
+from croupier.interfaces.exports.formats import FORMATS
 
 COLUMNS = (
     Column("reference"),

@@ -7,8 +7,9 @@ import pytest
 from eventsourcing.persistence import IntegrityError, StoredEvent
 from psycopg.conninfo import make_conninfo
 
-from croupier.application import DamagedLog, Unavailable, cache
+from croupier.application import DamagedLog, Unavailable
 from croupier.application import commands as c
+from croupier.application.writing import cache
 from croupier.domain.accounts.account import Account
 from croupier.infrastructure.eventstore.recorder import LogRecorder
 from croupier.infrastructure.postgres.database import Database

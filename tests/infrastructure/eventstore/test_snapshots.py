@@ -2,8 +2,8 @@
 
 import pytest
 
-from croupier.application import cache
 from croupier.application import commands as c
+from croupier.application.writing import cache
 from croupier.domain.accounts.account import Account
 from croupier.domain.registry import AGGREGATES
 from support.house import House

@@ -6,8 +6,9 @@ import psycopg
 import pytest
 from psycopg.conninfo import make_conninfo
 
-from croupier.application import BadInput, Casino, NotFound, Unavailable, cache, venues
+from croupier.application import BadInput, Casino, NotFound, Unavailable, venues
 from croupier.application import commands as c
+from croupier.application.writing import cache
 from croupier.domain.table.state import Table
 from croupier.infrastructure.postgres import schemas
 from croupier.infrastructure.postgres.database import NotPermitted, connect

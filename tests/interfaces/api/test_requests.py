@@ -6,7 +6,7 @@ from threading import Event
 import pytest
 
 from croupier.application import commands as c
-from croupier.application.batch import Batch
+from croupier.application.writing.batch import Batch
 from support.serving import serving
 
 SIT = {"table": "T1", "customer": "C1"}

@@ -7,7 +7,7 @@ from pathlib import Path
 import pytest
 
 from croupier.application import commands as c
-from croupier.application.catalogue import COMMANDS
+from croupier.application.commands.catalogue import COMMANDS
 from croupier.application.reports.catalogue import REPORTS
 from support.house import House
 from support.requests import fields_for

@@ -6,7 +6,7 @@ import pytest
 from playwright.sync_api import expect
 
 from croupier.application import commands as c
-from croupier.application.evidence.check import check_pack
+from croupier.application.proof.evidence.check import check_pack
 from croupier.application.reports.catalogue import REPORTS
 from croupier.interfaces.console import audit_pages
 from support.console import field, signed_in

@@ -1,0 +1,114 @@
+"""What a person may do at a table now: the real commands are tried, and stopped short."""
+
+from collections.abc import Iterator
+from typing import Any, get_args
+
+from ...domain.cards import Card
+from ...domain.events import Aggregate, Event
+from ...domain.games.banked.offers import least_to_stake, rules_of
+from ...domain.refusal import BadInput, Refusal
+from ...domain.table.state import CallKind, Table
+from ...domain.table.turns import turn
+from .. import commands as c
+from ..commands import Command
+from ..context import Context
+from ..queries.views import View
+from ..writing.unit_of_work import Work
+from .tokens import CUSTOMER, Actor, Denied
+
+#: A command's class, the choices that tell it from its siblings, and stand-ins for the rest.
+_Candidate = tuple[type[Command], dict[str, Any], dict[str, Any]]
+
+_WHY = {"reason": "-"}
+
+
+class _Passed(Exception):
+    """The command got through its checks."""
+
+
+class _Trial(Work):
+    sees_cards = False
+
+    def record(self, aggregate: Aggregate, event: Event) -> None:
+        raise _Passed
+
+    def card_at(self, table: Table, position: int) -> Card:
+        if not self.sees_cards:
+            raise _Passed
+        return super().card_at(table, position)
+
+
+def allowed(context: Context, table: Table, actor: Actor, *, for_themselves: bool) -> list[View]:
+    """Options that depend on face-down cards are narrowed only ``for_themselves``."""
+
+    loaded: dict[str, Aggregate] = {table.stream: table}
+
+    def load(kind: type[Aggregate], name: str) -> Aggregate:
+        if kind.stream_of(name) not in loaded:
+            loaded[kind.stream_of(name)] = context.aggregates.load(kind, name)
+        return loaded[kind.stream_of(name)]
+
+    now = context.now()
+    trial = _Trial(context, load, actor, "", now, context.calendar.day_of(now))
+    trial.sees_cards = for_themselves and CUSTOMER in actor.roles
+    known = {"table": table.name, "coup": table.coup_id}
+    if CUSTOMER in actor.roles:
+        known["customer"] = actor.name
+    candidates = (
+        _for_customer(context, table, actor.name)
+        if "customer" in known
+        else _for_staff(context, table)
+    )
+    options = []
+    for model, choices, stand_ins in candidates:
+        named = {field: value for field, value in known.items() if field in model.model_fields}
+        try:
+            command = model(**named, **choices, **stand_ins)
+            command.authorise(trial)
+            command.decide(trial)
+        except _Passed:
+            options.append({"command": model.name, **choices})
+        except (BadInput, Denied, Refusal):
+            continue
+    return options
+
+
+def _for_customer(context: Context, table: Table, customer: str) -> Iterator[_Candidate]:
+    plain, patron = context.money.plain, table.patrons.get(customer)
+    unit = {"amount": plain(1)}
+    yield c.Sit, {}, {}
+    yield c.Sit, {"bystander": True}, {}
+    yield from ((model, {}, unit) for model in (c.BuyIn, c.CashOut, c.AddToBank))
+    yield from ((model, {}, {}) for model in (c.Stand, c.PassShoe, c.WithdrawCall))
+    yield from ((model, {}, {}) for model in (c.DeclineBank, c.PassBank))
+    yield c.Cut, {}, {"cards": 1}
+    for spot in table.rules.spots:
+        least = table.rules.limits_on(spot).minimum - (patron.stakes.get(spot, 0) if patron else 0)
+        yield c.PlaceBet, {"spot": spot}, {"amount": plain(max(1, least))}
+        yield c.TakeBack, {"spot": spot}, {}
+    yield from ((c.CallBanco, {"call": call}, {}) for call in get_args(CallKind))
+    for choice in (True, False):
+        yield c.Cover, {"accept": choice}, {}
+        yield c.Decide, {"draw": choice}, {}
+    if table.offers:
+        yield c.TakeBank, {}, {"amount": plain(least_to_stake(table, table.offers))}
+    if table.auction is not None:
+        least = rules_of(table).minimum_bank
+        best = max([least, *(bid.amount for bid in table.auction)])
+        yield c.Bid, {"open_bank": False}, {"amount": plain(least)}
+        yield c.Bid, {"open_bank": True}, {"amount": plain(best)}
+
+
+def _for_staff(context: Context, table: Table) -> Iterator[_Candidate]:
+    simple = (c.Shuffle, c.ReportCutCard, c.CloseBets, c.Deal, c.ShowCards, c.Settle)
+    yield from ((model, {}, {}) for model in (*simple, c.OfferBank, c.CloseAuction))
+    yield from ((model, {}, {}) for model in (c.Resume, c.ChangeRules, c.CloseTable))
+    yield from ((model, {}, _WHY) for model in (c.BurnCard, c.VoidCoup, c.RetireShoe, c.Suspend))
+    yield c.Cut, {}, {"cards": 1}
+    yield c.LoadShoe, {}, {"serial": "0", "shuffled_by": "hand"}
+    yield c.SubmitCard, {}, {"card": "As"}
+    for model in (c.Fill, c.Credit):
+        yield model, {}, {"amount": context.money.plain(1), "reference": "0"}
+    if awaited := turn(table).customer:
+        yield c.SkipOffer, {"customer": awaited}, {}
+        yield c.PlayForAbsent, {"customer": awaited}, {}

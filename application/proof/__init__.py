@@ -1,0 +1,1 @@
+"""Sealing the log, verifying a venue, and evidence packs."""

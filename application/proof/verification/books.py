@@ -1,0 +1,191 @@
+"""The money: a ledger of the postings alone, and the Banks and Accounts that must agree with it."""
+
+from collections import deque
+from collections.abc import Callable, Iterator
+from typing import Any, get_args
+
+from ....domain import ledger
+from ....domain import linked_events as mirrors
+from ....domain.accounts import account as accounts
+from ....domain.accounts import safeguards
+from ....domain.accounts.account import Account, AccountMoved, DebtMoved, TableJoined, TableLeft
+from ....domain.corrections.events import Corrections
+from ....domain.events import Aggregate, Event, Posting, Recorded
+from ....domain.money import Currency
+from ....domain.refusal import Refusal
+from ....domain.registry import EVENTS
+from ....domain.table.bank import Bank, BankClosed, BankMoved, BankOpened
+from ....domain.table.floor_events import CustomerJoined, CustomerLeft, TenureBegun, TenureEnded
+from ....domain.table.state import Patron, Table
+from ....domain.venue.venue import VenueCreated
+from .findings import Report
+
+# Sets of classes, since isinstance is slow on models.
+POSTINGS = frozenset(event for event in EVENTS.values() if issubclass(event, Posting))
+_SOURCES = POSTINGS | {CustomerJoined, CustomerLeft, TenureBegun, TenureEnded}
+_NOTICES = {BankOpened, BankMoved, BankClosed, AccountMoved, DebtMoved, TableJoined, TableLeft}
+_OF_ACCOUNTS = frozenset(event for name, event in EVENTS.items() if name.startswith("account."))
+
+_NEVER_OVERDRAWN = ("stack:", "wager:", "bank:", "account:")
+_HOUSE = frozenset(
+    {
+        ledger.VAULT,
+        ledger.COMMISSION,
+        ledger.CAGNOTTE,
+        ledger.CORRECTIONS,
+        ledger.ADJUSTMENTS,
+        ledger.WRITE_OFFS,
+        ledger.OPENING_BALANCES,
+        *map(ledger.cage, get_args(ledger.Tender)),
+    }
+)
+_TRANSFER_PREFIX = {Table.kind: "", Account.kind: "cage.", Corrections.kind: "fix."}
+
+
+class Books:
+    def __init__(self, charter: VenueCreated, money: Currency, report: Report) -> None:
+        self._money, self._findings = money, report.findings
+        self._retention = charter.retention_years
+        #: By ledger account. Those at zero are left out, so finished banks and stacks go.
+        self.balances: dict[str, int] = {}
+        self._accounts: dict[str, Account] = {}
+        self._banks: dict[str, Bank] = {}
+        #: Only who is at each table. The referee's own Table lags while cards are face down.
+        self._rosters: dict[str, Table] = {}
+        self._acts: dict[type[Event], Callable[[Account, Any, Recorded], Event]] = {
+            accounts.Deposited: lambda a, e, _: accounts.deposit(
+                a, e.amount, e.tender, e.reference
+            ),
+            accounts.Withdrawn: lambda a, e, _: accounts.withdraw(
+                a, e.amount, e.tender, e.reference, money
+            ),
+            accounts.BalanceBroughtForward: lambda a, e, _: accounts.bring_forward(
+                a, e.amount, e.reference
+            ),
+            accounts.DebtRepaid: lambda a, e, _: accounts.repay(
+                a, e.amount, e.tender, e.reference, money
+            ),
+            accounts.AccountClosed: lambda a, e, _: accounts.close(a, e.on, money),
+            safeguards.IdentityErased: lambda a, e, recorded: safeguards.erase(
+                a, e.texts, recorded.day, self._retention
+            ),
+        }
+
+    def check(self, command: list[Recorded]) -> None:
+        due: deque[tuple[mirrors.Notice, Recorded]] = deque()
+        for recorded in command:
+            event = recorded.event
+            kind = type(event)
+            if due or kind in _NOTICES:
+                self._match(recorded, due)
+            if kind in _SOURCES:
+                for notice in self._notices(recorded):
+                    due.append((notice, recorded))
+                if kind in POSTINGS:
+                    self._post(recorded, event)  # type: ignore[arg-type]
+            if kind in _OF_ACCOUNTS:
+                self._fold_account(recorded)
+            elif kind in _NOTICES:
+                self._fold_bank(recorded)
+
+    def _notices(self, recorded: Recorded) -> list[mirrors.Notice]:
+        source: Aggregate | None = self._rosters.get(recorded.stream)
+        if source is None:
+            kind, _, name = recorded.stream.partition(":")
+            if kind == Table.kind:
+                source = self._rosters[recorded.stream] = Table(name=name)
+            else:
+                source = Account(name=name) if kind == Account.kind else Corrections(name=name)
+        event = recorded.event
+        notices = list(mirrors.notices(source, event))
+        if type(event) is CustomerJoined:
+            self._rosters[recorded.stream].patrons[event.customer] = Patron(event.customer, None)
+        elif type(event) is CustomerLeft:
+            self._rosters[recorded.stream].patrons.pop(event.customer, None)
+        return notices
+
+    def _match(self, recorded: Recorded, due: deque[tuple[mirrors.Notice, Recorded]]) -> None:
+        if not due:
+            self._findings.at(recorded, "mirror", "no event before it in its command calls for it")
+            return
+        (kind, name, notice), source = due.popleft()
+        stream, event = kind.stream_of(name), recorded.event
+        if recorded.stream != stream or type(event) is not type(notice):
+            wrong = f"event {source.position} calls for {notice.topic} in {stream} here"
+            self._findings.at(recorded, "mirror", wrong)
+            due.clear()
+        elif event.__dict__ != notice.__dict__:
+            wrong = f"{self._difference(event, notice)} by event {source.position}"
+            self._findings.at(recorded, "mirror", wrong)
+
+    def _difference(self, stored: Event, due: Event) -> str:
+        name = next(name for name, value in stored if value != getattr(due, name))
+        show = self._money.show if name in ("amount", "change") else str
+        return f"its {name} is {show(getattr(stored, name))}, but is {show(getattr(due, name))}"
+
+    def _post(self, recorded: Recorded, posting: Posting) -> None:
+        balances, debit, credit = self.balances, posting.debit, posting.credit
+        if left := balances.pop(debit, 0) - posting.amount:
+            balances[debit] = left
+        if reached := balances.pop(credit, 0) + posting.amount:
+            balances[credit] = reached
+        kind, _, name = recorded.stream.partition(":")
+        transfer = f"{_TRANSFER_PREFIX[kind]}{name}.{recorded.version}"
+        if posting.transfer != transfer:
+            self._findings.at(recorded, "bad_transfer", f"its transfer's id should be {transfer}")
+        if posting.amount <= 0 or debit == credit:
+            self._findings.at(recorded, "bad_transfer", "it moves no amount between two accounts")
+        if left < 0 and debit.startswith(_NEVER_OVERDRAWN):
+            wrong = f"it takes {debit} below zero, to {self._money.show(left)}"
+            self._findings.at(recorded, "overdrawn", wrong)
+        if reached > 0 and credit.startswith("debt:"):
+            self._findings.at(recorded, "overdrawn", f"it pays {credit} more than was owed")
+
+    def _fold_account(self, recorded: Recorded) -> None:
+        event, account = recorded.event, self._accounts.get(recorded.stream)
+        if (account is None) != (type(event) is accounts.AccountOpened):
+            self._findings.at(recorded, "against_rules", "an account opens once, before all else")
+        if account is None:
+            account = self._accounts[recorded.stream] = Account(
+                name=recorded.stream.partition(":")[2]
+            )
+        if act := self._acts.get(type(event)):
+            try:
+                due = act(account, event, recorded)
+            except (Refusal, ValueError, OverflowError) as refusal:
+                self._findings.at(recorded, "against_rules", f"the rules refuse this ({refusal})")
+            else:
+                if due != event:
+                    wrong = f"{self._difference(event, due)} by the rules"
+                    self._findings.at(recorded, "against_rules", wrong)
+        account.fold(recorded)
+
+    def _fold_bank(self, recorded: Recorded) -> None:
+        stream = recorded.stream
+        if stream not in self._banks:
+            self._banks[stream] = Bank(name=stream.partition(":")[2])
+        self._banks[stream].fold(recorded)
+        if type(recorded.event) is BankClosed and (left := self._banks.pop(stream).balance):
+            wrong = f"the bank closes with {self._money.show(left)} still in it"
+            self._findings.at(recorded, "books_differ", wrong)
+
+    def finish(self, on_tables: dict[str, int]) -> None:
+        """Every unit that left the house's and the cage's accounts is held by an aggregate."""
+        held = on_tables | dict(self._held())
+        for account in sorted((held.keys() | self.balances.keys()) - _HOUSE):
+            has, posted = held.get(account, 0), self.balances.get(account, 0)
+            if has != posted:
+                self._findings.add(None, "books_differ", self.disagreement(account, has))
+
+    def _held(self) -> Iterator[tuple[str, int]]:
+        for stream, bank in self._banks.items():
+            yield stream, bank.balance
+        for stream, account in self._accounts.items():
+            if account.balance:
+                yield stream, account.balance
+            if account.debt:
+                yield ledger.debt(account.name), -account.debt
+
+    def disagreement(self, account: str, held: int) -> str:
+        posted = self._money.show(self.balances.get(account, 0))
+        return f"{account} holds {self._money.show(held)}, but its transfers come to {posted}"

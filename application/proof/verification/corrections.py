@@ -1,0 +1,180 @@
+"""Corrections: asked for and approved by two people, applied once, and posted as asked."""
+
+import re
+from collections import Counter
+from collections.abc import Iterable
+from typing import Any
+
+from ....domain import ledger
+from ....domain.accounts.account import Account, AccountPosting, DebtRepaid
+from ....domain.corrections import events as fix
+from ....domain.corrections.events import CorrectionRequested, Corrections, CoupCorrected
+from ....domain.events import Recorded
+from ....domain.table.coup_events import CoupOpened, CoupSettled
+from ....domain.venue.venue import VenueCreated
+from ....infrastructure.errors import DamagedLog
+from ...replay.corrections import check_corrections
+from ...replay.dossier import Dossier, expect
+from .findings import Report
+from .snapshot import Snapshot
+
+_POSTED_AS: dict[fix.Kind, type[fix.CorrectingPosting]] = {
+    "void": fix.CorrectionPosted,
+    "resettle": fix.CorrectionPosted,
+    "unwind": fix.CorrectionPosted,
+    "reverse": fix.ReversalPosted,
+    "adjust": fix.AdjustmentPosted,
+    "write_off": fix.WriteOffPosted,
+}
+_IN_PLAY = ("stack:", "wager:", "bank:")
+
+
+def _nets(changes: Iterable[tuple[str, int]]) -> dict[str, int]:
+    nets = Counter[str]()
+    for account, amount in changes:
+        nets[ledger.party_of(account)] += amount
+    return {party: amount for party, amount in nets.items() if amount}
+
+
+def _moved(postings: Iterable[Any]) -> dict[str, int]:
+    return _nets(side for p in postings for side in ((p.debit, -p.amount), (p.credit, p.amount)))
+
+
+def _asked(changes: Iterable[fix.Change]) -> dict[str, int]:
+    return _nets((change.party, change.amount) for change in changes)
+
+
+class CorrectionChecks:
+    #: The table events that say where a coup lies.
+    MARKS = frozenset({CoupOpened, CoupSettled})
+
+    def __init__(self, snapshot: Snapshot, charter: VenueCreated, report: Report) -> None:
+        self._snapshot, self._charter, self._findings = snapshot, charter, report.findings
+        #: Every coup that is corrected anywhere in the log.
+        self.coups = snapshot.names_with(CoupCorrected.topic)
+        self._opened: dict[str, int] = {}
+        #: Of those that have been settled: the stream, and the first and last version.
+        self._spans: dict[str, tuple[str, int, int]] = {}
+        self._files: dict[str, Corrections] = {}
+
+    def mark(self, recorded: Recorded) -> None:
+        event: Any = recorded.event
+        if event.coup in self.coups:
+            if type(event) is CoupOpened:
+                self._opened[event.coup] = recorded.version
+            elif first := self._opened.pop(event.coup, None):
+                self._spans[event.coup] = recorded.stream, first, recorded.version
+
+    def check(self, events: list[Recorded]) -> None:
+        """One command's events in streams of corrections."""
+        first, rest = events[0], events[1:]
+        name = first.stream.partition(":")[2]
+        file = self._files.setdefault(name, Corrections(name=name))
+        event, request, wrong = first.event, file.pending, None
+        if isinstance(event, CorrectionRequested):
+            wrong = self._fault_in_request(file, first, event)
+        elif not isinstance(event, fix.CorrectionApproved | fix.CorrectionRejected):
+            rest = events
+        elif request is None or request.correction != event.correction:
+            wrong = f"correction {event.correction} is not waiting for a decision"
+        elif isinstance(event, fix.CorrectionApproved):
+            if request.requested_by == first.actor:
+                wrong = f"{first.actor} approves their own request"
+            self._check_applied(name, request, first, rest)
+            rest = []
+        if wrong:
+            self._findings.at(first, "bad_correction", wrong)
+        if rest:
+            self._findings.at(rest[0], "bad_correction", "no approval in its command calls for it")
+        if rest is not events:
+            file.fold(first)
+
+    def _fault_in_request(
+        self, file: Corrections, recorded: Recorded, request: CorrectionRequested
+    ) -> str | None:
+        asked = _asked(request.changes)
+        if request.requested_by != recorded.actor:
+            return f"{recorded.actor} asks in the name of {request.requested_by}"
+        if file.pending or request.correction != f"{file.name}.{file.requests + 1}":
+            return f"correction {request.correction} is out of turn"
+        if request.action == "reverse":
+            return self._fault_in_reversal(file, request.reverses or "", asked)
+        against = {"adjust": ledger.ADJUSTMENTS, "write_off": ledger.WRITE_OFFS}.get(request.action)
+        if against and asked.keys() != {file.name, against}:
+            return f"it is not between {file.name} and {against}"
+        return None
+
+    def _fault_in_reversal(
+        self, file: Corrections, transfer: str, asked: dict[str, int]
+    ) -> str | None:
+        named = re.fullmatch(rf"cage\.{re.escape(file.name)}\.([0-9]{{1,15}})", transfer)
+        version = int(named[1]) if named else 0
+        found = self._snapshot.history(Account.stream_of(file.name), version, version)
+        posting = found[0].event if found else None
+        if not isinstance(posting, AccountPosting) or isinstance(posting, DebtRepaid):
+            return f"{transfer} is not a cage transfer of {file.name}"
+        if posting.transfer != transfer or transfer in file.reversed:
+            return f"{transfer} has been reversed already"
+        if asked != {party: -amount for party, amount in _moved([posting]).items()}:
+            return f"it is not the reverse of {transfer}"
+        return None
+
+    def _check_applied(
+        self, subject: str, request: CorrectionRequested, approval: Recorded, rest: list[Recorded]
+    ) -> None:
+        kind, asked = _POSTED_AS[request.action], _asked(request.changes)
+        for recorded in rest:
+            if wrong := self._fault_in_part(subject, request, recorded):
+                self._findings.at(recorded, "bad_correction", wrong)
+        postings = [recorded for recorded in rest if isinstance(recorded.event, kind)]
+        coups = [recorded.event for recorded in rest if isinstance(recorded.event, CoupCorrected)]
+        if _moved(recorded.event for recorded in postings) != asked:
+            wrong = f"the transfers of correction {request.correction} are not what was asked for"
+            self._findings.at((postings or [approval])[0], "bad_correction", wrong)
+        elif kind is fix.CorrectionPosted and (
+            not coups or _asked(change for coup in coups for change in coup.changes) != asked
+        ):
+            wrong = f"the coups of correction {request.correction} do not come to what was asked"
+            self._findings.at(approval, "bad_correction", wrong)
+
+    def _fault_in_part(
+        self, subject: str, request: CorrectionRequested, recorded: Recorded
+    ) -> str | None:
+        event, kind = recorded.event, _POSTED_AS[request.action]
+        name = recorded.stream.partition(":")[2]
+        about = name.rpartition("-")[0] if request.action == "unwind" else name
+        if about == subject and getattr(event, "correction", None) == request.correction:
+            if isinstance(event, kind):
+                if event.debit.startswith(_IN_PLAY) or event.credit.startswith(_IN_PLAY):
+                    return "a correction never moves money that is on a table"
+                return None
+            if isinstance(event, CoupCorrected) and kind is fix.CorrectionPosted:
+                settled = event.coup == name and name in self._spans
+                return None if settled else f"there is no settled coup {event.coup} to correct"
+        return f"it is no part of correction {request.correction}, which its command approves"
+
+    def finish(self) -> None:
+        """Work each corrected coup out again, from the log and not from the index."""
+        for coup, span in self._spans.items():
+            try:
+                faults = check_corrections(self._dossier(coup, *span))
+            except (DamagedLog, LookupError, ValueError):
+                wrong = f"the corrections of {coup} cannot be worked out from its events"
+                self._findings.add(None, "bad_correction", wrong)
+                continue
+            for recorded, wrong in faults:
+                self._findings.at(recorded, "bad_correction", wrong)
+
+    def _dossier(self, coup: str, stream: str, first: int, last: int) -> Dossier:
+        history = self._snapshot.history
+        run = history(stream, first, last)
+        opened = expect(run[0], CoupOpened)
+        of_shoe = history(Corrections.stream_of(coup.rpartition("-")[0]))
+        return Dossier(
+            charter=self._charter,
+            rules=history(stream, opened.rules_version, opened.rules_version)[0],
+            shoe=history(stream, opened.shoe_version, opened.shoe_version)[0],
+            prelude=[],
+            run=run,
+            corrections=of_shoe + history(Corrections.stream_of(coup)),
+        )

@@ -1,0 +1,88 @@
+"""What a verification has to say. Every list is bounded, and keeps the earliest."""
+
+from bisect import bisect_right, insort
+from typing import NamedTuple
+
+from ....domain.events import Recorded
+from ...queries.views import View
+from ...replay.dossier import name_of
+
+MOST_LISTED = 100
+_LONGEST_MESSAGE = 600
+_MOST_DAMAGED = 10_000
+
+
+class Finding(NamedTuple):
+    #: None for a fault that lies in no one event.
+    event: int | None
+    code: str
+    message: str
+
+
+def _place(finding: Finding) -> tuple[bool, int]:
+    return finding.event is None, finding.event or 0
+
+
+class Listing:
+    def __init__(self) -> None:
+        self.count = 0
+        self._listed: list[Finding] = []
+
+    def add(self, event: int | None, code: str, message: str) -> None:
+        self.count += 1
+        insort(self._listed, Finding(event, code, message[:_LONGEST_MESSAGE]), key=_place)
+        del self._listed[MOST_LISTED:]
+
+    def at(self, recorded: Recorded, code: str, wrong: str) -> None:
+        self.add(recorded.position, code, f"{name_of(recorded)}: {wrong}")
+
+    def absorb(self, other: "Listing") -> None:
+        self.count += other.count
+        self._listed = sorted(self._listed + other._listed, key=_place)[:MOST_LISTED]
+
+    def view(self) -> list[View]:
+        return [finding._asdict() for finding in self._listed]
+
+
+class Report:
+    def __init__(self) -> None:
+        self.findings, self.notes, self.unchecked = Listing(), Listing(), Listing()
+        self._damaged: list[int] = []
+        self._doubts: list[tuple[Finding, int]] = []
+
+    def damage(self, event: int, code: str, message: str) -> None:
+        """A finding that this very event is altered, forged or gone."""
+        self.findings.add(event, code, message)
+        if len(self._damaged) < _MOST_DAMAGED:
+            self._damaged.append(event)
+
+    def doubt(self, recorded: Recorded, through: int, code: str, wrong: str) -> None:
+        """A finding, unless damage after the event, and up to ``through``, accounts for it."""
+        finding = Finding(recorded.position, code, f"{name_of(recorded)}: {wrong}")
+        if len(self._doubts) < _MOST_DAMAGED:
+            self._doubts.append((finding, through))
+        else:
+            self.findings.add(*finding)
+
+    def absorb(self, other: "Report") -> None:
+        """Take in the other half of the work, and settle the doubts."""
+        for name in ("findings", "notes", "unchecked"):
+            getattr(self, name).absorb(getattr(other, name))
+        damaged = sorted(self._damaged + other._damaged)
+        for finding, through in self._doubts + other._doubts:
+            after = bisect_right(damaged, finding.event or 0)
+            if after == len(damaged) or damaged[after] > through:
+                self.findings.add(*finding)
+
+    def view(self, events: int = 0, position: int = 0, sealed: int = 0) -> View:
+        return {
+            "ok": not self.findings.count,
+            "events": events,
+            "position": position,
+            "sealed": sealed,
+            "found": self.findings.count,
+            "findings": self.findings.view(),
+            "noted": self.notes.count,
+            "notes": self.notes.view(),
+            "unchecked": self.unchecked.view(),
+        }

@@ -1,0 +1,117 @@
+"""The log's shape: versions, times, and events in whole commands."""
+
+from collections.abc import Iterable, Iterator
+from datetime import date, datetime
+
+from ....domain.events import Recorded
+from ....domain.registry import EVENTS
+from ....domain.table.bank import BankClosed
+from ....domain.venue.access import AccessRecorded
+from ....domain.venue.receipt import CommandAnswered, Receipt
+from ....domain.venue.venue import THE_VENUE, Venue, VenueCreated
+from ....infrastructure.errors import DamagedLog
+from ....infrastructure.eventstore.records import decode, name_event
+from .findings import Report
+from .snapshot import DatedRow
+
+_STREAM_OF = {topic: topic.partition(".")[0] + ":" for topic in EVENTS}
+#: After one of these a stream has no more events, so nothing of it is remembered.
+_FINAL = frozenset({CommandAnswered.topic, AccessRecorded.topic, BankClosed.topic})
+_NEW: tuple[int, datetime | None] = (0, None)
+
+
+class Order:
+    def __init__(self, report: Report) -> None:
+        self._report, self._findings = report, report.findings
+        self._latest: dict[str, tuple[int, datetime | None]] = {}
+        self._day = date.min
+        self._open: list[Recorded] = []
+        self._position: int | None = None
+
+    def events(self, rows: list[DatedRow]) -> list[Recorded]:
+        """Those that can be read, and are in a stream of their kind."""
+        if self._position is None:
+            self._check_first(rows[0])
+        events, latest, previous = [], self._latest, self._position or 0
+        for position, stream, version, topic, body, _, _, day in rows:
+            before, time = latest.get(stream, _NEW)
+            if version != before + 1 or position <= previous:
+                self._out_of_place(position, stream, version, topic, before)
+            previous = position
+            try:
+                recorded = decode(position, stream, version, topic, body)
+            except DamagedLog as error:
+                self._report.damage(position, error.code, error.message)
+            else:
+                if time and recorded.time < time:
+                    self._findings.at(recorded, "time_order", "it is dated before its forerunner")
+                time = recorded.time
+                if recorded.day != self._day or recorded.day.toordinal() != day:
+                    self._check_day(recorded, day)
+                if stream.startswith(_STREAM_OF[topic]):
+                    events.append(recorded)
+                else:
+                    self._findings.at(recorded, "wrong_stream", "it is in another kind's stream")
+            if topic not in _FINAL:
+                latest[stream] = version, time
+            elif before:
+                del latest[stream]
+        self._position = previous
+        return events
+
+    def _check_first(self, row: DatedRow) -> None:
+        if row[1:4] != (Venue.stream_of(THE_VENUE), 1, VenueCreated.topic):
+            wrong = "comes first, where the venue's creation should"
+            self._findings.add(row[0], "out_of_order", f"{name_event(*row[:4])} {wrong}")
+
+    def _out_of_place(
+        self, position: int, stream: str, version: int, topic: str, before: int
+    ) -> None:
+        name = name_event(position, stream, version, topic)
+        if version > before + 1:
+            wrong = f"version {before + 1} should come before it, and is missing or out of place"
+            self._findings.add(position, "missing_event", f"{name}: {wrong}")
+        elif version <= before:
+            self._findings.add(position, "out_of_order", f"{name} comes after version {before}")
+        else:
+            self._findings.add(position, "out_of_order", f"{name} has no place of its own")
+
+    def _check_day(self, recorded: Recorded, column: int | None) -> None:
+        if recorded.day.toordinal() != column:
+            wrong = f"its gaming_day column is not {recorded.day}, the day in its body"
+            self._findings.at(recorded, "wrong_day", wrong)
+        if recorded.day < self._day:
+            wrong = f"the gaming day goes back from {self._day} to {recorded.day}"
+            self._findings.at(recorded, "day_order", wrong)
+        self._day = recorded.day
+
+    def commands(self, events: Iterable[Recorded]) -> Iterator[list[Recorded]]:
+        """Each command's events. One that is not yet whole waits for the next batch."""
+        for recorded in events:
+            kind = type(recorded.event)
+            if self._open:
+                first = self._open[0]
+                if recorded.command != first.command or kind is AccessRecorded:
+                    yield from self.unanswered(recorded.position)
+                elif (
+                    recorded.time != first.time
+                    or recorded.actor != first.actor
+                    or recorded.day != first.day
+                ):
+                    wrong = "its time, day or actor differs from the rest of its command"
+                    self._findings.at(recorded, "split_command", wrong)
+            if kind is CommandAnswered:
+                if recorded.stream != Receipt.stream_of(recorded.command):
+                    self._findings.at(recorded, "wrong_stream", "it answers another command")
+                command, self._open = [*self._open, recorded], []
+                yield command
+            elif kind is not AccessRecorded:
+                self._open.append(recorded)
+
+    def unanswered(self, before: int) -> Iterator[list[Recorded]]:
+        """The command in hand, if there is one, which has stopped short of its receipt."""
+        command, self._open = self._open, []
+        if command:
+            wrong = "its command ends with no receipt: it is forged, or what followed is gone"
+            self._report.doubt(command[-1], before, "no_receipt", wrong)
+            yield command

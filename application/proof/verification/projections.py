@@ -1,0 +1,80 @@
+"""Each projection's rows against what the same code gives for the same events."""
+
+from itertools import zip_longest
+
+from psycopg import sql
+
+from ....domain.events import Recorded
+from ....infrastructure.eventstore.recorder import NO_LIMIT
+from ....infrastructure.postgres.database import Connection
+from ....infrastructure.postgres.sql import statements
+from ....projections.catalogue import PROJECTIONS, Projector
+from ....projections.follower import positions
+from ....projections.projection import Sheet
+from .findings import Report
+
+_LINES = sql.SQL(statements(__file__)["lines"].decode())
+
+
+def _event_of(line: str | None) -> int:
+    return NO_LIMIT if line is None else int(line.partition("\t")[0])
+
+
+class ProjectionChecks:
+    def __init__(self, connection: Connection, report: Report) -> None:
+        self._connection, self._findings = connection, report.findings
+        self._positions = positions(connection)
+        self._projector = Projector()
+        self.topics = frozenset(self._projector.topics)
+        self._after = -NO_LIMIT
+
+    def check(self, events: list[Recorded], last: int) -> None:
+        """The next events, and every stored row that names a position up to ``last``."""
+        wanted = self._after < max(self._positions.values())
+        rows = self._projector.project(events if wanted else (), {})
+        for projection in PROJECTIONS:
+            reached = self._positions[projection.name]
+            for sheet in projection.sheets:
+                due = rows[sheet]
+                if reached < last:
+                    due = [line for line in due if _event_of(line) <= reached]
+                stored = self._stored(sheet, last, len(due) + 1)
+                if stored != "".join(due):
+                    self._explain(sheet, [f"{line}\n" for line in stored.split("\n")[:-1]], due)
+        self._after = last
+
+    def _stored(self, sheet: Sheet, last: int, most: int) -> str:
+        statement = _LINES.format(
+            view=sql.Identifier(sheet.view),
+            after=self._after,
+            last=last,
+            order=sql.SQL(sheet.order),
+            most=most,
+        )
+        with self._connection.cursor().copy(statement) as copy:
+            return b"".join(copy).decode(errors="replace")
+
+    def _explain(self, sheet: Sheet, stored: list[str], due: list[str]) -> None:
+        pair = next(((has, want) for has, want in zip_longest(stored, due) if has != want), None)
+        has, want = pair or (None, None)
+        if _event_of(has) < _event_of(want):
+            event, wrong = _event_of(has), "has a row for event {} that the log does not give"
+        elif _event_of(has) > _event_of(want):
+            event, wrong = _event_of(want), "lacks a row that event {} gives"
+        else:
+            event, wrong = _event_of(has), "has a row that differs from what event {} gives"
+        message = f"the projection {sheet.view} {wrong.format(event)}"
+        if has and want and _event_of(has) == _event_of(want):
+            cells = zip(has[:-1].split("\t"), want[:-1].split("\t"), strict=False)
+            for cell, due_cell in cells:
+                if cell != due_cell:
+                    message += f": {cell[:200]} in place of {due_cell[:200]}"
+                    break
+        self._findings.add(event, "wrong_projection", message)
+
+    def finish(self, head: int) -> None:
+        self.check([], NO_LIMIT)
+        for name, reached in self._positions.items():
+            if reached > head:
+                wrong = f"has read up to event {reached}, but the log ends at event {head}"
+                self._findings.add(None, "log_cut", f"the projection {name} {wrong}")

@@ -1,0 +1,104 @@
+"""Each committed shoe against its commitment, and each card against that order."""
+
+from dataclasses import dataclass, field
+from typing import Any
+
+from ....domain.cards import Card
+from ....domain.events import Recorded
+from ....domain.table.shoe_events import (
+    CardBurned,
+    CardDealt,
+    CardShown,
+    ShoeCut,
+    ShoeRetired,
+    ShoeShuffled,
+)
+from ....infrastructure.crypto.keys import MissingKey
+from ....infrastructure.eventstore.records import name_event
+from ...context import Context
+from ..shoe_proof import check_shoe
+from .findings import Report
+
+SHOE_EVENTS = frozenset({ShoeShuffled, ShoeCut, CardBurned, CardDealt, CardShown, ShoeRetired})
+
+#: Far more than any rules allow. A forged count must not make the shuffle run for ever.
+_MOST_DECKS = 100
+
+
+@dataclass(slots=True)
+class _Shoe:
+    shuffling: Recorded
+    made: ShoeShuffled
+    cut: int | None = None
+    #: Each face seen: its position in the shoe, and its event's position, version and name.
+    faces: list[tuple[int, Card, int, int, str]] = field(default_factory=list)
+
+    @property
+    def table(self) -> str:
+        return self.shuffling.stream.partition(":")[2]
+
+
+class Shoes:
+    def __init__(self, context: Context, report: Report) -> None:
+        self._context, self._report = context, report
+        self._live: dict[str, _Shoe] = {}
+
+    def see(self, recorded: Recorded) -> None:
+        event: Any = recorded.event
+        kind = type(event)
+        if kind is ShoeShuffled:
+            if 1 <= event.decks <= _MOST_DECKS:
+                self._live[recorded.stream] = _Shoe(recorded, event)
+            else:
+                self._report.findings.at(recorded, "wrong_shoe", "no shoe has that many decks")
+        elif (shoe := self._live.get(recorded.stream)) is None:
+            return
+        elif kind is ShoeCut:
+            shoe.cut = event.cards
+        elif kind is ShoeRetired:
+            self._check(self._live.pop(recorded.stream), event, recorded)
+        elif event.card:
+            shoe.faces.append(
+                (event.position, event.card, recorded.position, recorded.version, event.topic)
+            )
+
+    def _check(self, shoe: _Shoe, retired: ShoeRetired, revealing: Recorded | None) -> None:
+        """Of a live shoe, a message never says what the card should have been."""
+        venue_id, findings = self._context.charter.venue_id, self._report.findings
+        cards = (face[:2] for face in shoe.faces)
+        fault = check_shoe(venue_id, shoe.table, shoe.made, retired, shoe.cut, cards)
+        if fault is None:
+            return
+        position, wrong = fault
+        if position is None:
+            wrong = wrong if revealing else "its sealed seed is not the one committed to"
+            findings.at(revealing or shoe.shuffling, "wrong_seed", wrong)
+            return
+        _, card, event, version, topic = next(face for face in shoe.faces if face[0] == position)
+        if not revealing:
+            wrong = f"position {position} is recorded as {card}, which is not what the shoe held"
+        name = name_event(event, shoe.shuffling.stream, version, topic)
+        findings.add(event, "wrong_card", f"{name}: {wrong}")
+
+    def finish(self) -> None:
+        if not self._context.keyless:
+            for shoe in self._live.values():
+                self._check_live(shoe)
+        elif self._live:
+            names = ", ".join(f"{shoe.table}-{shoe.made.shoe}" for shoe in self._live.values())
+            why = f"the order of a live shoe is secret until it retires: {names}"
+            self._report.unchecked.add(None, "live_shoes", why)
+
+    def _check_live(self, shoe: _Shoe) -> None:
+        made, keys = shoe.made, self._context.keys
+        key_id, latest = made.sealed_seed.partition(":")[0], keys.current("shoe")
+        if key_id in map(str, range(1, latest + 1)):
+            keys.key("shoe", int(key_id))  # A key that is merely lost is no finding.
+        try:
+            seed = self._context.seeds.open(shoe.table, made.shoe, made.sealed_seed)
+        except (MissingKey, ValueError):
+            wrong = "none of this venue's keys opens its sealed seed"
+            self._report.findings.at(shoe.shuffling, "wrong_seed", wrong)
+            return
+        opened = ShoeRetired(shoe=made.shoe, cause="retired", reason=None, seed=seed.hex())
+        self._check(shoe, opened, None)

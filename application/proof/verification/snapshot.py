@@ -1,0 +1,66 @@
+"""One unchanging, read-only sight of a venue's database."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
+
+from psycopg import sql
+
+from ....domain.events import Recorded
+from ....infrastructure.errors import DamagedLog
+from ....infrastructure.eventstore.recorder import NO_LIMIT
+from ....infrastructure.eventstore.records import decode
+from ....infrastructure.postgres.database import Connection, Database, translated
+from ....infrastructure.postgres.sql import statements
+from ....projections.catalogue import SHEETS
+
+#: A row of the log, and then its gaming_day column as an ordinal.
+DatedRow = tuple[int, str, int, str, bytes, int, bytes, int | None]
+
+_SQL = statements(__file__)
+_BATCH = 5000
+
+
+class Snapshot:
+    def __init__(self, connection: Connection) -> None:
+        self.connection = connection
+        self.head: int
+        self.is_replica: bool
+        self.head, self.is_replica = connection.execute(_SQL["head"]).fetchall()[0]
+
+    def batches(self, *, tagged: bool) -> Iterator[list[DatedRow]]:
+        """The whole log, with no bound on ids behind which a row could hide."""
+        with self.connection.cursor("log", binary=True) as cursor:
+            cursor.execute(_SQL["log" if tagged else "log_without_tags"])
+            while rows := cursor.fetchmany(_BATCH):
+                yield rows
+
+    def history(self, stream: str, first: int = 1, last: int = NO_LIMIT) -> list[Recorded]:
+        """Without any unreadable event, which the reading of the whole log reports."""
+        events = []
+        for row in self.connection.execute(_SQL["history"], (stream, first, last)):
+            with suppress(DamagedLog):
+                events.append(decode(*row))
+        return events
+
+    def names_with(self, topic: str) -> set[str]:
+        """The names of the aggregates that have such an event."""
+        kind = topic.partition(".")[0]
+        found = self.connection.execute(_SQL["streams_with"], (f"{kind}:", f"{kind};", topic))
+        return {stream.partition(":")[2] for (stream,) in found}
+
+    def export(self) -> str:
+        """A name by which another connection can have the same sight, while this one lasts."""
+        return str(self.connection.execute(_SQL["export"]).fetchall()[0][0])
+
+
+@contextmanager
+def snapshot_of(database: Database, exported: str | None = None) -> Iterator[Snapshot]:
+    with translated(), database.connect() as connection, connection.transaction():
+        connection.execute(_SQL["begin"])
+        if exported:
+            connection.execute(sql.SQL("SET TRANSACTION SNAPSHOT {}").format(exported))
+        else:
+            # A rebuild truncates, which would empty the projections even in an older snapshot.
+            views = sql.SQL(", ").join(sql.Identifier(sheet.view) for sheet in SHEETS)
+            connection.execute(sql.SQL("LOCK TABLE {} IN ACCESS SHARE MODE").format(views))
+        yield Snapshot(connection)

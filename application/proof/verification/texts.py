@@ -1,0 +1,99 @@
+"""Identities, names, reasons and notes against the hashes that stand for them in events."""
+
+from typing import Any
+
+from psycopg import sql
+
+from ....domain.accounts.account import AccountOpened
+from ....domain.accounts.safeguards import IdentityErased
+from ....domain.events import Recorded
+from ....domain.registry import EVENTS
+from ....infrastructure.eventstore.records import name_event
+from ....infrastructure.postgres.database import Connection
+from ....infrastructure.postgres.sql import statements
+from ....infrastructure.postgres.texts import Text
+from .findings import MOST_LISTED, Report
+
+_SQL = statements(__file__)
+_FIELD_OF = {
+    event: name
+    for event in EVENTS.values()
+    for name in ("identity", "reason", "note")
+    if name in event.model_fields
+}
+#: Texts of these streams are never about one customer alone.
+_NEVER_ERASED = ("table:", "staff:")
+#: The names of the events that these checks read.
+TOPICS = frozenset(event.topic for event in _FIELD_OF) | {IdentityErased.topic}
+
+
+class TextChecks:
+    def __init__(self, connection: Connection, report: Report, *, sees_identities: bool) -> None:
+        self._connection, self._findings = connection, report.findings
+        self._sees_identities = sees_identities
+        self._source = "texts" if self._sees_identities else "notes"
+        if not self._sees_identities:
+            why = "this database role may not read customers' identities"
+            report.unchecked.add(None, "identities", why)
+        #: Hashes with no row, until an erasure accounts for them: the event that names each.
+        self._absent: dict[str, tuple[int, str, int, str]] = {}
+        #: The id of each customer's latest identity.
+        self._current: dict[str, int] = {}
+
+    def check(self, events: list[Recorded]) -> None:
+        named: list[tuple[Recorded, str]] = []
+        for recorded in events:
+            event: Any = recorded.event
+            if field := _FIELD_OF.get(type(event)):
+                if (hashed := getattr(event, field)) is not None:
+                    named.append((recorded, hashed))
+            elif type(event) is IdentityErased:
+                named += [(recorded, hashed) for hashed in event.texts]
+        if not named:
+            return
+        hashes = [hashed for _, hashed in named if hashed.isalnum()]
+        found = self._connection.execute(_SQL[f"from_{self._source}"], (hashes,))
+        rows = {row[1]: (row[0], Text(*row[1:])) for row in found}
+        for recorded, hashed in named:
+            if type(recorded.event) is IdentityErased:
+                self._erased(recorded, hashed, kept=hashed in rows)
+            else:
+                self._named(recorded, hashed, rows.get(hashed))
+
+    def _named(self, recorded: Recorded, hashed: str, row: tuple[int, Text] | None) -> None:
+        is_identity = isinstance(recorded.event, AccountOpened)
+        if row is None:
+            if self._sees_identities or not is_identity:
+                place = recorded.position, recorded.stream, recorded.version, recorded.event.topic
+                self._absent.setdefault(hashed, place)
+            return
+        number, text = row
+        if not text.is_intact:
+            wrong = f"its {_FIELD_OF[type(recorded.event)]} was edited: it does not match its hash"
+            self._findings.at(recorded, "text_altered", wrong)
+        elif is_identity:
+            if (text.kind, text.subject) != ("identity", recorded.stream.partition(":")[2]):
+                self._findings.at(recorded, "text_altered", "its identity is not this customer's")
+            elif number <= self._current.get(text.subject, number - 1):
+                wrong = "an earlier identity has been made to look more recent than this one"
+                self._findings.at(recorded, "text_altered", wrong)
+            self._current[text.subject] = number
+
+    def _erased(self, recorded: Recorded, hashed: str, *, kept: bool) -> None:
+        if kept:
+            self._findings.at(recorded, "text_not_erased", "a text that it erased is still stored")
+        elif place := self._absent.get(hashed):
+            stream = place[1]
+            others = stream.startswith("account:") and stream != recorded.stream
+            if not others and not stream.startswith(_NEVER_ERASED):
+                del self._absent[hashed]
+
+    def finish(self) -> None:
+        for place in self._absent.values():
+            wrong = "the text that it names is gone, and no erasure accounts for that"
+            self._findings.add(place[0], "text_missing", f"{name_event(*place)}: {wrong}")
+        query = sql.SQL(_SQL["unnamed"].decode()).format(source=sql.Identifier(self._source))
+        topics = [event.topic for event in _FIELD_OF]
+        for kind, subject in self._connection.execute(query, (topics, MOST_LISTED)):
+            wrong = f"no event names a stored {kind[:40]} of {subject[:40]}"
+            self._findings.add(None, "text_unnamed", wrong)

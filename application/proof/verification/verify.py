@@ -1,0 +1,121 @@
+"""Checking a whole venue from its events, in one snapshot of its database."""
+
+from collections.abc import Callable, Sequence
+
+from ....domain.events import Recorded
+from ....domain.refusal import BadInput
+from ....infrastructure.crypto.checkpoints import VerifierKey, key_name, open_note, read_keys
+from ....infrastructure.crypto.keys import MissingKey
+from ....infrastructure.errors import DamagedLog
+from ....infrastructure.eventstore.records import decode
+from ....projections.follower import Progress
+from ...context import Context
+from ...queries.views import View
+from .. import sealing
+from .findings import Report
+from .play import check_play
+from .projections import ProjectionChecks
+from .seals import Seals
+from .second_process import SecondProcess
+from .snapshot import DatedRow, Snapshot, snapshot_of
+from .tags import records_of
+from .texts import TOPICS as TEXT_TOPICS
+from .texts import TextChecks
+
+#: A shorter log is checked sooner than a second process could start.
+WORTH_A_PROCESS = 30_000
+
+
+def verify(
+    context: Context,
+    *,
+    checkpoints: Sequence[str] = (),
+    public_key: str | None = None,
+    progress: Progress | None = None,
+) -> View:
+    report = Report()
+    keys = _keys(context, public_key, report)
+    if checkpoints and not keys:
+        raise BadInput("no_public_key", "give the venue's public key to check a checkpoint")
+    given = [open_note(note, keys) for note in checkpoints]
+    files = sealing.note_files(context)
+    newest = files.newest()
+    with snapshot_of(context.database) as snapshot:
+        if newest and snapshot.is_replica:
+            newest = None
+            why = "a replica may lag, so the saved checkpoints were not compared with it"
+            report.unchecked.add(None, "saved_checkpoints", why)
+        elif not newest and not given:
+            why = "no checkpoint from outside the database was at hand, so the log may have been "
+            report.unchecked.add(None, "outside_checkpoint", f"{why}cut short or rewritten")
+        seals = Seals(snapshot, context.store.records, keys, report)
+        seals.expect(given, files, newest[0] if newest else None)
+        tell = progress or (lambda done, total: None)
+        if snapshot.head < WORTH_A_PROCESS:
+            events = _check_storage(context, snapshot, seals, report, lambda position: None)
+            played = check_play(context, snapshot, lambda position: tell(position, snapshot.head))
+        else:
+            with SecondProcess(context, snapshot.export()) as second:
+
+                def reached(position: int) -> None:
+                    tell(min(position, second.position), snapshot.head)
+
+                events = _check_storage(context, snapshot, seals, report, reached)
+                played = second.report(reached)
+    report.absorb(played)
+    return report.view(events, snapshot.head, seals.sealed)
+
+
+def _check_storage(
+    context: Context,
+    snapshot: Snapshot,
+    seals: Seals,
+    report: Report,
+    reached: Callable[[int], None],
+) -> int:
+    """Tags, the tree, the projections and the texts. Returns the number of events."""
+    connection, count = snapshot.connection, 0
+    projections = ProjectionChecks(connection, report)
+    texts = TextChecks(connection, report, sees_identities=context.texts.shows_identities())
+    wanted = projections.topics | TEXT_TOPICS
+    for rows in snapshot.batches(tagged=True):
+        seals.check(rows, records_of(rows, context.store.records, report))
+        events = _readable([row for row in rows if row[3] in wanted])
+        projections.check(events, rows[-1][0])
+        texts.check(events)
+        count += len(rows)
+        reached(rows[-1][0])
+    projections.finish(snapshot.head)
+    texts.finish()
+    seals.finish()
+    return count
+
+
+def _readable(rows: list[DatedRow]) -> list[Recorded]:
+    """The check of play reports the others."""
+    events = []
+    for row in rows:
+        try:  # noqa: SIM105  (suppress is slow, and this runs for most events.)
+            events.append(decode(row[0], row[1], row[2], row[3], row[4]))
+        except DamagedLog:
+            pass
+    return events
+
+
+def _keys(context: Context, public_key: str | None, report: Report) -> list[VerifierKey]:
+    if context.keyless:
+        why = "tags need the venue's keys, so only a checkpoint vouches for each event"
+        report.unchecked.add(None, "tags", why)
+    if public_key is not None:
+        keys = read_keys(public_key)
+        if all(key.name != key_name(context.charter.venue_id) for key in keys):
+            raise BadInput("other_venue", "that public key is another venue's")
+        return keys
+    if not context.keyless:
+        return read_keys(sealing.public_keys(context))
+    why = "no public key was given, so the database's own copy of it was trusted"
+    report.unchecked.add(None, "public_key", why)
+    try:
+        return read_keys(sealing.public_keys(context))
+    except (BadInput, MissingKey):
+        return []

@@ -1,0 +1,1 @@
+"""Reading tables, accounts, coups, shoes and disputes."""

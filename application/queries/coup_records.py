@@ -1,0 +1,73 @@
+"""Finding coups, as the records that docs/reading.md describes."""
+
+from collections.abc import Iterator, Mapping
+from datetime import datetime, timedelta
+from typing import Any
+
+from ...domain.money import Currency
+from ...projections.coups import queries as coup_search
+from ..context import Context
+from ..replay.record import outward_wager
+from ..replay.story import replay_record
+from .filters import CoupFilters, read_time
+from .views import View
+
+
+def find_coups(context: Context, filters: CoupFilters) -> Iterator[View]:
+    amount = filters.amount and context.money.parse(filters.amount.removeprefix("-"))
+    context.follower.catch_up()
+    instants = _instants(context, filters)
+    wanted = filters.model_dump() | {
+        "amount": amount,
+        "instants": instants,
+        "margin": timedelta(minutes=filters.margin),
+        # A time of day has been looked for on each day already, and its margin may cross a cut-off.
+        "first_day": filters.first_day if filters.has_period and not _is_clock(filters) else None,
+        "last_day": filters.last_day,
+        "before" if filters.newest_first else "after": filters.cursor,
+    }
+    rows = coup_search.search(context.database, wanted, newest_first=filters.newest_first)
+    return (_record(context, row) for row in rows)
+
+
+def _is_clock(filters: CoupFilters) -> bool:
+    return filters.at is not None and not isinstance(read_time(filters.at), datetime)
+
+
+def _instants(context: Context, filters: CoupFilters) -> list[datetime] | None:
+    """Every instant that ``at`` can mean: on each day, and twice where the clocks went back."""
+    if filters.at is None:
+        return None
+    moment = read_time(filters.at)
+    if isinstance(moment, datetime):
+        return [moment] if moment.tzinfo else context.calendar.instants(moment)
+    played = coup_search.days_of_play(context.database)
+    if played is None:
+        return []
+    one_day = timedelta(days=1)
+    first = max(played[0] - one_day, filters.first_day)
+    last = min(played[1] + one_day, filters.last_day)
+    days = (first + one_day * offset for offset in range((last - first).days + 1))
+    return [instant for day in days for instant in context.calendar.instants_in(day, moment)]
+
+
+def _record(context: Context, row: Mapping[str, Any]) -> View:
+    if row["last_event"] is None:
+        return replay_record(context, row["coup"])
+    money: Currency = context.money
+    record = {
+        "coup": row["coup"],
+        "table": row["table_name"],
+        "shoe": row["shoe"],
+        "number": row["number"],
+        "time": context.local(row["time"]),
+        "gaming_day": row["gaming_day"].isoformat(),
+        **{name: row[name] for name in ("game", "preset", "status", "banker")},
+        **{name: row[name] for name in ("cards", "totals", "results")},
+        "wagers": [outward_wager(money, *wager) for wager in row["wagers"] or ()],
+        **{name: money.plain(row[name]) for name in ("levy", "bank_before", "bank_after")},
+        "dealer": row["dealer"],
+        "supervisor": row["supervisor"],
+        "event": row["first_event"],
+    }
+    return record if row["open_bank"] is None else record | {"open_bank": row["open_bank"]}

@@ -1,0 +1,114 @@
+"""What coups and reports can be narrowed by."""
+
+import re
+from datetime import date, datetime, time
+from typing import Annotated, Literal, Self
+
+from pydantic import Field, model_validator
+
+from ...domain.refusal import BadInput
+from ...domain.table.rules import GameName
+from ...domain.venue.gaming_days import Calendar
+from ..fields import Amount, CoupId, CustomerId, StaffId, TableName, Upper
+from ..request import Request
+
+EARLIEST, LATEST = date(1900, 1, 1), date(2999, 12, 31)
+
+Day = Annotated[date, Field(ge=EARLIEST, le=LATEST)]
+Position = Annotated[int, Field(ge=0, lt=2**62)]
+
+
+class _Filters(Request):
+    day: Day | None = Field(default=None, description="One gaming day: YYYY-MM-DD.")
+    since: Day | None = Field(default=None, description="The period's first gaming day.")
+    until: Day | None = Field(default=None, description="The period's last gaming day.")
+    table: TableName | None = None
+    game: GameName | None = None
+    customer: CustomerId | None = None
+
+    @model_validator(mode="after")
+    def _one_period(self) -> Self:
+        if self.day and (self.since or self.until):
+            raise ValueError("give a day or a period, not both")
+        if self.first_day > self.last_day:
+            raise ValueError("the period ends before it starts")
+        return self
+
+    @property
+    def first_day(self) -> date:
+        return self.day or self.since or EARLIEST
+
+    @property
+    def last_day(self) -> date:
+        return self.day or self.until or LATEST
+
+    @property
+    def has_period(self) -> bool:
+        return bool(self.day or self.since or self.until)
+
+
+class CoupFilters(_Filters):
+    dealer: StaffId | None = None
+    shoe: int | None = Field(default=None, ge=1, le=10**9, description="The shoe's number.")
+    status: Literal["open", "settled", "void", "corrected"] | None = None
+    amount: Amount | None = Field(default=None, description="A stake, win or loss of this size.")
+    at: str | None = Field(
+        default=None, max_length=40, description="A local time: 23:40, or 2026-03-14 23:40."
+    )
+    margin: int = Field(default=10, ge=0, le=720, description="Minutes either side of that time.")
+    limit: int | None = Field(default=None, ge=1, le=10**9, description="At most this many coups.")
+    newest_first: bool = Field(default=False, description="Start with the latest coup.")
+    cursor: Position | None = Field(
+        default=None, description="Go on past the coup that has this `event`."
+    )
+
+
+class ReportFilters(_Filters):
+    account: str | None = Field(
+        default=None,
+        pattern=r"^[a-z]{1,20}(:[A-Za-z0-9_]{1,30}){1,2}$",
+        description="A ledger account, such as house:commission.",
+    )
+    coup: CoupId | None = None
+    kind: str | None = Field(
+        default=None,
+        pattern=r"^[a-z_]{1,20}(,[a-z_]{1,20}){0,29}$",
+        description="Kinds of transfer, such as fill or fill,credit.",
+    )
+    transfer: str | None = Field(
+        default=None,
+        pattern=r"^((cage|fix)\.)?[A-Z][A-Z0-9_-]{0,39}\.[1-9][0-9]{0,11}$",
+        description="A transfer's id, such as T3.120 or cage.C12.7.",
+    )
+    banker: Annotated[str, Upper] | None = Field(
+        default=None, pattern=r"^(HOUSE|C[0-9]{1,9})$", description="A customer's id, or house."
+    )
+    threshold: Amount | None = Field(
+        default=None, description="A large sum: 10000 in the cash log, and 5000 in alerts."
+    )
+
+
+def read_time(text: str) -> datetime | time:
+    """A time of day, or a date and time, with or without an offset."""
+    text = text.strip()
+    try:
+        if clock := re.fullmatch(r"([0-9]{1,2})[:.h]([0-9]{2})(?::([0-9]{2}))?", text):
+            return time(int(clock[1]), int(clock[2]), int(clock[3] or 0))
+        moment = datetime.fromisoformat(text)
+        if len(text) > len("YYYY-MM-DD") and EARLIEST <= moment.date() <= LATEST:
+            return moment
+    except ValueError:
+        pass
+    raise BadInput("bad_time", f"{text[:40]!r} is not a time; write 23:40, or 2026-03-14 23:40")
+
+
+def read_instant(text: str, calendar: Calendar) -> datetime:
+    """One instant. With no offset it is the venue's local time."""
+    moment = read_time(text)
+    if not isinstance(moment, datetime):
+        raise BadInput("bad_time", "give the date as well: 2026-03-14 23:40")
+    instants = [moment] if moment.tzinfo else calendar.instants(moment)
+    if len(instants) > 1:
+        options = " or ".join(calendar.local(instant).isoformat() for instant in instants)
+        raise BadInput("ambiguous_time", f"the clocks changed then; write {options}")
+    return instants[0]

@@ -1,0 +1,139 @@
+"""One shoe: its facts, its coups as they now stand, the roads, and the proof of its shuffle."""
+
+import re
+from collections.abc import Iterator, Mapping
+from typing import Any
+
+from ...domain.corrections.events import Corrections, CoupCorrected
+from ...domain.events import Event, Recorded
+from ...domain.games.punto_banco.roads import TIE, Cell, Entry, roads
+from ...domain.refusal import NotFound
+from ...domain.table.shoe_events import (
+    CardBurned,
+    CardDealt,
+    CardShown,
+    CardTaken,
+    ShoeCut,
+    ShoeLoaded,
+    ShoeRetired,
+    ShoeShuffled,
+)
+from ...domain.table.state import Table
+from ...infrastructure.errors import DamagedLog
+from ...infrastructure.postgres.sql import statements
+from ..context import Context
+from ..proof.shoe_proof import check_shoe
+from ..replay.dossier import expect
+from .views import View, cards_view
+
+_SQL = statements(__file__)
+_PROVING = [event.topic for event in (ShoeCut, CardBurned, CardDealt, CardShown)]
+
+
+def shoe_story(context: Context, shoe: str) -> View:
+    shoe = shoe.strip().upper()
+    named = re.fullmatch(r"([A-Z0-9_]{1,16})-([1-9][0-9]{0,8})", shoe)
+    key: dict[str, Any] = {"table": named[1], "shoe": int(named[2])} if named else {}
+    context.follower.catch_up()
+    places = context.database.dicts(_SQL["shoe"], key) if key else []
+    if not places:
+        raise NotFound("unknown_shoe", f"there is no shoe {shoe[:40]!r}; write one as T3-12")
+    stream, last = Table.stream_of(key["table"]), places[0]["last_version"]
+    first = context.aggregates.event(stream, places[0]["first_version"])
+    made: ShoeShuffled | ShoeLoaded = expect(first, ShoeShuffled, ShoeLoaded)  # type: ignore[assignment]
+    if made.shoe != key["shoe"]:
+        raise DamagedLog("wrong_index", f"the index is wrong about {shoe}; run `croupier verify`")
+    end = context.aggregates.event(stream, last) if last else None
+    rows = context.database.dicts(_SQL["coups"], key)
+    coups = [_coup(context, row) for row in rows]
+    return {
+        "shoe": shoe,
+        "table": key["table"],
+        "number": made.shoe,
+        "next": f"{key['table']}-{made.shoe + 1}" if made.shoe < places[0]["latest"] else None,
+        "game": rows[0]["game"] if rows else None,
+        "decks": made.decks,
+        "made": context.local(first.time),
+        "made_by": first.actor,
+        "gaming_day": first.day.isoformat(),
+        "serial": getattr(made, "serial", None),
+        "shuffled_by": getattr(made, "shuffled_by", None),
+        "retired": end and context.local(end.time),
+        "cause": end and expect(end, ShoeRetired).cause,
+        "coups": coups,
+        "roads": _roads(coups),
+        "shuffle": _shuffle(context, key["table"], first, end),
+    }
+
+
+def _coup(context: Context, row: Mapping[str, Any]) -> View:
+    coup = {
+        "coup": row["coup"],
+        "number": row["number"],
+        "time": context.local(row["time"]),
+        "status": row["status"],
+        "cards": row["cards"] or [],
+        "totals": row["totals"] or {},
+        "results": row["results"] or {},
+    }
+    if row["status"] == "corrected":
+        for recorded in context.aggregates.history(Corrections.stream_of(row["coup"])):
+            if isinstance(recorded.event, CoupCorrected):
+                now = recorded.event.settlement
+                coup |= {
+                    "cards": cards_view(now.cards),
+                    "totals": dict(now.totals),
+                    "results": dict(now.results),
+                }
+    return coup
+
+
+def _roads(coups: list[View]) -> View:
+    """For each hand that plays against the banker's."""
+    results: dict[str, list[Entry]] = {}
+    for coup in coups:
+        for hand, result in sorted(coup["results"].items(), reverse=True):
+            mark = {"win": hand, "lose": "banker", "tie": TIE}[result]
+            results.setdefault(hand, []).append(Entry(coup["coup"], mark))
+    return {
+        hand: {name: [_cell(cell) for cell in cells] for name, cells in roads(entries).items()}
+        for hand, entries in results.items()
+    }
+
+
+def _cell(cell: Cell) -> View:
+    entry = cell.entry
+    place = {"column": cell.column, "row": cell.row}
+    return place | {"coup": entry.coup, "mark": entry.mark, "ties": list(entry.ties)}
+
+
+def _shuffle(context: Context, table: str, first: Recorded, end: Recorded | None) -> View:
+    made = first.event
+    proof: View = dict.fromkeys(("status", "commitment", "seed", "cut", "cut_by", "cards", "fault"))
+    if not isinstance(made, ShoeShuffled):
+        return proof | {"status": "physical"}
+    if end is None:
+        return proof | {"status": "live", "commitment": made.commitment}
+    events, retired = list(_proving(context, first, end)), expect(end, ShoeRetired)
+    cut = next((event for event in events if isinstance(event, ShoeCut)), None)
+    cards = [
+        (e.position, e.card) for e in events if isinstance(e, CardTaken | CardShown) and e.card
+    ]
+    moved = cut.cards if cut else None
+    fault = check_shoe(context.charter.venue_id, table, made, retired, moved, cards)
+    return {
+        "status": "wrong" if fault else "proved",
+        "commitment": made.commitment,
+        "seed": retired.seed,
+        "cut": moved,
+        "cut_by": cut.customer if cut else None,
+        "cards": len(cards),
+        "fault": fault[1] if fault else None,
+    }
+
+
+def _proving(context: Context, first: Recorded, end: Recorded) -> Iterator[Event]:
+    span = {"stream": first.stream, "first": first.version, "last": end.version, "names": _PROVING}
+    for start, stop in context.database.rows(_SQL["stretches"], span):
+        for recorded in context.aggregates.history(first.stream, start - 1, stop):
+            yield recorded.event

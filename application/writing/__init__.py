@@ -1,0 +1,1 @@
+"""The one path by which commands are decided and stored."""

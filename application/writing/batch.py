@@ -1,0 +1,200 @@
+"""One attempt at deciding the commands that share a transaction."""
+
+import hmac
+import logging
+import traceback
+from collections.abc import Sequence
+from concurrent.futures import Future
+from contextlib import nullcontext
+from dataclasses import dataclass, field
+from datetime import date, datetime
+from hashlib import sha256
+from time import monotonic
+from typing import Any
+
+from ...domain.events import Aggregate, Recorded
+from ...domain.framing import frame
+from ...domain.refusal import BadInput, CroupierError, PrivateRefusal, Refusal
+from ...domain.venue.access import Access
+from ...domain.venue.receipt import CommandAnswered, Receipt
+from ...infrastructure.errors import Unavailable
+from ...infrastructure.eventstore.recorder import first_events
+from ...infrastructure.postgres import texts
+from ...infrastructure.postgres.database import Connection
+from ..auth.tokens import Claim, Denied, authenticate
+from ..commands.command import Answer, Command
+from ..context import Context
+from .cache import AggregateCache
+from .unit_of_work import Work
+
+_log = logging.getLogger("croupier.commands")
+
+
+@dataclass(slots=True)
+class Job:
+    command: Command
+    claim: Claim
+    #: The idempotency key, which is never stored, and the id that derives from it and the actor.
+    key: str
+    id: str
+    received: datetime
+    future: Future[Answer] = field(default_factory=Future)
+    queued: float = field(default_factory=monotonic)
+
+
+def command_id(actor: str, key: str) -> str:
+    return sha256(frame(b"croupier-command-v1", actor.encode(), key.encode())).hexdigest()[:32]
+
+
+def _log_fault(command: Command, error: Exception) -> None:
+    """Where it failed, but not its message, which could quote a card or a name."""
+    frames = "".join(traceback.format_tb(error.__traceback__))
+    _log.error("%s failed with %s\n%s", command.name, type(error).__name__, frames)
+
+
+class Batch:
+    """Later commands see what earlier ones did, and all stand or fall with one insert."""
+
+    def __init__(self, context: Context, cache: AggregateCache, day: date) -> None:
+        self._context = context
+        self._cache = cache
+        #: The latest gaming day known to be in the log.
+        self.day = day
+        self._read: dict[str, int] = {}
+        self._events: list[Recorded] = []
+        self._texts: list[texts.Text] = []
+        self._erased: list[str] = []
+        self._receipts: dict[str, CommandAnswered] = {}
+        #: The cached aggregates that no longer match the database until this commits.
+        self.written: set[str] = set()
+        #: Set while the cache lacks some of this batch's events. No command may follow then.
+        self._torn = False
+
+    def find_receipts(self, connection: Connection, jobs: Sequence[Job]) -> None:
+        """Without this, the insert finds a command's receipt as a conflict."""
+        for row in first_events(connection, [Receipt.stream_of(job.id) for job in jobs]):
+            receipt = self._context.store.records.read(row)
+            if isinstance(receipt.event, CommandAnswered):
+                self._receipts[receipt.command] = receipt.event
+
+    def decide(self, jobs: Sequence[Job]) -> list[Answer | Exception]:
+        return [self._outcome(job) for job in jobs]
+
+    def commit(self, connection: Connection) -> None:
+        """Even with nothing to store, this checks what was read and waits for any standby."""
+        store = self._context.store
+        stored = [store.mapper.to_stored_event(recorded) for recorded in self._events]
+        with connection.transaction() if self._texts or self._erased else nullcontext():
+            store.recorder.insert_events(stored, read=self._read, connection=connection)
+            if self._texts:
+                texts.insert(connection, self._texts)
+            if self._erased:
+                texts.erase(connection, self._erased)
+
+    def _load(self, kind: type[Aggregate], name: str) -> Any:
+        aggregate = self._cache.get(kind, name)
+        self._read.setdefault(aggregate.stream, aggregate.version)
+        return aggregate
+
+    def _outcome(self, job: Job) -> Answer | Exception:
+        try:
+            return self._answer(job)
+        except Exception as error:
+            lost = isinstance(error, Unavailable) and error.code == "database_unavailable"
+            if lost or self._torn:
+                raise
+            if not isinstance(error, CroupierError):
+                _log_fault(job.command, error)
+            return error
+
+    def _answer(self, job: Job) -> Answer:
+        context, command = self._context, job.command
+        actor = authenticate(job.claim, self._load)
+        receipt = self._receipts.get(job.id)
+        is_repeat = receipt is not None
+        if receipt is None:
+            self._read[Receipt.stream_of(job.id)] = 0
+            now = context.now()
+            day = max(self.day, context.calendar.day_of(now))
+            work = Work(context, self._load, actor, job.id, job.received, day, job.key)
+            if not command.leaves_receipt:
+                answer = command.decide(work)
+                self._keep(work, now)
+                return answer
+            receipt = self._carry_out(job, work, now)
+        key_id = int(receipt.request.partition(":")[0])
+        if is_repeat and not hmac.compare_digest(receipt.request, self._fingerprint(job, key_id)):
+            raise BadInput("key_reused", "this idempotency key was used for another request")
+        if receipt.refused:
+            raise Refusal(receipt.refused, str(receipt.answer["message"]))
+        return command.reveal(dict(receipt.answer), context.keys.key("request", key_id), job.key)
+
+    def _carry_out(self, job: Job, work: Work, now: datetime) -> CommandAnswered:
+        command, refused = job.command, None
+        request = self._fingerprint(job, self._context.keys.current("request"))
+        try:
+            try:
+                command.authorise(work)
+                answer = command.decide(work)
+            except PrivateRefusal:
+                raise
+            except Refusal as refusal:
+                self._undo(work)
+                command.note_refusal(work, refusal)
+                refused, answer = refusal.code, {"message": refusal.message}
+            receipt = CommandAnswered(
+                name=command.name,
+                token=job.claim.number or None,
+                request=request,
+                refused=refused,
+                answer=answer,
+            )
+        except Denied:
+            self._undo(work)
+            work.note_access("denied", " ".join([command.name, *command.subjects()]))
+            self._keep(work, now)
+            raise
+        except BaseException:
+            self._undo(work)
+            raise
+        work.record(Receipt(name=job.id), receipt)
+        self._keep(work, now)
+        self._receipts[job.id] = receipt
+        return receipt
+
+    def _fingerprint(self, job: Job, key_id: int) -> str:
+        """Keyed, so that a receipt gives no way to test a guess at a name or a reason."""
+        request = frame(job.id.encode(), job.command.name.encode(), job.command.canonical())
+        return f"{key_id}:{self._context.keys.mac('request', key_id, request).hex()}"
+
+    def _keep(self, work: Work, now: datetime) -> None:
+        touched = {aggregate.stream: aggregate for aggregate, _, _ in work.events}
+        time = max([now, *(aggregate.time for aggregate in touched.values() if aggregate.time)])
+        self.day = max(work.day, self._context.calendar.day_of(time)) if time > now else work.day
+        for stream, aggregate in touched.items():
+            aggregate.time = time
+            if not isinstance(aggregate, Receipt | Access):
+                self.written.add(stream)
+        actor, command = work.actor.name, work.command_id
+        self._events += [
+            Recorded(aggregate.stream, version, time, self.day, actor, command, event)
+            for aggregate, version, event in work.events
+        ]
+        self._texts += work.texts
+        self._erased += work.erased
+
+    def _undo(self, work: Work) -> None:
+        """Put back the aggregates that a failed command changed, keeping its neighbours' work."""
+        touched = {aggregate.stream: aggregate for aggregate, _, _ in work.events}
+        work.events.clear()
+        work.texts.clear()
+        work.erased.clear()
+        self._cache.evict(touched)
+        for stream, spoiled in touched.items():
+            if stream in self.written:
+                self._torn = True
+                fresh = self._cache.get(type(spoiled), spoiled.name, self._read[stream])
+                for recorded in self._events:
+                    if recorded.stream == stream:
+                        fresh.fold(recorded)
+                self._torn = False

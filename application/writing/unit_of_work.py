@@ -1,0 +1,117 @@
+"""What one command reads and records while it is decided."""
+
+import secrets
+from collections.abc import Callable
+from datetime import date, datetime
+from typing import Any, TypeVar
+
+from ...domain import linked_events as mirrors
+from ...domain.cards import Card
+from ...domain.events import Aggregate, Event
+from ...domain.refusal import Refusal
+from ...domain.table.session import Desk
+from ...domain.table.state import Table
+from ...domain.venue import venue
+from ...domain.venue.access import Access, AccessRecorded, Activity
+from ...infrastructure.postgres import texts
+from ..auth.tokens import Actor, Denied
+from ..context import SOFTWARE, Context
+
+A = TypeVar("A", bound=Aggregate)
+
+#: Who may act at a table only while assigned to it.
+_DEALER_ONLY = frozenset({"dealer"})
+
+
+class Work:
+    def __init__(
+        self,
+        context: Context,
+        load: Callable[[type[Any], str], Any],
+        actor: Actor,
+        command_id: str,
+        received: datetime,
+        day: date,
+        idempotency_key: str = "",
+    ) -> None:
+        self.context = context
+        self.money = context.money
+        self.actor = actor
+        self.command_id = command_id
+        self.received = received
+        self.day = day
+        self.idempotency_key = idempotency_key
+        self.events: list[tuple[Aggregate, int, Event]] = []
+        self.texts: list[texts.Text] = []
+        #: The hashes of texts to delete in the same save.
+        self.erased: list[str] = []
+        self._load = load
+
+    def load(self, kind: type[A], name: str) -> A:
+        """The save will check that the aggregate has not changed since."""
+        aggregate: A = self._load(kind, name)
+        return aggregate
+
+    def find(self, kind: type[A], name: str) -> A:
+        aggregate = self.load(kind, name)
+        if not aggregate.version:
+            raise Refusal(f"unknown_{kind.kind}", f"there is no {kind.kind} {name}")
+        return aggregate
+
+    def record(self, aggregate: Aggregate, event: Event) -> None:
+        """Apply an event, and tell the other aggregates that it concerns."""
+        notices = list(mirrors.notices(aggregate, event))
+        self._apply(aggregate, event)
+        for kind, name, notice in notices:
+            other = self.load(kind, name)
+            self._apply(other, notice)
+            # The decision has checked this on its own copy of the balance.
+            if getattr(other, "balance", 0) < 0 or getattr(other, "debt", 0) < 0:
+                raise ArithmeticError(f"{event.topic} would take {other.stream} below zero")
+
+    def _apply(self, aggregate: Aggregate, event: Event) -> None:
+        self.events.append((aggregate, aggregate.version + 1, event))
+        event.apply(aggregate)
+        aggregate.version += 1
+
+    def next_id(self, series: venue.Series) -> str:
+        register = self.load(venue.Register, series)
+        issued = venue.next_id(series, register)
+        self.record(register, issued)
+        return issued.id
+
+    def keep(self, kind: texts.Kind, subject: str, content: str) -> str:
+        """Store erasable text, and return the hash that stands for it in events."""
+        self.texts.append(texts.salted(kind, subject, content))
+        return self.texts[-1].hash
+
+    def note_access(self, activity: Activity, subject: str, login: str | None = None) -> None:
+        event = AccessRecorded(activity=activity, subject=subject, login=login)
+        self.record(Access(name=secrets.token_hex(16)), event)
+
+    def card_at(self, table: Table, position: int) -> Card:
+        return self.context.seeds.card_at(table.name, table.live_shoe, position)
+
+    def desk(self, name: str) -> Desk:
+        """An existing table, at which the actor may act."""
+        table = self.find(Table, name)
+        on_floor = self.actor.roles & {"dealer", "supervisor"}
+        if on_floor == _DEALER_ONLY and table.dealer != self.actor.name:
+            raise Denied("not_the_dealer", f"{self.actor.name} is not the dealer at {name}")
+        return LiveDesk(self, table)
+
+
+class LiveDesk(Desk):
+    def __init__(self, work: Work, table: Table) -> None:
+        super().__init__(table, work.money, SOFTWARE)
+        self._work = work
+
+    def record(self, event: Event) -> None:
+        self._work.record(self.table, event)
+
+    def card_at(self, position: int) -> Card:
+        return self._work.card_at(self.table, position)
+
+    def seed(self) -> str:
+        shoe = self.table.live_shoe
+        return self._work.context.seeds.open(self.table.name, shoe.number, shoe.sealed_seed).hex()

@@ -1,0 +1,231 @@
+"""A sheet's rows as entries for the checker. What is passed over is counted and told."""
+
+import re
+from collections.abc import Iterable, Iterator, Sequence
+from functools import lru_cache
+from itertools import chain, islice
+from typing import cast
+
+from ...application.hand_logs.entries import Entry, Finding, Wager, Winner
+from ...domain.refusal import BadInput
+from . import words
+from .amounts import Amounts
+from .hands import Hands, Unreadable
+from .header_row import HeaderRow
+from .headers import header_key, meanings
+from .layout import lay_out
+from .options import ROLES, AuditOptions
+from .sheet import Row, quoted
+
+_SAMPLE = 2_000
+_PROSE = re.compile(r"[^\W\d_]{4}|[\u4e00-\u9fff]{2}|^\W+$|^\s*(#|//)|^\W*(end|cut|fin)\W*$", re.I)
+
+
+class Entries:
+    """To be gone through once. ``notes`` is whole only after that."""
+
+    def __init__(self, found: HeaderRow, options: AuditOptions) -> None:
+        self._found = found
+        self._keys = [(at, key) for at, h in enumerate(found.headers) if (key := header_key(h))]
+        rows = self._padded(found.sheet.rows())
+        first = list(islice(rows, _SAMPLE))
+        self._rows = chain(first, rows)
+        sample = [row for _, row in first if row and not self._repeats_headers(row)]
+        vocabulary = words.Vocabulary(options.words)
+        self.layout = lay_out(found.headers, sample, options.columns, vocabulary)
+        self._at = at = {role: self.layout.column(role) for role in ROLES}
+        self._paid = max(at["net"], at["returned"])
+        self._hands = Hands(self.layout, sample, options.card_codes)
+        amounts = (row[column] for row in sample for column in (at["stake"], self._paid))
+        self._amounts = Amounts(options.decimal_mark, amounts)
+        remembered = lru_cache(maxsize=50_000, typed=True)
+        self._winner, self._spot = remembered(vocabulary.winner), remembered(vocabulary.spot)
+        self._total, self._blank = remembered(words.total), remembered(words.is_blank)
+        self._amount = remembered(self._amounts.read)
+        self._passed: dict[str, list[int]] = {}
+        self._shoe, self._table, self._markers = "", "", 0
+        self._refuse_misreading(sample)
+        self._marked = at["shoe"] < 0 and any(
+            row and self._marks_a_shoe(row) and self._entry(0, row) is None for _, row in first
+        )
+        self._passed.clear()
+
+    def __iter__(self) -> Iterator[Entry]:
+        last, ended = Entry(0), True
+        for number, row in self._rows:
+            if row is None:
+                fault = Finding(number, "bad_card", "The record is not valid, so it cannot be read")
+                yield (last := Entry(number, faults=(fault,)))
+                continue
+            entry = self._entry(number, row)
+            if entry is None:
+                self._pass("Not coups, and passed over", number)
+                ended = ended or self._marks_a_shoe(row)
+                self._shoe = _label(row[self._at["shoe"]]) or self._shoe
+                continue
+            if ended and self._marked:
+                self._markers += 1
+                self._shoe = str(self._markers)
+            self._place(entry, row, last)
+            if entry.had_cards or not entry.continues:
+                last = entry
+            ended = False
+            yield entry
+
+    def notes(self) -> list[str]:
+        notes = [*self.layout.notes, *self._hands.notes]
+        if self._amounts.assumed:
+            notes.append(
+                f"Amounts like {quoted(self._amounts.assumed)} were read as thousands. "
+                "If they have three decimals, give --decimal-mark."
+            )
+        if self._marked:
+            notes.append("Shoes were told apart by their marker rows, and numbered from 1.")
+        return notes + [rows_note(what, rows) for what, rows in self._passed.items()]
+
+    def _padded(self, rows: Iterable[Row]) -> Iterator[Row]:
+        width = len(self._found.headers)
+        for number, row in rows:
+            if number > self._found.number and (row is None or any(map(str.strip, row))):
+                yield number, row and [*row, *[""] * max(1, width + 1 - len(row))]
+
+    def _repeats_headers(self, row: list[str]) -> bool:
+        return bool(self._keys) and all(header_key(row[at]) == key for at, key in self._keys)
+
+    def _refuse_misreading(self, sample: Sequence[list[str]]) -> None:
+        """One bad row is a finding. When most are bad, it is the reading that is wrong."""
+        rows = sample[:300]
+        coups = [entry for row in rows if (entry := self._entry(0, row)) and entry.had_cards]
+        faults = [entry.faults[0] for entry in coups if not entry.player and not entry.void]
+        if len(faults) >= 5 and 10 * len(faults) > 9 * len(coups):
+            raise BadInput(
+                "unreadable_cards",
+                f"hardly a row has two hands that can be read ({faults[0].message}); "
+                "choose other columns with --column, or give --card-codes",
+            )
+        at = self._at["winner"]
+        said = [row[at] for row in rows if not self._blank(row[at])]
+        unknown = [text for text in said if not self._winner(text)]
+        if len(unknown) > 1 and 2 * len(unknown) > len(said):
+            listed = ", ".join(map(quoted, list(dict.fromkeys(unknown))[:5]))
+            raise BadInput(
+                "ambiguous_winners",
+                f"{self.layout.listed([at])} holds {listed}; say what each means with "
+                "--word TEXT=player, banker or tie, or choose another --column winner=HEADER",
+            )
+
+    def _entry(self, number: int, row: list[str]) -> Entry | None:
+        entry, said = Entry(number), row[self._at["winner"]]
+        winner = self._winner(said)
+        try:
+            entry.player, entry.banker = self._hands.read(row)
+            entry.had_cards = bool(entry.player)
+        except Unreadable as fault:
+            if not winner and self._is_marker(row):
+                return None
+            entry.had_cards, entry.faults = True, (Finding(number, *fault.args),)
+        entry.player_total = self._total(row[self._at["player_total"]])
+        entry.banker_total = self._total(row[self._at["banker_total"]])
+        if self._hands.hold_totals and entry.player:
+            player, banker = self._hands.totals(row)
+            entry.player_total = entry.player_total if player is None else player
+            entry.banker_total = entry.banker_total if banker is None else banker
+        counted = [entry.player_total is not None, entry.banker_total is not None]
+        if not (entry.had_cards or all(counted) or (any(counted) and winner)):
+            if not self._spot(row[self._at["spot"]]):
+                return None
+            entry.continues = True
+        elif winner == "void":
+            entry.void = True
+            self._pass("Marked void, and not judged", number)
+        else:
+            entry.winner = cast("Winner | None", winner)
+            self._question(entry, row)
+        if self._paid >= 0 and not entry.void:
+            entry.wager = self._wager(entry, row)
+        return entry
+
+    def _question(self, entry: Entry, row: list[str]) -> None:
+        said = row[self._at["winner"]]
+        if entry.winner is None and not self._blank(said):
+            _fault(entry, "wrong_winner", f"The winner {quoted(said)} is not Player, Banker or Tie")
+        elif entry.winner is None and self._at["winner"] >= 0:
+            self._pass("No winner is recorded", entry.row)
+        for name, count in (("player", entry.player_total), ("banker", entry.banker_total)):
+            text = row[self._at[f"{name}_total"]]
+            if count is None and not self._blank(text):
+                _fault(entry, "wrong_total", f"{name.title()}'s total {quoted(text)} is not 0–9")
+            elif count is None and not entry.had_cards:
+                self._pass("Only one total is recorded", entry.row)
+
+    def _wager(self, entry: Entry, row: list[str]) -> Wager | None:
+        named, staked, paid = row[self._at["spot"]], row[self._at["stake"]], row[self._paid]
+        spot, stake, net = self._spot(named), self._amount(staked), self._amount(paid)
+        if net is None and re.fullmatch(r"\W*[-–—]\W*", paid):
+            net = 0  # The accounting format's zero.
+        elif net is None and re.fullmatch(r"(?i)\W*push(ed)?\W*", paid):
+            net = stake if self._at["returned"] >= 0 else 0
+        if not stake and not net and (stake == 0 or self._blank(staked)):
+            return None
+        for text, amount in ((staked, stake), (paid, net)):
+            if amount is None and not self._blank(text):
+                _fault(entry, "wrong_payout", f"{quoted(text)} cannot be read as an amount")
+                return None
+        if stake is None or net is None or self._blank(named):
+            self._pass("Payout not checked, for want of a spot, stake or net", entry.row)
+        elif spot is None:
+            self._pass("Payout not checked: the spot is unknown (see --word)", entry.row)
+        elif stake < 0:
+            _fault(entry, "wrong_payout", f"The stake {quoted(staked)} is negative")
+        else:
+            return Wager(spot, stake, net - stake if self._at["returned"] >= 0 else net)
+        return None
+
+    def _place(self, entry: Entry, row: list[str], last: Entry) -> None:
+        """A table or shoe that is named once holds for the rows below."""
+        at = self._at
+        entry.table = self._table = _label(row[at["table"]]) or self._table
+        entry.shoe = self._shoe = _label(row[at["shoe"]]) or self._shoe
+        entry.coup, entry.time = _label(row[at["coup"]]), _label(row[at["time"]])
+        entry.customer = _label(row[at["customer"]])
+        if entry.continues:
+            entry.continues = entry.coup in ("", last.coup) and (
+                entry.row == last.row or self._winner(row[at["winner"]]) in (None, last.winner)
+            )
+        elif self.layout.has_wagers and entry.player and entry.coup == last.coup:
+            entry.continues = (entry.player, entry.banker) == (last.player, last.banker)
+
+    def _is_marker(self, row: list[str]) -> bool:
+        texts = [text for text in self._hands.texts(row) if not self._blank(text)]
+        cards = [self._hands.cards.read(text) for text in texts]
+        if sum(len(each or ()) for each in cards) >= 4:
+            return False
+        if any(map(words.is_marker, row)) or all(map(meanings, texts)):
+            return True
+        pieces = [piece for text in texts for piece in re.split(r"[\s,;]+", text[:200])]
+        if sum(len(self._hands.cards.read(p) or ()) for p in pieces if len(p) > 1) >= 3:
+            return False
+        if all(re.fullmatch(r"[(\[].*[)\]]", text.strip()) for text in texts) and not any(cards):
+            return True
+        return self._repeats_headers(row) or (
+            not any(cards) and any(_PROSE.search(text[:200]) for text in texts)
+        )
+
+    def _marks_a_shoe(self, row: list[str]) -> bool:
+        return any(map(words.marks_a_shoe, row)) and not self._repeats_headers(row)
+
+    def _pass(self, what: str, number: int) -> None:
+        self._passed.setdefault(what, []).append(number)
+
+
+def rows_note(what: str, rows: Sequence[int]) -> str:
+    more = f" and {len(rows) - 10:,} more" if len(rows) > 10 else ""
+    return f"{what}: row{'s' * (len(rows) > 1)} {', '.join(map(str, rows[:10]))}{more}."
+
+
+def _label(text: str) -> str:
+    return text and text.strip()[:80].removesuffix(".0")
+
+
+def _fault(entry: Entry, rule: str, message: str) -> None:
+    entry.faults += (Finding(entry.row, rule, message),)

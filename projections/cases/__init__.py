@@ -1,0 +1,1 @@
+"""Disputes, corrections and the record of access."""

@@ -1,0 +1,1 @@
+"""The index of coups and their wagers."""

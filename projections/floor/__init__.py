@@ -1,0 +1,1 @@
+"""Changes of rules and staff, voided coups and table counts."""

@@ -1,0 +1,1 @@
+"""Who held the bank and the shoe, and who was offered them."""

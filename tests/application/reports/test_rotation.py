@@ -1,0 +1,374 @@
+"""The history of who held the bank, from one seeded evening at five tables."""
+
+import csv
+import io
+from dataclasses import replace
+from decimal import Decimal
+
+import pytest
+
+from croupier.application import BadInput
+from croupier.application import commands as c
+from croupier.application.reports import rotation
+from croupier.projections.catalogue import Projector
+from croupier.projections.rotation.rows import Rotation
+from support.cli import croupier
+from support.house import House
+
+REPORTS = ("rotation", "offers", "bank-history", "shoe-holders")
+MONEY = ("opening", "added", "won", "lost", "levy", "withdrawn", "closing")
+PLAYER_WINS, BANKER_WINS = "9h 2c Kd 3s", "2h 9c 3d Ks"
+
+
+class At:
+    """One table, played through commands."""
+
+    def __init__(self, house, name, game, preset, **rules):
+        self.house, self.name = house, house.open_table(name, game, preset, **rules)
+
+    def do(self, command, **fields):
+        return self.house.supervisor.do(command(table=self.name, **fields))
+
+    def seat(self, *seats, stack="5000.00"):
+        return [self.house.seat(self.name, stack, seat=seat) for seat in seats]
+
+    def view(self):
+        return self.house.casino.table(self.name)
+
+    def play(self, customer, spot, amount, cover=False):
+        """One coup, with every draw by custom. Returns its record."""
+        house, coup = self.house, self.house.coup(self.name)
+        if amount:
+            house.bet(customer, spot, amount, self.name)
+        house.dealer.do(c.Deal(coup=coup))
+        if cover:
+            banker = self.view()["turn"]["customer"]
+            house.dealer.do(c.Cover(coup=coup, customer=banker, accept=True))
+            house.dealer.do(c.Deal(coup=coup))
+        while (view := self.view())["phase"]:
+            house.dealer.do(c.PlayForAbsent(coup=coup, customer=view["turn"]["customer"]))
+        return house.casino.replay(coup)
+
+    def play_until_offered(self, customer, spot, stake):
+        """``stake`` makes a stake of the bank's size."""
+        tied = False
+        for _ in range(20):
+            riding = tied and self.view()["rules"].get("ties") == "ride"
+            bank = self.house.context.money.plain(self.bank())
+            record = self.play(customer, spot, None if riding else stake(bank))
+            tied = record["results"][spot] == "tie"
+            if self.view()["turn"]["action"] == "take_bank":
+                return
+        pytest.fail("the bank never fell")
+
+    def bank(self):
+        tenure = list(self.house.casino.report("rotation", table=self.name))[-1]
+        return self.house.context.money.parse(tenure["closing"])
+
+
+def la_suite(house, name, preset):
+    """Seat 1 passes, 2 declines, 3 is empty, 4 cannot afford it, and 5 takes it and loses."""
+    at = At(house, name, "chemin_de_fer", preset, seats_by_lot=False, seats=6)
+    first, second, fifth, sixth = at.seat(1, 2, 5, 6)
+    [poor] = at.seat(4, stack="20.00")
+    house.new_shoe(name)
+    at.do(c.OfferBank)
+    at.do(c.TakeBank, customer=first, amount="100.00")
+    at.do(c.PassBank, customer=first)
+    at.do(c.DeclineBank, customer=second)
+    at.do(c.TakeBank, customer=fifth)
+    at.play_until_offered(sixth, "punter", lambda bank: "40.00")
+    at.do(c.TakeBank, customer=at.view()["turn"]["customer"], amount="70.00")
+    return at, {1: first, 2: second, 4: poor, 5: fifth, 6: sixth}
+
+
+def garage_and_raise(house):
+    at = At(house, "G", "chemin_de_fer", "casino", seats_by_lot=False, seats=2, maximum_bank="200")
+    seats = at.seat(1, 2)
+    house.new_shoe("G")
+    at.do(c.OfferBank)
+    for _ in range(20):
+        banker = at.view()["turn"]["customer"]
+        at.do(c.TakeBank, customer=banker, amount="100.00")
+        at.do(c.AddToBank, customer=banker, amount="20.00")
+        punter = seats[banker == seats[0]]
+        result = at.play(punter, "punter", "150.00", cover=True)["results"]["punter"]
+        if result == "lose":
+            return
+        if result == "tie":
+            at.do(c.PassBank, customer=banker)
+            at.do(c.DeclineBank, customer=punter)
+    pytest.fail("the banker never won")
+
+
+def banque(house):
+    at = At(house, "B", "banque", "casino")
+    winner, outbid, short, successor = at.seat(1, 2, 3, 10, stack="9000.00")
+    at.do(c.OfferBank)
+    for customer, amount in ((outbid, "80.00"), (winner, "100.00"), (short, "300.00")):
+        at.do(c.Bid, customer=customer, amount=amount)
+    at.do(c.CashOut, customer=short)
+    at.do(c.CloseAuction)
+    house.new_shoe("B")
+    at.do(c.PassBank, customer=winner)
+    at.do(c.TakeBank, customer=successor)
+    at.play_until_offered(outbid, "right", lambda bank: bank)
+    at.do(c.TakeBank, customer=successor, amount="60.00")
+    at.play(outbid, "right", "90.00", cover=True)
+    return {"winner": winner, "outbid": outbid, "short": short, "successor": successor}
+
+
+def full_size(house):
+    at = At(house, "P", "punto_banco", "full", shoe="physical", burn=False)
+    first, second, third = at.seat(1, 2, 3)
+    house.new_shoe("P")
+    for cards in (BANKER_WINS, PLAYER_WINS, BANKER_WINS):
+        house.bet(first, "banker", "100.00", "P")
+        house.bet(second, "player", "30.00", "P")
+        house.bet(third, "banker", "20.00", "P")
+        house.deal("P", cards)
+    house.bet(third, "banker", "20.00", "P")
+    house.supervisor.do(c.VoidCoup(coup=house.coup("P"), reason="Simulated misdeal"))
+    at.do(c.Fill, amount="500.00", reference=house.slip())
+    at.do(c.Credit, amount="200.00", reference=house.slip())
+    return {1: first, 2: second, 3: third}
+
+
+@pytest.fixture(scope="module")
+def house(new_database, tmp_path_factory):
+    """Table CLUB opens and closes on the 14th. P opens that day too, and the rest on the 16th."""
+    with House(new_database(), tmp_path_factory.mktemp("home")) as house:
+        club, seats = la_suite(house, "CLUB", "club")
+        club.do(c.CloseTable)
+        house.who = {"CLUB": seats, "P": full_size(house)}
+        house.clock.advance(days=2)
+        house.who["CAS"] = la_suite(house, "CAS", "casino")[1]
+        garage_and_raise(house)
+        house.who["B"] = banque(house)
+        yield house
+
+
+def rows(house, name="rotation", **filters):
+    return list(house.casino.report(name, **filters))
+
+
+def cells(found, *names):
+    return [tuple(row[name] for name in names) for row in found]
+
+
+def balances(row):
+    opening, added, won, lost, levy, withdrawn, closing = (Decimal(row[name]) for name in MONEY)
+    return opening + added + won - lost - levy - withdrawn == closing
+
+
+@pytest.mark.parametrize(("table", "next_seat"), [("CLUB", 6), ("CAS", 2)])
+def test_la_suite_shows_who_passed_who_would_not_take_it_and_where_it_resumed(
+    house, table, next_seat
+):
+    who, found = house.who[table], rows(house, table=table)
+    assert cells(found, "tenure", "seat", "banker", "acquired_by", "opening") == [
+        (1, 1, who[1], "rotation", "100.00"),
+        (2, 5, who[5], "suite", "100.00"),
+        (3, next_seat, who[next_seat], "rotation", "70.00"),
+    ]
+    assert cells(found[:2], "ended_by", "passed_over") == [
+        ("passed", None),
+        ("lost", f"{who[2]} declined, {who[4]} cannot_afford"),
+    ]
+    assert cells(found[1]["offers"], "terms", "seat", "outcome", "reason", "amount") == [
+        ("suite", 2, "declined", None, None),
+        ("suite", 3, "skipped", "empty", None),
+        ("suite", 4, "skipped", "cannot_afford", None),
+        ("suite", 5, "accepted", None, "100.00"),
+    ]
+
+
+def test_additions_and_raises_are_added_and_garage_is_withdrawn(house):
+    last = rows(house, table="G")[-1]
+    assert cells([last], *MONEY) == [
+        ("100.00", "50.00", "150.00", "0.00", "7.50", "92.50", "200.00")
+    ]
+    assert cells(last["bank_by_coup"], "bank_before", "bank_after") == [("150.00", "292.50")]
+
+
+def test_a_running_tenure_has_no_end_and_closes_with_what_it_holds_now(house):
+    ended, running = (rows(house, table=table)[-1] for table in ("CLUB", "CAS"))
+    assert cells([running], "ended", "ended_by", "coups", "closing") == [(None, None, 0, "70.00")]
+    assert (ended["ended_by"], ended["closing"]) == ("table_closed", "70.00")
+    assert ended["started"] < ended["ended"]
+
+
+def test_an_auction_shows_what_became_of_every_bid(house):
+    who, first = house.who["B"], rows(house, table="B")[0]
+    assert cells([first], "banker", "seat", "acquired_by", "ended_by", "passed_over") == [
+        (who["winner"], 0, "auction", "retired", f"{who['short']} not_in_stack")
+    ]
+    assert cells(first["offers"], "customer", "amount", "open_bank", "outcome", "reason") == [
+        (who["short"], "300.00", False, "skipped", "not_in_stack"),
+        (who["winner"], "100.00", False, "won", None),
+        (who["outbid"], "80.00", False, "outbid", None),
+    ]
+
+
+def test_a_successors_refill_and_top_up_are_added_to_the_same_tenure(house):
+    _, second = rows(house, table="B")
+    assert cells([second], "banker", "acquired_by", "opening", "added") == [
+        (house.who["B"]["successor"], "succession", "100.00", "90.00")
+    ]
+    accepted = [offer for offer in second["offers"] if offer["outcome"] == "accepted"]
+    assert cells(accepted, "terms", "amount") == [("succession", "100.00"), ("refill", "60.00")]
+
+
+def test_the_houses_tenure_counts_fills_credits_and_commission_but_no_void_coup(house):
+    [row] = rows(house, banker="house")
+    assert cells([row], "banker", "seat", "acquired_by", "coups", "offers") == [
+        ("house", None, "table_opened", 3, [])
+    ]
+    assert cells([row], *MONEY) == [
+        ("100000.00", "500.00", "90.00", "168.00", "12.00", "200.00", "100210.00")
+    ]
+
+
+def test_the_full_size_game_shows_who_held_the_shoe_and_who_was_skipped(house):
+    who, found = house.who["P"], rows(house, "shoe-holders")
+    assert cells(found, "coup", "customer", "outcome", "coups", "reason") == [
+        ("P-1-1", who[1], "held", 2, "player_won"),
+        ("P-1-3", who[2], "skipped", 0, "player_bet"),
+        ("P-1-3", who[3], "held", 1, None),
+    ]
+    assert [row["released"] is None for row in found] == [False, True, True]
+    assert rows(house, "shoe-holders", day="2026-03-16") == found[2:]
+    assert rows(house, "shoe-holders", customer=who[2]) == found[1:2]
+
+
+def test_every_tenure_balances_and_agrees_with_the_coup_records(house):
+    records = {record["coup"]: record for record in house.casino.coups(status="settled")}
+    for row in rows(house):
+        coups = [records.pop(entry["coup"]) for entry in row["bank_by_coup"]]
+        same = ("time", "gaming_day", "bank_before", "levy", "bank_after")
+        assert cells(row["bank_by_coup"], *same) == cells(coups, *same)
+        gains = [-sum(Decimal(wager["net"]) for wager in coup["wagers"]) for coup in coups]
+        assert Decimal(row["won"]) == sum(gain for gain in gains if gain > 0)
+        assert Decimal(row["lost"]) == -sum(gain for gain in gains if gain < 0)
+        assert row["coups"] == len(coups)
+        assert balances(row)
+    assert records == {}
+
+
+@pytest.mark.parametrize(
+    ("name", "detail"),
+    [("offers", "offers"), ("bank-history", "bank_by_coup"), ("shoe-holders", "shoe_holders")],
+)
+def test_a_flat_report_has_the_same_entries_as_the_tenures_lists(house, name, detail):
+    listed = {
+        entry["event"]: entry | {"table": row["table"], "tenure": row["tenure"]}
+        for row in rows(house)
+        for entry in row[detail]
+    }
+    flat = [row for row in rows(house, name) if row["tenure"]]
+    assert [row["event"] for row in flat] == sorted(listed) != []
+    assert all(listed[row["event"]].items() <= row.items() for row in flat)
+
+
+def test_filters_select_by_game_banker_and_customer(house):
+    everything, banker = rows(house), house.who["CAS"][5]
+    assert rows(house, game="banque") == [row for row in everything if row["table"] == "B"]
+    assert cells(rows(house, banker=banker), "table", "tenure") == [("CAS", 2)]
+    assert rows(house, customer=banker) == rows(house, banker=banker)
+    assert [row["seat"] for row in rows(house, "offers", banker=banker)] == [2, 3, 4, 5]
+    assert [row["seat"] for row in rows(house, "offers", customer=banker)] == [5]
+    assert {row["table"] for row in rows(house, "offers", game="banque")} == {"B"}
+    assert {row["table"] for row in rows(house, "bank-history", banker="house")} == {"P"}
+    with pytest.raises(BadInput, match="rotation has no filter coup"):
+        rows(house, coup="P-1-1")
+
+
+def test_a_period_selects_the_tenures_that_overlap_it_with_their_whole_figures(house):
+    assert rows(house, day="2026-03-15") == rows(house, table="P")
+    assert {row["table"] for row in rows(house, until="2026-03-14")} == {"CLUB", "P"}
+    assert rows(house, until="2026-03-13") == []
+    assert {row["table"] for row in rows(house, "offers", day="2026-03-14")} == {"CLUB"}
+    assert {row["table"] for row in rows(house, "bank-history", day="2026-03-14")} == {"CLUB", "P"}
+
+
+def test_a_report_that_stops_at_any_event_shows_nothing_later_and_still_balances(house):
+    stops = house.sql("SELECT event FROM transfers WHERE table_name = 'B' ORDER BY event")
+    for (position,) in stops[4:]:
+        report = house.casino.report("rotation", table="B")
+        report.reach = replace(report.reach, position=position)
+        for row in report:
+            assert balances(row)
+            assert all(entry["event"] <= position for entry in row["offers"] + row["bank_by_coup"])
+    report.reach = replace(report.reach, position=stops[5][0])
+    assert cells(report, "tenure", "ended_by", "closing") == [(1, None, "100.00")]
+
+
+def test_long_lists_keep_their_latest_entries_and_paging_loses_no_tenure(house, monkeypatch):
+    whole = rows(house)
+    for name, value in {"MAX_DETAIL": 2, "MAX_NAMED": 1, "_PAGE": 4}.items():
+        monkeypatch.setattr(rotation, name, value)
+    cut = rows(house)
+    assert cells(cut, "table", *MONEY) == cells(whole, "table", *MONEY)
+    for name in ("offers", "bank_by_coup", "shoe_holders"):
+        assert [row[name] for row in cut] == [row[name][-2:] for row in whole]
+    assert cut[1]["passed_over"] == f"1 earlier, {house.who['CLUB'][4]} cannot_afford"
+
+
+def test_the_tenures_view_has_the_reports_figures(house):
+    found, plain = rows(house), house.context.money.plain
+    viewed = house.sql(
+        f"SELECT banker, coups, {', '.join(MONEY)} FROM tenures ORDER BY first_event"
+    )
+    assert [(*row[:2], *(plain(int(amount)) for amount in row[2:])) for row in viewed] == cells(
+        found, "banker", "coups", *MONEY
+    )
+
+
+def test_a_rebuild_gives_the_same_reports_from_lines_that_copy_writes_back(house):
+    before = [rows(house, name) for name in REPORTS]
+    house.casino.rebuild()
+    assert [rows(house, name) for name in REPORTS] == before
+
+    events = [event for name in (*house.who, "G") for event in house.events(f"table:{name}")]
+    lines = Projector().project(sorted(events, key=lambda event: event.position), {})
+    with house.context.database.get_connection() as connection:
+        for sheet in Rotation.sheets:
+            query = f"COPY (SELECT * FROM {sheet.view} ORDER BY {sheet.order}) TO STDOUT"
+            with connection.cursor().copy(query) as copy:
+                assert [bytes(line).decode() for line in copy] == lines[sheet] != []
+
+
+@pytest.mark.parametrize("name", REPORTS)
+def test_the_command_line_writes_each_report_in_every_format(house, name):
+    def run(form):
+        return croupier(house.environment(), "report", name, "--format", form)
+
+    found = run("jsonl").rows
+    assert found == rows(house, name)
+    flat = [field for field, value in found[0].items() if not isinstance(value, list)]
+    header, *lines = csv.reader(io.StringIO(run("csv").out))
+    assert (header, len(lines)) == (flat, len(found))
+    assert len(run("table").out.splitlines()) >= len(found) + 2
+
+
+def test_offers_that_a_closing_cut_short_belong_to_no_later_tenure(database_url, home):
+    with House(database_url, home) as house:
+        at = At(house, "T1", "chemin_de_fer", "club", seats_by_lot=False)
+        absent, offered = at.seat(1, 2)
+        at.do(c.OfferBank)
+        at.do(c.SkipOffer, customer=absent)
+        assert cells(rows(house, "offers"), "outcome") == [("skipped",), ("pending",)]
+        at.do(c.CloseTable)
+        at = At(house, "T1", "banque", "club")
+        [bidder] = at.seat(1)
+        at.do(c.OfferBank)
+        at.do(c.Bid, customer=bidder, amount="50.00", open_bank=True)
+        at.do(c.CloseTable)
+        house.open_table()
+
+        assert cells(rows(house, "offers"), "game", "tenure", "customer", "outcome", "reason") == [
+            ("chemin_de_fer", None, absent, "skipped", "absent"),
+            ("chemin_de_fer", None, offered, "lapsed", "table_closed"),
+            ("banque", None, bidder, "lapsed", "table_closed"),
+        ]
+        assert cells(rows(house), "tenure", "passed_over", "offers") == [(1, None, [])]
