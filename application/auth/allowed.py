@@ -13,7 +13,7 @@ from .. import commands as c
 from ..commands import Command
 from ..context import Context
 from ..queries.views import View
-from ..writing.unit_of_work import Work
+from ..writing.unit_of_work import UnitOfWork
 from .tokens import CUSTOMER, Actor, Denied
 
 #: A command's class, the choices that tell it from its siblings, and stand-ins for the rest.
@@ -26,7 +26,7 @@ class _Passed(Exception):
     """The command got through its checks."""
 
 
-class _Trial(Work):
+class _Trial(UnitOfWork):
     sees_cards = False
 
     def record(self, aggregate: Aggregate, event: Event) -> None:

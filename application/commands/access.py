@@ -1,7 +1,7 @@
 """Recording access, which goes down the command path like everything else that is written."""
 
 from ...domain.venue.access import Activity
-from ..writing.unit_of_work import Work
+from ..writing.unit_of_work import UnitOfWork
 from .command import Answer, Command
 
 
@@ -16,9 +16,9 @@ class RecordAccess(Command):
     subject: str
     login: str | None = None
 
-    def authorise(self, work: Work) -> None:
+    def authorise(self, work: UnitOfWork) -> None:
         """Everybody's access is recorded, whatever their roles."""
 
-    def decide(self, work: Work) -> Answer:
+    def decide(self, work: UnitOfWork) -> Answer:
         work.note_access(self.activity, self.subject, self.login)
         return {}

@@ -13,15 +13,15 @@ from ...domain.table.state import Table
 from ...domain.venue.venue import EntryAmended, Register
 from ..fields import Amount, CustomerId, Line, Prose, Reference
 from ..queries.views import account_view
-from ..writing.unit_of_work import LiveDesk, Work
+from ..writing.unit_of_work import LiveTableSession, UnitOfWork
 from .command import CASHIER, COMPLIANCE, SUPERVISOR, Answer, Command
 
 
-def standing(work: Work, account: Account) -> Answer:
+def standing(work: UnitOfWork, account: Account) -> Answer:
     return account_view(work.context, account)
 
 
-def post(work: Work, account: Account, event: accounts.AccountPosting) -> Answer:
+def post(work: UnitOfWork, account: Account, event: accounts.AccountPosting) -> Answer:
     work.record(account, event)
     return standing(work, account) | {"transfer": event.transfer}
 
@@ -37,7 +37,7 @@ class _Identity(Command):
     )
     patron_number: Line | None = Field(default=None, description="The casino's own number.")
 
-    def _keep_identity(self, work: Work, customer: str) -> str:
+    def _keep_identity(self, work: UnitOfWork, customer: str) -> str:
         """The caller has written the customers' Register, so no twin can slip in beside this."""
         if self.birth_date and self.birth_date > work.day:
             raise BadInput("bad_request", "birth_date is in the future")
@@ -53,7 +53,7 @@ class OpenAccount(_Identity):
     name = "account.open"
     roles = CASHIER
 
-    def decide(self, work: Work) -> Answer:
+    def decide(self, work: UnitOfWork) -> Answer:
         account = work.load(Account, work.next_id("customer"))
         identity = self._keep_identity(work, account.name)
         work.record(account, accounts.AccountOpened(identity=identity))
@@ -68,7 +68,7 @@ class AmendIdentity(_Identity):
 
     customer: CustomerId
 
-    def decide(self, work: Work) -> Answer:
+    def decide(self, work: UnitOfWork) -> Answer:
         account = work.find(Account, self.customer)
         accounts.require_open(account)
         work.record(work.load(Register, "customer"), EntryAmended(id=self.customer))
@@ -91,7 +91,7 @@ class Deposit(_CageTransfer):
 
     name = "account.deposit"
 
-    def decide(self, work: Work) -> Answer:
+    def decide(self, work: UnitOfWork) -> Answer:
         amount, account = work.money.parse(self.amount), work.find(Account, self.customer)
         return post(work, account, accounts.deposit(account, amount, self.tender, self.reference))
 
@@ -101,7 +101,7 @@ class Withdraw(_CageTransfer):
 
     name = "account.withdraw"
 
-    def decide(self, work: Work) -> Answer:
+    def decide(self, work: UnitOfWork) -> Answer:
         amount, account = work.money.parse(self.amount), work.find(Account, self.customer)
         event = accounts.withdraw(account, amount, self.tender, self.reference, work.money)
         return post(work, account, event)
@@ -117,7 +117,7 @@ class BringForward(Command):
     amount: Amount
     reference: Reference
 
-    def decide(self, work: Work) -> Answer:
+    def decide(self, work: UnitOfWork) -> Answer:
         amount, account = work.money.parse(self.amount), work.find(Account, self.customer)
         return post(work, account, accounts.bring_forward(account, amount, self.reference))
 
@@ -131,14 +131,14 @@ class Exclude(Command):
     customer: CustomerId
     reason: Prose
 
-    def decide(self, work: Work) -> Answer:
+    def decide(self, work: UnitOfWork) -> Answer:
         account = work.find(Account, self.customer)
         reason = work.keep("reason", self.customer, self.reason)
         work.record(account, accounts.exclude(account, reason))
         for name in list(account.tables):
             table = work.find(Table, name)
             if not table.patrons[self.customer].leaving:
-                seating.depart(LiveDesk(work, table), self.customer, "excluded")
+                seating.depart(LiveTableSession(work, table), self.customer, "excluded")
         return standing(work, account)
 
 
@@ -151,7 +151,7 @@ class Reinstate(Command):
     customer: CustomerId
     reason: Prose
 
-    def decide(self, work: Work) -> Answer:
+    def decide(self, work: UnitOfWork) -> Answer:
         account = work.find(Account, self.customer)
         reason = work.keep("reason", self.customer, self.reason)
         work.record(account, accounts.reinstate(account, reason))
@@ -166,7 +166,7 @@ class CloseAccount(Command):
 
     customer: CustomerId
 
-    def decide(self, work: Work) -> Answer:
+    def decide(self, work: UnitOfWork) -> Answer:
         account = work.find(Account, self.customer)
         work.record(account, accounts.close(account, work.day, work.money))
         return standing(work, account)

@@ -5,10 +5,10 @@ from abc import abstractmethod
 from ...domain.events import Posting
 from ...domain.table import coups
 from ...domain.table.coup_events import CoupEnded
-from ...domain.table.session import Desk
+from ...domain.table.session import TableSession
 from ..fields import CoupId, TableName
 from ..queries.views import ending_view, turn_view
-from ..writing.unit_of_work import Work
+from ..writing.unit_of_work import UnitOfWork
 from .command import Answer, Command
 
 
@@ -18,15 +18,15 @@ class AtTable(Command):
     def table_name(self) -> str: ...
 
     @abstractmethod
-    def act(self, work: Work, desk: Desk) -> Answer | None:
+    def act(self, work: UnitOfWork, session: TableSession) -> Answer | None:
         """Do the act, and return anything that the usual answer does not say."""
 
-    def decide(self, work: Work) -> Answer:
-        desk = work.desk(self.table_name)
-        return self.answer(work, desk, self.act(work, desk))
+    def decide(self, work: UnitOfWork) -> Answer:
+        session = work.table_session(self.table_name)
+        return self.answer(work, session, self.act(work, session))
 
-    def answer(self, work: Work, desk: Desk, own: Answer | None = None) -> Answer:
-        table = desk.table
+    def answer(self, work: UnitOfWork, session: TableSession, own: Answer | None = None) -> Answer:
+        table = session.table
         answer: Answer = {
             "table": table.name,
             "version": table.version,
@@ -65,6 +65,6 @@ class OnCoup(AtTable):
     def table_name(self) -> str:
         return self.coup.partition("-")[0]
 
-    def settle_if_complete(self, desk: Desk) -> None:
-        if coups.is_complete(desk.table):
-            coups.settle(desk, self.coup)
+    def settle_if_complete(self, session: TableSession) -> None:
+        if coups.is_complete(session.table):
+            coups.settle(session, self.coup)

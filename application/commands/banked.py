@@ -7,10 +7,10 @@ from pydantic import Field
 from ...domain.games.banked import actions as banked
 from ...domain.games.banked.coup_events import CallRefused
 from ...domain.games.banque import actions as banque
-from ...domain.table.session import Desk
+from ...domain.table.session import TableSession
 from ...domain.table.state import CallKind
 from ..fields import Amount, CustomerId
-from ..writing.unit_of_work import Work
+from ..writing.unit_of_work import UnitOfWork
 from .at_table import OnCoup, OnTable
 from .command import FLOOR
 from .play import ByPunter, Staking
@@ -23,8 +23,8 @@ class OfferBank(OnTable):
     name = "bank.offer"
     roles = FLOOR
 
-    def act(self, work: Work, desk: Desk) -> None:
-        banked.offer_bank(desk)
+    def act(self, work: UnitOfWork, session: TableSession) -> None:
+        banked.offer_bank(session)
 
 
 class TakeBank(ByCustomer):
@@ -34,9 +34,9 @@ class TakeBank(ByCustomer):
 
     amount: Amount | None = Field(default=None, description="Not needed where the terms fix it.")
 
-    def act(self, work: Work, desk: Desk) -> None:
+    def act(self, work: UnitOfWork, session: TableSession) -> None:
         amount = None if self.amount is None else work.money.parse(self.amount)
-        banked.take_bank(desk, self.customer, amount)
+        banked.take_bank(session, self.customer, amount)
 
 
 class DeclineBank(ByCustomer):
@@ -44,8 +44,8 @@ class DeclineBank(ByCustomer):
 
     name = "bank.decline"
 
-    def act(self, work: Work, desk: Desk) -> None:
-        banked.decline_bank(desk, self.customer, by_dealer=False)
+    def act(self, work: UnitOfWork, session: TableSession) -> None:
+        banked.decline_bank(session, self.customer, by_dealer=False)
 
 
 class SkipOffer(ByCustomer):
@@ -54,8 +54,8 @@ class SkipOffer(ByCustomer):
     name = "bank.skip"
     roles = FLOOR
 
-    def act(self, work: Work, desk: Desk) -> None:
-        banked.decline_bank(desk, self.customer, by_dealer=True)
+    def act(self, work: UnitOfWork, session: TableSession) -> None:
+        banked.decline_bank(session, self.customer, by_dealer=True)
 
 
 class PassBank(ByCustomer):
@@ -63,8 +63,8 @@ class PassBank(ByCustomer):
 
     name = "bank.pass"
 
-    def act(self, work: Work, desk: Desk) -> None:
-        banked.pass_bank(desk, self.customer)
+    def act(self, work: UnitOfWork, session: TableSession) -> None:
+        banked.pass_bank(session, self.customer)
 
 
 class AddToBank(ByCustomer):
@@ -74,8 +74,8 @@ class AddToBank(ByCustomer):
 
     amount: Amount
 
-    def act(self, work: Work, desk: Desk) -> None:
-        banked.add_to_bank(desk, self.customer, work.money.parse(self.amount))
+    def act(self, work: UnitOfWork, session: TableSession) -> None:
+        banked.add_to_bank(session, self.customer, work.money.parse(self.amount))
 
 
 class Bid(ByCustomer):
@@ -86,8 +86,8 @@ class Bid(ByCustomer):
     amount: Amount
     open_bank: bool = Field(default=False, description="Bid an open bank, starting at this sum.")
 
-    def act(self, work: Work, desk: Desk) -> None:
-        banque.bid(desk, self.customer, work.money.parse(self.amount), open_bank=self.open_bank)
+    def act(self, work: UnitOfWork, session: TableSession) -> None:
+        banque.bid(session, self.customer, work.money.parse(self.amount), open_bank=self.open_bank)
 
 
 class CloseAuction(OnTable):
@@ -96,8 +96,8 @@ class CloseAuction(OnTable):
     name = "bank.close-auction"
     roles = FLOOR
 
-    def act(self, work: Work, desk: Desk) -> None:
-        banque.close_auction(desk)
+    def act(self, work: UnitOfWork, session: TableSession) -> None:
+        banque.close_auction(session)
 
 
 class CallBanco(Staking):
@@ -109,10 +109,10 @@ class CallBanco(Staking):
         default="banco", description="avec_la_table is for chemin de fer, and cheval for banque."
     )
 
-    def act(self, work: Work, desk: Desk) -> None:
-        banked.call_banco(desk, self.coup, self.customer, self.call, work.received)
+    def act(self, work: UnitOfWork, session: TableSession) -> None:
+        banked.call_banco(session, self.coup, self.customer, self.call, work.received)
 
-    def refused(self, work: Work, **circumstances: Any) -> CallRefused:
+    def refused(self, work: UnitOfWork, **circumstances: Any) -> CallRefused:
         return CallRefused(call=self.call, **circumstances)
 
 
@@ -121,8 +121,8 @@ class WithdrawCall(ByPunter):
 
     name = "coup.withdraw-call"
 
-    def act(self, work: Work, desk: Desk) -> None:
-        banked.withdraw_call(desk, self.coup, self.customer)
+    def act(self, work: UnitOfWork, session: TableSession) -> None:
+        banked.withdraw_call(session, self.coup, self.customer)
 
 
 class Cover(ByPunter):
@@ -132,8 +132,8 @@ class Cover(ByPunter):
 
     accept: bool
 
-    def act(self, work: Work, desk: Desk) -> None:
-        banked.decide_cover(desk, self.coup, self.customer, accept=self.accept)
+    def act(self, work: UnitOfWork, session: TableSession) -> None:
+        banked.decide_cover(session, self.coup, self.customer, accept=self.accept)
 
 
 class Decide(ByPunter):
@@ -143,9 +143,9 @@ class Decide(ByPunter):
 
     draw: bool
 
-    def act(self, work: Work, desk: Desk) -> None:
-        banked.decide_draw(desk, self.coup, self.customer, draw=self.draw)
-        self.settle_if_complete(desk)
+    def act(self, work: UnitOfWork, session: TableSession) -> None:
+        banked.decide_draw(session, self.coup, self.customer, draw=self.draw)
+        self.settle_if_complete(session)
 
 
 class PlayForAbsent(OnCoup):
@@ -156,6 +156,6 @@ class PlayForAbsent(OnCoup):
 
     customer: CustomerId
 
-    def act(self, work: Work, desk: Desk) -> None:
-        banked.play_for(desk, self.coup, self.customer)
-        self.settle_if_complete(desk)
+    def act(self, work: UnitOfWork, session: TableSession) -> None:
+        banked.play_for(session, self.coup, self.customer)
+        self.settle_if_complete(session)

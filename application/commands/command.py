@@ -7,7 +7,7 @@ from typing import Any, ClassVar
 from ...domain.refusal import Refusal
 from ..auth.tokens import CUSTOMER, SYSTEM, Denied
 from ..request import Request
-from ..writing.unit_of_work import Work
+from ..writing.unit_of_work import UnitOfWork
 
 #: A command's reply, as JSON would hold it.
 Answer = dict[str, Any]
@@ -44,7 +44,7 @@ class Command(Request):
         """The ids that it names."""
         return [named for field in SUBJECTS if (named := getattr(self, field, None))]
 
-    def authorise(self, work: Work) -> None:
+    def authorise(self, work: UnitOfWork) -> None:
         actor = work.actor
         if SYSTEM in actor.roles:
             return
@@ -55,10 +55,10 @@ class Command(Request):
             raise Denied("forbidden", "a customer's token acts only for that customer")
 
     @abstractmethod
-    def decide(self, work: Work) -> Answer:
+    def decide(self, work: UnitOfWork) -> Answer:
         """Record the command's events. The answer is stored, so it holds no name or secret."""
 
-    def note_refusal(self, work: Work, refusal: Refusal) -> None:
+    def note_refusal(self, work: UnitOfWork, refusal: Refusal) -> None:
         """Record anything that a refusal should leave in the log besides its receipt."""
 
     def reveal(self, answer: Answer, key: bytes, idempotency_key: str) -> Answer:

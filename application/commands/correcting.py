@@ -19,9 +19,9 @@ from ...domain.corrections.events import (
     Settlement,
 )
 from ...domain.refusal import Refusal
-from ...projections.coups import queries as coup_search
+from ...projections.coups import queries as coup_queries
 from ..replay.dossier import gather
-from ..writing.unit_of_work import Work
+from ..writing.unit_of_work import UnitOfWork
 
 
 @dataclass(frozen=True)
@@ -33,7 +33,7 @@ class Remedy:
     changes: tuple[Change, ...]
 
 
-def standing_of(work: Work, coup: str) -> tuple[Played, Corrections, Settlement]:
+def standing_of(work: UnitOfWork, coup: str) -> tuple[Played, Corrections, Settlement]:
     """A coup that can be corrected: as played, its corrections, and as it stands now."""
     played, file = gather(work.context, coup).played(), work.load(Corrections, coup)
     if played is None:
@@ -43,12 +43,12 @@ def standing_of(work: Work, coup: str) -> tuple[Played, Corrections, Settlement]
     return played, file, file.standing or played.settlement
 
 
-def void(work: Work, coup: str) -> Remedy:
+def void(work: UnitOfWork, coup: str) -> Remedy:
     played, file, now = standing_of(work, coup)
     return Remedy(file, coups.voided(now), coups.changes(played, now, coups.voided(now)))
 
 
-def resettle(work: Work, coup: str, faces: Sequence[Card]) -> Remedy:
+def resettle(work: UnitOfWork, coup: str, faces: Sequence[Card]) -> Remedy:
     played, file, now = standing_of(work, coup)
     new = coups.resettled(played, now, faces)
     if new == now:
@@ -56,10 +56,10 @@ def resettle(work: Work, coup: str, faces: Sequence[Card]) -> Remedy:
     return Remedy(file, new, coups.changes(played, now, new))
 
 
-def unwind(work: Work, shoe: str) -> list[Remedy]:
+def unwind(work: UnitOfWork, shoe: str) -> list[Remedy]:
     """Void every coup of a retired shoe that still stands."""
     work.context.follower.catch_up()
-    count = coup_search.coups_in_retired_shoe(work.context.database, shoe)
+    count = coup_queries.coups_in_retired_shoe(work.context.database, shoe)
     if count is None:
         raise Refusal("shoe_not_retired", f"{shoe} is not a retired shoe; retire it first")
     remedies = list(_void_each(work, shoe, count))
@@ -68,7 +68,7 @@ def unwind(work: Work, shoe: str) -> list[Remedy]:
     return remedies
 
 
-def _void_each(work: Work, shoe: str, count: int) -> Iterator[Remedy]:
+def _void_each(work: UnitOfWork, shoe: str, count: int) -> Iterator[Remedy]:
     for number in range(1, count + 1):
         try:
             yield void(work, f"{shoe}-{number}")
@@ -83,7 +83,7 @@ def net_changes(remedies: Sequence[Remedy]) -> tuple[Change, ...]:
     return coups.as_changes(gains)
 
 
-def carry_out(work: Work, correction: str, remedies: Sequence[Remedy]) -> None:
+def carry_out(work: UnitOfWork, correction: str, remedies: Sequence[Remedy]) -> None:
     """All that is given comes before all that is taken, so only a net shortfall becomes a debt."""
     for remedy in remedies:
         corrected = CoupCorrected(
@@ -101,7 +101,7 @@ def carry_out(work: Work, correction: str, remedies: Sequence[Remedy]) -> None:
 
 
 def post(
-    work: Work,
+    work: UnitOfWork,
     file: Corrections,
     event: type[CorrectingPosting],
     correction: str,
@@ -123,7 +123,7 @@ def post(
         work.record(file, event(**movement, amount=abs(amount), **fields | details))
 
 
-def _sides(work: Work, change: Change) -> list[tuple[str, int]]:
+def _sides(work: UnitOfWork, change: Change) -> list[tuple[str, int]]:
     """What an account cannot give back becomes a debt."""
     if not is_customer(change.party):
         return [(change.party, change.amount)]

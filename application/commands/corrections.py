@@ -25,7 +25,7 @@ from ..fields import (
     ShoeId,
 )
 from ..queries.cases import changes_view
-from ..writing.unit_of_work import Work
+from ..writing.unit_of_work import UnitOfWork
 from . import correcting
 from .command import CASHIER, COMPLIANCE, SUPERVISOR, Answer, Command
 
@@ -47,10 +47,10 @@ class _Request(Command):
     def subject(self) -> str: ...
 
     @abstractmethod
-    def work_out(self, work: Work) -> dict[str, Any]:
+    def work_out(self, work: UnitOfWork) -> dict[str, Any]:
         """The request's ``changes``, and whatever else its approval will need."""
 
-    def decide(self, work: Work) -> Answer:
+    def decide(self, work: UnitOfWork) -> Answer:
         file = work.load(Corrections, self.subject)
         if file.pending:
             raise Refusal(
@@ -69,7 +69,7 @@ class _Request(Command):
         work.record(file, request)
         return _answer(work, request, "pending")
 
-    def _complainant(self, work: Work, name: str) -> str | None:
+    def _complainant(self, work: UnitOfWork, name: str) -> str | None:
         dispute = work.find(Dispute, name)
         require_undecided(dispute)
         shoe, parties = dispute.coup.rpartition("-")[0], work.load(Docket, THE_DOCKET).open[name]
@@ -78,7 +78,7 @@ class _Request(Command):
         return dispute.customer
 
 
-def _answer(work: Work, request: CorrectionRequested, status: str) -> Answer:
+def _answer(work: UnitOfWork, request: CorrectionRequested, status: str) -> Answer:
     preview = changes_view(work.money, request.changes, lambda name: work.load(Account, name))
     about = {"correction": request.correction, "action": request.action, "status": status}
     return about | {"changes": preview}
@@ -98,7 +98,7 @@ class RequestVoid(_AboutCoup):
     name = "correction.void"
     action = "void"
 
-    def work_out(self, work: Work) -> dict[str, Any]:
+    def work_out(self, work: UnitOfWork) -> dict[str, Any]:
         return {"changes": correcting.void(work, self.coup).changes}
 
 
@@ -114,7 +114,7 @@ class RequestResettlement(_AboutCoup):
         default=(), max_length=2, description="Cards from the shoe, if a hand must now draw."
     )
 
-    def work_out(self, work: Work) -> dict[str, Any]:
+    def work_out(self, work: UnitOfWork) -> dict[str, Any]:
         if (self.position is None) != (self.card is None):
             raise BadInput("bad_request", "give both the card and its position, or neither")
         played, _, now = correcting.standing_of(work, self.coup)
@@ -140,7 +140,7 @@ class RequestUnwinding(_Request):
     def subject(self) -> str:
         return self.shoe
 
-    def work_out(self, work: Work) -> dict[str, Any]:
+    def work_out(self, work: UnitOfWork) -> dict[str, Any]:
         return {"changes": correcting.net_changes(correcting.unwind(work, self.shoe))}
 
 
@@ -157,7 +157,7 @@ class RequestReversal(_Request):
     def subject(self) -> str:
         return self.transfer.split(".")[1]
 
-    def work_out(self, work: Work) -> dict[str, Any]:
+    def work_out(self, work: UnitOfWork) -> dict[str, Any]:
         account, version = work.find(Account, self.subject), int(self.transfer.split(".")[2])
         found = work.context.aggregates.history(account.stream, version - 1, version)
         posting = next((recorded.event for recorded in found), None)
@@ -192,7 +192,7 @@ class RequestAdjustment(_AboutAccount):
 
     amount: Amount
 
-    def work_out(self, work: Work) -> dict[str, Any]:
+    def work_out(self, work: UnitOfWork) -> dict[str, Any]:
         amount = work.money.parse(self.amount, least=-MAX_AMOUNT)
         if not amount:
             raise BadInput("bad_amount", "an adjustment of nothing changes nothing")
@@ -208,7 +208,7 @@ class RequestWriteOff(_AboutAccount):
 
     amount: Amount | None = Field(default=None, description="Without it, the whole debt.")
 
-    def work_out(self, work: Work) -> dict[str, Any]:
+    def work_out(self, work: UnitOfWork) -> dict[str, Any]:
         account = work.find(Account, self.customer)
         amount = account.debt if self.amount is None else work.money.parse(self.amount)
         accounts.require_debt(account, amount, work.money)
@@ -221,7 +221,7 @@ class _Verdict(Command):
 
     correction: CorrectionId
 
-    def pending(self, work: Work) -> tuple[Corrections, CorrectionRequested]:
+    def pending(self, work: UnitOfWork) -> tuple[Corrections, CorrectionRequested]:
         file = work.load(Corrections, self.correction.partition(".")[0])
         if file.pending is None or file.pending.correction != self.correction:
             raise Refusal("not_pending", f"no correction {self.correction} is waiting for approval")
@@ -233,7 +233,7 @@ class Approve(_Verdict):
 
     name = "correction.approve"
 
-    def decide(self, work: Work) -> Answer:
+    def decide(self, work: UnitOfWork) -> Answer:
         file, request = self.pending(work)
         if request.requested_by == work.actor.name:
             raise Refusal("own_request", "somebody other than the person who asked must approve")
@@ -249,7 +249,7 @@ class Approve(_Verdict):
         return answer
 
     def _remedies(
-        self, work: Work, file: Corrections, request: CorrectionRequested
+        self, work: UnitOfWork, file: Corrections, request: CorrectionRequested
     ) -> list[correcting.Remedy]:
         if request.action == "void":
             return [correcting.void(work, file.name)]
@@ -257,7 +257,7 @@ class Approve(_Verdict):
             return [correcting.resettle(work, file.name, request.cards)]
         return correcting.unwind(work, file.name) if request.action == "unwind" else []
 
-    def _post(self, work: Work, file: Corrections, request: CorrectionRequested) -> None:
+    def _post(self, work: UnitOfWork, file: Corrections, request: CorrectionRequested) -> None:
         change, other = request.changes
         event: type[events.CorrectingPosting] = events.AdjustmentPosted
         details: dict[str, str | None] = {"customer": file.name}
@@ -277,7 +277,7 @@ class Reject(_Verdict):
 
     reason: Prose
 
-    def decide(self, work: Work) -> Answer:
+    def decide(self, work: UnitOfWork) -> Answer:
         file, request = self.pending(work)
         if not work.actor.roles & _OVERSEERS and request.requested_by != work.actor.name:
             raise Refusal("not_your_request", "a cashier may withdraw only their own request")

@@ -8,7 +8,7 @@ from ...domain.table.count import Count
 from ...domain.table.state import Table
 from ..fields import Amount, TableName
 from ..queries.filters import Day
-from ..writing.unit_of_work import Work
+from ..writing.unit_of_work import UnitOfWork
 from .command import CASHIER, FLOOR, Answer, Command
 
 
@@ -23,7 +23,7 @@ class CountTable(Command):
     closer: Amount = Field(description="The chips in the table's tray at the end of that day.")
     drop: Amount = Field(description="The buy-ins in its drop box.")
 
-    def decide(self, work: Work) -> Answer:
+    def decide(self, work: UnitOfWork) -> Answer:
         closer, drop = (work.money.parse(amount, least=0) for amount in (self.closer, self.drop))
         work.find(Table, self.table)
         if self.day > work.day:

@@ -7,7 +7,7 @@ from ...domain.corrections import dispute as disputes
 from ...domain.corrections.dispute import THE_DOCKET, Dispute, Docket, Outcome
 from ..fields import CoupId, CustomerId, DisputeId, Prose
 from ..replay.dossier import gather
-from ..writing.unit_of_work import Work
+from ..writing.unit_of_work import UnitOfWork
 from .command import COMPLIANCE, SUPERVISOR, Answer, Command
 
 
@@ -22,7 +22,7 @@ class OpenDispute(Command):
     note: Prose
     customer: CustomerId | None = None
 
-    def decide(self, work: Work) -> Answer:
+    def decide(self, work: UnitOfWork) -> Answer:
         parties = gather(work.context, self.coup).parties()
         if self.customer:
             parties = sorted({*parties, work.find(Account, self.customer).name})
@@ -42,7 +42,7 @@ class _OnDispute(Command):
     dispute: DisputeId
     note: Prose
 
-    def noted(self, work: Work) -> tuple[Dispute, str]:
+    def noted(self, work: UnitOfWork) -> tuple[Dispute, str]:
         dispute = work.find(Dispute, self.dispute)
         disputes.require_undecided(dispute)
         return dispute, work.keep("note", dispute.subject, self.note)
@@ -54,7 +54,7 @@ class AddNote(_OnDispute):
     name = "dispute.note"
     event: ClassVar[type[disputes.NoteAdded]] = disputes.NoteAdded
 
-    def decide(self, work: Work) -> Answer:
+    def decide(self, work: UnitOfWork) -> Answer:
         dispute, note = self.noted(work)
         work.record(dispute, self.event(note=note))
         return {"dispute": self.dispute, "status": "open"}
@@ -74,7 +74,7 @@ class DecideDispute(_OnDispute):
 
     outcome: Outcome
 
-    def decide(self, work: Work) -> Answer:
+    def decide(self, work: UnitOfWork) -> Answer:
         dispute, note = self.noted(work)
         work.record(dispute, disputes.DisputeDecided(outcome=self.outcome, note=note))
         work.record(work.load(Docket, THE_DOCKET), disputes.DisputeStruck(dispute=self.dispute))

@@ -12,11 +12,11 @@ from ...domain.refusal import Refusal
 from ...domain.table import coups
 from ...domain.table.coup_events import BetRefused, StakeRefused
 from ...domain.table.rules import Spot
-from ...domain.table.session import Desk
+from ...domain.table.session import TableSession
 from ...domain.table.shoe_events import CardDealt, CardTaken, Entry
 from ...domain.table.state import Table
 from ..fields import Amount, CardFace, CustomerId, Prose
-from ..writing.unit_of_work import Work
+from ..writing.unit_of_work import UnitOfWork
 from .at_table import OnCoup
 from .command import FLOOR, FLOOR_OR_SELF, SUPERVISOR, Answer
 
@@ -31,9 +31,9 @@ class Staking(ByPunter):
     """Its refusal is an event at the table, since "I was in time" is a common dispute."""
 
     @abstractmethod
-    def refused(self, work: Work, **circumstances: Any) -> StakeRefused: ...
+    def refused(self, work: UnitOfWork, **circumstances: Any) -> StakeRefused: ...
 
-    def note_refusal(self, work: Work, refusal: Refusal) -> None:
+    def note_refusal(self, work: UnitOfWork, refusal: Refusal) -> None:
         table = work.load(Table, self.table_name)
         # By their own token, somebody who is not there could write themselves into any coup.
         is_there = self.customer in table.patrons or work.actor.name != self.customer
@@ -50,16 +50,16 @@ class PlaceBet(Staking):
     spot: Spot
     amount: Amount
 
-    def decide(self, work: Work) -> Answer:
+    def decide(self, work: UnitOfWork) -> Answer:
         work.money.parse(self.amount)  # A malformed bet is not a refused one.
         return super().decide(work)
 
-    def act(self, work: Work, desk: Desk) -> None:
+    def act(self, work: UnitOfWork, session: TableSession) -> None:
         accounts.require_active(work.find(Account, self.customer))
         amount = work.money.parse(self.amount)
-        coups.place_bet(desk, self.coup, self.customer, self.spot, amount, work.received)
+        coups.place_bet(session, self.coup, self.customer, self.spot, amount, work.received)
 
-    def refused(self, work: Work, **circumstances: Any) -> StakeRefused:
+    def refused(self, work: UnitOfWork, **circumstances: Any) -> StakeRefused:
         return BetRefused(spot=self.spot, amount=work.money.parse(self.amount), **circumstances)
 
 
@@ -70,8 +70,8 @@ class TakeBack(ByPunter):
 
     spot: Spot
 
-    def act(self, work: Work, desk: Desk) -> None:
-        coups.take_back(desk, self.coup, self.customer, self.spot)
+    def act(self, work: UnitOfWork, session: TableSession) -> None:
+        coups.take_back(session, self.coup, self.customer, self.spot)
 
 
 class PassShoe(ByPunter):
@@ -79,8 +79,8 @@ class PassShoe(ByPunter):
 
     name = "coup.pass-shoe"
 
-    def act(self, work: Work, desk: Desk) -> None:
-        punto.pass_shoe(desk, self.coup, self.customer)
+    def act(self, work: UnitOfWork, session: TableSession) -> None:
+        punto.pass_shoe(session, self.coup, self.customer)
 
 
 class CloseBets(OnCoup):
@@ -89,8 +89,8 @@ class CloseBets(OnCoup):
     name = "coup.close-bets"
     roles = FLOOR
 
-    def act(self, work: Work, desk: Desk) -> None:
-        coups.close_bets(desk, self.coup)
+    def act(self, work: UnitOfWork, session: TableSession) -> None:
+        coups.close_bets(session, self.coup)
 
 
 class Deal(OnCoup):
@@ -101,15 +101,15 @@ class Deal(OnCoup):
 
     settle: bool = Field(default=True, description="Settle at once if the cards are complete.")
 
-    def act(self, work: Work, desk: Desk) -> None:
-        coups.require_committed_shoe(desk.table)
-        if not desk.table.bets_closed:
-            coups.close_bets(desk, self.coup)
-            if desk.table.live_coup.phase == "cover":
+    def act(self, work: UnitOfWork, session: TableSession) -> None:
+        coups.require_committed_shoe(session.table)
+        if not session.table.bets_closed:
+            coups.close_bets(session, self.coup)
+            if session.table.live_coup.phase == "cover":
                 return
-        coups.deal(desk, self.coup)
+        coups.deal(session, self.coup)
         if self.settle:
-            self.settle_if_complete(desk)
+            self.settle_if_complete(session)
 
 
 class ShowCards(OnCoup):
@@ -118,9 +118,9 @@ class ShowCards(OnCoup):
     name = "coup.show"
     roles = FLOOR
 
-    def act(self, work: Work, desk: Desk) -> None:
-        punto.show_cards(desk, self.coup)
-        self.settle_if_complete(desk)
+    def act(self, work: UnitOfWork, session: TableSession) -> None:
+        punto.show_cards(session, self.coup)
+        self.settle_if_complete(session)
 
 
 class SubmitCard(OnCoup):
@@ -132,8 +132,8 @@ class SubmitCard(OnCoup):
     card: CardFace
     entry: Entry = "keyed"
 
-    def act(self, work: Work, desk: Desk) -> Answer:
-        punto.submit_card(desk, self.coup, self.card, self.entry)
+    def act(self, work: UnitOfWork, session: TableSession) -> Answer:
+        punto.submit_card(session, self.coup, self.card, self.entry)
         taken = next(event for _, _, event in work.events if isinstance(event, CardTaken))
         hand = taken.hand if isinstance(taken, CardDealt) else "burn"
         return {"hand": hand, "position": taken.position, "impossible": taken.impossible}
@@ -145,8 +145,8 @@ class Settle(OnCoup):
     name = "coup.settle"
     roles = FLOOR
 
-    def act(self, work: Work, desk: Desk) -> None:
-        coups.settle(desk, self.coup)
+    def act(self, work: UnitOfWork, session: TableSession) -> None:
+        coups.settle(session, self.coup)
 
 
 class VoidCoup(OnCoup):
@@ -157,5 +157,5 @@ class VoidCoup(OnCoup):
 
     reason: Prose
 
-    def act(self, work: Work, desk: Desk) -> None:
-        coups.void(desk, self.coup, work.keep("reason", self.table_name, self.reason))
+    def act(self, work: UnitOfWork, session: TableSession) -> None:
+        coups.void(session, self.coup, work.keep("reason", self.table_name, self.reason))

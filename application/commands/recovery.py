@@ -5,7 +5,7 @@ from ...domain.venue.credentials import Credentials
 from ...domain.venue.staff import Staff
 from ...domain.venue.venue import Register
 from ..context import wall_clock
-from ..writing.unit_of_work import Work
+from ..writing.unit_of_work import UnitOfWork
 from .command import Answer
 from .staff import AddStaff
 
@@ -16,7 +16,7 @@ class RecoverVenue(AddStaff):
     name = "venue.recover"
     roles = frozenset()
 
-    def decide(self, work: Work) -> Answer:
+    def decide(self, work: UnitOfWork) -> Answer:
         for number in range(1, work.load(Register, "staff").issued + 1):
             person = work.load(Staff, f"S{number}")
             tokens = work.load(Credentials, person.name).tokens.values()

@@ -10,7 +10,7 @@ from ...domain.corrections.events import Corrections
 from ...domain.ledger import Tender
 from ...domain.refusal import Refusal
 from ..fields import Amount, CustomerId, Prose, Reference
-from ..writing.unit_of_work import Work
+from ..writing.unit_of_work import UnitOfWork
 from .accounts import post, standing
 from .command import CASHIER, COMPLIANCE, SUPERVISOR, Answer, Command
 
@@ -24,7 +24,7 @@ class PlaceHold(Command):
     customer: CustomerId
     reason: Prose
 
-    def decide(self, work: Work) -> Answer:
+    def decide(self, work: UnitOfWork) -> Answer:
         account = work.find(Account, self.customer)
         reason = work.keep("reason", self.customer, self.reason)
         work.record(account, safeguards.hold(account, reason))
@@ -40,7 +40,7 @@ class ReleaseHold(Command):
     customer: CustomerId
     reason: Prose
 
-    def decide(self, work: Work) -> Answer:
+    def decide(self, work: UnitOfWork) -> Answer:
         account = work.find(Account, self.customer)
         reason = work.keep("reason", self.customer, self.reason)
         work.record(account, safeguards.release(account, reason))
@@ -58,7 +58,7 @@ class RepayDebt(Command):
     reference: Reference
     tender: Tender | None = Field(default=None, description="Without it, from the account.")
 
-    def decide(self, work: Work) -> Answer:
+    def decide(self, work: UnitOfWork) -> Answer:
         amount, account = work.money.parse(self.amount), work.find(Account, self.customer)
         repaid = accounts.repay(account, amount, self.tender, self.reference, work.money)
         return post(work, account, repaid)
@@ -73,7 +73,7 @@ class Erase(Command):
 
     customer: CustomerId
 
-    def decide(self, work: Work) -> Answer:
+    def decide(self, work: UnitOfWork) -> Answer:
         account = work.find(Account, self.customer)
         if dispute := work.load(Docket, THE_DOCKET).concerning(self.customer):
             raise Refusal("dispute_open", f"dispute {dispute} concerns {self.customer}")

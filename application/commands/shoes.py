@@ -7,11 +7,11 @@ from ...domain.games import game_of
 from ...domain.games.punto_banco import actions as punto
 from ...domain.refusal import Refusal
 from ...domain.table import shoes
-from ...domain.table.session import Desk
+from ...domain.table.session import TableSession
 from ...domain.table.shoe_events import Entry, ShuffledBy
 from ...domain.table.state import Table
 from ..fields import CardFace, CustomerId, Prose, Reference, ShoeId
-from ..writing.unit_of_work import Work
+from ..writing.unit_of_work import UnitOfWork
 from .at_table import OnTable
 from .command import FLOOR, FLOOR_OR_SELF, SUPERVISOR
 
@@ -22,14 +22,14 @@ class Shuffle(OnTable):
     name = "shoe.shuffle"
     roles = FLOOR
 
-    def act(self, work: Work, desk: Desk) -> None:
-        context, table = work.context, desk.table
+    def act(self, work: UnitOfWork, session: TableSession) -> None:
+        context, table = work.context, session.table
         shoes.require_room_for_shoe(table, physical=False)
         shoe, seed = table.shoes + 1, context.chance.randbytes(shuffle.SEED_BYTES)
         commitment = shuffle.commitment(
             context.charter.venue_id, table.name, shoe, game_of(table).decks(table), seed
         )
-        shoes.shuffle(desk, commitment, context.seeds.seal(table.name, shoe, seed))
+        shoes.shuffle(session, commitment, context.seeds.seal(table.name, shoe, seed))
 
 
 class Cut(OnTable):
@@ -41,8 +41,8 @@ class Cut(OnTable):
     cards: int = Field(ge=1, le=1000, description="How many cards go from front to back.")
     customer: CustomerId | None = Field(default=None, description="Without one, the dealer cuts.")
 
-    def act(self, work: Work, desk: Desk) -> None:
-        shoes.cut(desk, self.cards, self.customer)
+    def act(self, work: UnitOfWork, session: TableSession) -> None:
+        shoes.cut(session, self.cards, self.customer)
 
 
 class LoadShoe(OnTable):
@@ -55,13 +55,13 @@ class LoadShoe(OnTable):
     shuffled_by: ShuffledBy
     reuses: ShoeId | None = Field(default=None, description="An earlier shoe of the same cards.")
 
-    def act(self, work: Work, desk: Desk) -> None:
+    def act(self, work: UnitOfWork, session: TableSession) -> None:
         if self.reuses:
             name, _, number = self.reuses.partition("-")
             earlier = work.load(Table, name)
             if int(number) > earlier.shoes - (earlier.shoe is not None):
                 raise Refusal("unknown_shoe", f"{self.reuses} is not a retired shoe")
-        punto.load_shoe(desk, self.serial, self.shuffled_by, self.reuses)
+        punto.load_shoe(session, self.serial, self.shuffled_by, self.reuses)
 
 
 class BurnCard(OnTable):
@@ -74,8 +74,10 @@ class BurnCard(OnTable):
     card: CardFace | None = Field(default=None, description="Its face, if it was seen.")
     entry: Entry = "keyed"
 
-    def act(self, work: Work, desk: Desk) -> None:
-        punto.burn_card(desk, self.card, self.entry, work.keep("reason", self.table, self.reason))
+    def act(self, work: UnitOfWork, session: TableSession) -> None:
+        punto.burn_card(
+            session, self.card, self.entry, work.keep("reason", self.table, self.reason)
+        )
 
 
 class ReportCutCard(OnTable):
@@ -84,8 +86,8 @@ class ReportCutCard(OnTable):
     name = "shoe.cut-card"
     roles = FLOOR
 
-    def act(self, work: Work, desk: Desk) -> None:
-        punto.report_cut_card(desk)
+    def act(self, work: UnitOfWork, session: TableSession) -> None:
+        punto.report_cut_card(session)
 
 
 class RetireShoe(OnTable):
@@ -96,5 +98,5 @@ class RetireShoe(OnTable):
 
     reason: Prose
 
-    def act(self, work: Work, desk: Desk) -> None:
-        shoes.retire(desk, work.keep("reason", self.table, self.reason))
+    def act(self, work: UnitOfWork, session: TableSession) -> None:
+        shoes.retire(session, work.keep("reason", self.table, self.reason))

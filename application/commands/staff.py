@@ -15,14 +15,14 @@ from ...domain.venue.venue import THE_VENUE, Venue
 from ..auth import tokens
 from ..context import wall_clock
 from ..fields import CustomerId, Line, StaffId
-from ..writing.unit_of_work import Work
+from ..writing.unit_of_work import UnitOfWork
 from .command import ADMINISTRATOR, CASHIER, Answer, Command
 
 Days = Annotated[int, Field(ge=1, le=3660, description="How many days the token lasts.")]
 
 
 class _GivesToken(Command):
-    def _issue(self, work: Work, holder: str, days: int) -> Answer:
+    def _issue(self, work: UnitOfWork, holder: str, days: int) -> Answer:
         held, keys, now = work.load(Credentials, holder), work.context.keys, wall_clock()
         number, expires = held.next_number, now + timedelta(days=days)
         token = tokens.derive(
@@ -47,7 +47,7 @@ class AddStaff(_GivesToken):
     grant: tuple[Role, ...] = Field(default=(), max_length=6, description="The roles to grant.")
     days: Days = 365
 
-    def decide(self, work: Work) -> Answer:
+    def decide(self, work: UnitOfWork) -> Answer:
         person = work.load(Staff, work.next_id("staff"))
         identity = work.keep("staff_name", person.name, self.full_name)
         work.record(person, staff.StaffAdded(identity=identity))
@@ -63,7 +63,7 @@ class FoundVenue(AddStaff):
     name = "venue.found"
     roles = frozenset()
 
-    def decide(self, work: Work) -> Answer:
+    def decide(self, work: UnitOfWork) -> Answer:
         venue = work.load(Venue, THE_VENUE)
         if venue.version:
             raise Refusal("venue_exists", "a venue of this name exists already")
@@ -80,7 +80,7 @@ class GrantRole(Command):
     staff: StaffId
     role: Role
 
-    def decide(self, work: Work) -> Answer:
+    def decide(self, work: UnitOfWork) -> Answer:
         person = work.find(Staff, self.staff)
         work.record(person, staff.grant(person, self.role, work.actor.name))
         return {"staff": self.staff, "roles": list(person.roles)}
@@ -95,7 +95,7 @@ class RevokeRole(Command):
     staff: StaffId
     role: Role
 
-    def decide(self, work: Work) -> Answer:
+    def decide(self, work: UnitOfWork) -> Answer:
         person = work.find(Staff, self.staff)
         work.record(person, staff.revoke(person, self.role, work.actor.name))
         return {"staff": self.staff, "roles": list(person.roles)}
@@ -110,7 +110,7 @@ class IssueStaffToken(_GivesToken):
     staff: StaffId
     days: Days = 365
 
-    def decide(self, work: Work) -> Answer:
+    def decide(self, work: UnitOfWork) -> Answer:
         return self._issue(work, work.find(Staff, self.staff).name, self.days)
 
 
@@ -123,7 +123,7 @@ class IssueCustomerToken(_GivesToken):
     customer: CustomerId
     days: Days = 1
 
-    def decide(self, work: Work) -> Answer:
+    def decide(self, work: UnitOfWork) -> Answer:
         account.require_open(work.find(Account, self.customer))
         return self._issue(work, self.customer, self.days)
 
@@ -133,7 +133,7 @@ TokenNumber = Annotated[
 ]
 
 
-def _revoke(work: Work, holder: str, number: int | None) -> Answer:
+def _revoke(work: UnitOfWork, holder: str, number: int | None) -> Answer:
     held = work.load(Credentials, holder)
     revoked = credentials.revoke(held, number)
     for event in revoked:
@@ -150,7 +150,7 @@ class RevokeStaffToken(Command):
     staff: StaffId
     number: TokenNumber = None
 
-    def decide(self, work: Work) -> Answer:
+    def decide(self, work: UnitOfWork) -> Answer:
         return _revoke(work, self.staff, self.number)
 
 
@@ -163,5 +163,5 @@ class RevokeCustomerToken(Command):
     customer: CustomerId
     number: TokenNumber = None
 
-    def decide(self, work: Work) -> Answer:
+    def decide(self, work: UnitOfWork) -> Answer:
         return _revoke(work, self.customer, self.number)

@@ -12,12 +12,12 @@ from ...domain.refusal import BadInput
 from ...domain.table import floor, seating
 from ...domain.table.floor_events import Post
 from ...domain.table.rules import GameName
-from ...domain.table.session import Desk
+from ...domain.table.session import TableSession
 from ...domain.table.state import Table, Timers
 from ...domain.venue import staff
 from ...domain.venue.staff import Staff
 from ..fields import Amount, CustomerId, Prose, Reference, StaffId
-from ..writing.unit_of_work import LiveDesk, Work
+from ..writing.unit_of_work import LiveTableSession, UnitOfWork
 from .at_table import OnTable
 from .command import FLOOR_OR_SELF, SUPERVISOR, Answer
 
@@ -40,15 +40,15 @@ class OpenTable(OnTable):
     opener: Amount | None = Field(default=None, description="The house's bank, in punto banco.")
     reference: Reference | None = None
 
-    def decide(self, work: Work) -> Answer:
-        desk = LiveDesk(work, work.load(Table, self.table))
-        self.act(work, desk)
-        return self.answer(work, desk)
+    def decide(self, work: UnitOfWork) -> Answer:
+        session = LiveTableSession(work, work.load(Table, self.table))
+        self.act(work, session)
+        return self.answer(work, session)
 
-    def act(self, work: Work, desk: Desk) -> None:
+    def act(self, work: UnitOfWork, session: TableSession) -> None:
         rules = presets.override(presets.preset(self.game, self.preset), self.rules, work.money)
         opener = None if self.opener is None else work.money.parse(self.opener)
-        floor.open_table(desk, rules, opener, self.reference)
+        floor.open_table(session, rules, opener, self.reference)
 
 
 class ChangeRules(OnTable):
@@ -60,11 +60,11 @@ class ChangeRules(OnTable):
     preset: Preset | None = None
     rules: Overrides = {}
 
-    def act(self, work: Work, desk: Desk) -> None:
-        base = desk.table.rules
+    def act(self, work: UnitOfWork, session: TableSession) -> None:
+        base = session.table.rules
         if self.preset:
             base = presets.preset(base.game, self.preset)
-        floor.change_rules(desk, presets.override(base, self.rules, work.money))
+        floor.change_rules(session, presets.override(base, self.rules, work.money))
 
 
 class Assign(OnTable):
@@ -76,9 +76,9 @@ class Assign(OnTable):
     post: Post
     staff: StaffId
 
-    def act(self, work: Work, desk: Desk) -> None:
+    def act(self, work: UnitOfWork, session: TableSession) -> None:
         staff.require_role(work.find(Staff, self.staff), self.post)
-        floor.assign(desk, self.post, self.staff)
+        floor.assign(session, self.post, self.staff)
 
 
 class Relieve(OnTable):
@@ -89,8 +89,8 @@ class Relieve(OnTable):
 
     post: Post
 
-    def act(self, work: Work, desk: Desk) -> None:
-        floor.relieve(desk, self.post)
+    def act(self, work: UnitOfWork, session: TableSession) -> None:
+        floor.relieve(session, self.post)
 
 
 class Suspend(OnTable):
@@ -101,8 +101,8 @@ class Suspend(OnTable):
 
     reason: Prose
 
-    def act(self, work: Work, desk: Desk) -> None:
-        floor.suspend(desk, work.keep("reason", self.table, self.reason))
+    def act(self, work: UnitOfWork, session: TableSession) -> None:
+        floor.suspend(session, work.keep("reason", self.table, self.reason))
 
 
 class SetTimers(OnTable):
@@ -115,9 +115,9 @@ class SetTimers(OnTable):
     decision: int = Field(default=15, ge=1, le=3600, description="Seconds for any other turn.")
     off: bool = Field(default=False, description="Turn the timers off.")
 
-    def act(self, work: Work, desk: Desk) -> None:
+    def act(self, work: UnitOfWork, session: TableSession) -> None:
         timers = Timers(betting=self.betting, decision=self.decision)
-        floor.set_timers(desk, None if self.off else timers)
+        floor.set_timers(session, None if self.off else timers)
 
 
 class Resume(OnTable):
@@ -126,8 +126,8 @@ class Resume(OnTable):
     name = "table.resume"
     roles = SUPERVISOR
 
-    def act(self, work: Work, desk: Desk) -> None:
-        floor.resume(desk)
+    def act(self, work: UnitOfWork, session: TableSession) -> None:
+        floor.resume(session)
 
 
 class CloseTable(OnTable):
@@ -138,8 +138,8 @@ class CloseTable(OnTable):
 
     reference: Reference | None = None
 
-    def act(self, work: Work, desk: Desk) -> None:
-        floor.close_table(desk, self.reference)
+    def act(self, work: UnitOfWork, session: TableSession) -> None:
+        floor.close_table(session, self.reference)
 
 
 class _VaultTransfer(OnTable):
@@ -154,9 +154,9 @@ class Fill(_VaultTransfer):
 
     name = "bank.fill"
 
-    def act(self, work: Work, desk: Desk) -> Answer:
-        punto.fill(desk, work.money.parse(self.amount), self.reference)
-        return {"bank": work.money.plain(desk.table.bank.balance)}
+    def act(self, work: UnitOfWork, session: TableSession) -> Answer:
+        punto.fill(session, work.money.parse(self.amount), self.reference)
+        return {"bank": work.money.plain(session.table.bank.balance)}
 
 
 class Credit(_VaultTransfer):
@@ -164,9 +164,9 @@ class Credit(_VaultTransfer):
 
     name = "bank.credit"
 
-    def act(self, work: Work, desk: Desk) -> Answer:
-        punto.credit(desk, work.money.parse(self.amount), self.reference)
-        return {"bank": work.money.plain(desk.table.bank.balance)}
+    def act(self, work: UnitOfWork, session: TableSession) -> Answer:
+        punto.credit(session, work.money.parse(self.amount), self.reference)
+        return {"bank": work.money.plain(session.table.bank.balance)}
 
 
 class ByCustomer(OnTable):
@@ -183,15 +183,15 @@ class Sit(ByCustomer):
     seat: int | None = Field(default=None, ge=1, le=20, description="Without it, any free seat.")
     bystander: bool = Field(default=False, description="Play without a seat.")
 
-    def act(self, work: Work, desk: Desk) -> Answer:
+    def act(self, work: UnitOfWork, session: TableSession) -> Answer:
         if self.bystander and self.seat:
             raise BadInput("bad_request", "a bystander has no seat")
         accounts.require_active(work.find(Account, self.customer))
         if self.bystander:
-            seating.stand_by(desk, self.customer)
+            seating.stand_by(session, self.customer)
         else:
-            seating.sit(desk, self.customer, self.seat, work.context.chance.choice)
-        return {"seat": desk.table.patrons[self.customer].seat}
+            seating.sit(session, self.customer, self.seat, work.context.chance.choice)
+        return {"seat": session.table.patrons[self.customer].seat}
 
 
 class Stand(ByCustomer):
@@ -199,8 +199,8 @@ class Stand(ByCustomer):
 
     name = "table.stand"
 
-    def act(self, work: Work, desk: Desk) -> None:
-        seating.depart(desk, self.customer, "stood")
+    def act(self, work: UnitOfWork, session: TableSession) -> None:
+        seating.depart(session, self.customer, "stood")
 
 
 class BuyIn(ByCustomer):
@@ -210,11 +210,11 @@ class BuyIn(ByCustomer):
 
     amount: Amount
 
-    def act(self, work: Work, desk: Desk) -> None:
+    def act(self, work: UnitOfWork, session: TableSession) -> None:
         amount, account = work.money.parse(self.amount), work.find(Account, self.customer)
         accounts.require_active(account)
         accounts.require_spendable(account, amount, work.money)
-        seating.buy_in(desk, self.customer, amount)
+        seating.buy_in(session, self.customer, amount)
 
 
 class CashOut(ByCustomer):
@@ -224,6 +224,6 @@ class CashOut(ByCustomer):
 
     amount: Amount | None = Field(default=None, description="Without it, the whole stack.")
 
-    def act(self, work: Work, desk: Desk) -> None:
+    def act(self, work: UnitOfWork, session: TableSession) -> None:
         amount = None if self.amount is None else work.money.parse(self.amount)
-        seating.cash_out(desk, self.customer, amount)
+        seating.cash_out(session, self.customer, amount)

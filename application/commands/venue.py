@@ -9,7 +9,7 @@ from ...domain.venue.venue import THE_VENUE, LossRecorded, Venue
 from ...infrastructure.crypto.checkpoints import MAX_LENGTH, parse_note
 from ..fields import Prose
 from ..proof import sealing
-from ..writing.unit_of_work import LiveDesk, Work
+from ..writing.unit_of_work import LiveTableSession, UnitOfWork
 from .command import ADMINISTRATOR, Answer, Command
 
 
@@ -27,7 +27,7 @@ class RecordLoss(Command):
         description="The text of a signed checkpoint that someone else kept.",
     )
 
-    def decide(self, work: Work) -> Answer:
+    def decide(self, work: UnitOfWork) -> Answer:
         venue = work.load(Venue, THE_VENUE)
         note = sealing.contradicted_note(work.context, self.checkpoint)
         if note is None:
@@ -44,5 +44,5 @@ class RecordLoss(Command):
             if table.shoe:
                 voided += [table.coup.id] if table.coup else []
                 retired.append(f"{name}-{table.shoe.number}")
-                shoes.abandon(LiveDesk(work, table), reason)
+                shoes.abandon(LiveTableSession(work, table), reason)
         return {"epoch": epoch, "coups_voided": voided, "shoes_retired": retired}

@@ -5,7 +5,7 @@ from datetime import datetime, timedelta
 from typing import Any
 
 from ...domain.money import Currency
-from ...projections.coups import queries as coup_search
+from ...projections.coups import queries as coup_queries
 from ..context import Context
 from ..replay.record import outward_wager
 from ..replay.story import replay_record
@@ -26,7 +26,7 @@ def find_coups(context: Context, filters: CoupFilters) -> Iterator[View]:
         "last_day": filters.last_day,
         "before" if filters.newest_first else "after": filters.cursor,
     }
-    rows = coup_search.search(context.database, wanted, newest_first=filters.newest_first)
+    rows = coup_queries.search(context.database, wanted, newest_first=filters.newest_first)
     return (_record(context, row) for row in rows)
 
 
@@ -41,7 +41,7 @@ def _instants(context: Context, filters: CoupFilters) -> list[datetime] | None:
     moment = read_time(filters.at)
     if isinstance(moment, datetime):
         return [moment] if moment.tzinfo else context.calendar.instants(moment)
-    played = coup_search.days_of_play(context.database)
+    played = coup_queries.days_of_play(context.database)
     if played is None:
         return []
     one_day = timedelta(days=1)

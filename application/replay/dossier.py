@@ -19,7 +19,7 @@ from ...domain.venue.venue import VenueCreated
 from ...infrastructure.errors import DamagedLog
 from ...infrastructure.eventstore.records import name_event
 from ...infrastructure.eventstore.store import Aggregates
-from ...projections.coups import queries as coup_search
+from ...projections.coups import queries as coup_queries
 from ..context import Context
 
 E = TypeVar("E", bound=Event)
@@ -85,7 +85,7 @@ def gather(context: Context, coup: str, *, catch_up: bool = True) -> Dossier:
     """The index says only where to look. What is read there has its tags checked."""
     coup = coup.strip().upper()
     reach = context.follower.catch_up() if catch_up else context.follower.reach()
-    place = coup_search.locate(context.database, coup) if coup.isprintable() else None
+    place = coup_queries.locate(context.database, coup) if coup.isprintable() else None
     if place is None:
         lag = f", as far as event {reach.position} of {reach.head}" if reach.is_behind else ""
         raise NotFound(

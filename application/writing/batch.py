@@ -25,7 +25,7 @@ from ..auth.tokens import Claim, Denied, authenticate
 from ..commands.command import Answer, Command
 from ..context import Context
 from .cache import AggregateCache
-from .unit_of_work import Work
+from .unit_of_work import UnitOfWork
 
 _log = logging.getLogger("croupier.commands")
 
@@ -116,7 +116,7 @@ class Batch:
             self._read[Receipt.stream_of(job.id)] = 0
             now = context.now()
             day = max(self.day, context.calendar.day_of(now))
-            work = Work(context, self._load, actor, job.id, job.received, day, job.key)
+            work = UnitOfWork(context, self._load, actor, job.id, job.received, day, job.key)
             if not command.leaves_receipt:
                 answer = command.decide(work)
                 self._keep(work, now)
@@ -129,7 +129,7 @@ class Batch:
             raise Refusal(receipt.refused, str(receipt.answer["message"]))
         return command.reveal(dict(receipt.answer), context.keys.key("request", key_id), job.key)
 
-    def _carry_out(self, job: Job, work: Work, now: datetime) -> CommandAnswered:
+    def _carry_out(self, job: Job, work: UnitOfWork, now: datetime) -> CommandAnswered:
         command, refused = job.command, None
         request = self._fingerprint(job, self._context.keys.current("request"))
         try:
@@ -167,7 +167,7 @@ class Batch:
         request = frame(job.id.encode(), job.command.name.encode(), job.command.canonical())
         return f"{key_id}:{self._context.keys.mac('request', key_id, request).hex()}"
 
-    def _keep(self, work: Work, now: datetime) -> None:
+    def _keep(self, work: UnitOfWork, now: datetime) -> None:
         touched = {aggregate.stream: aggregate for aggregate, _, _ in work.events}
         time = max([now, *(aggregate.time for aggregate in touched.values() if aggregate.time)])
         self.day = max(work.day, self._context.calendar.day_of(time)) if time > now else work.day
@@ -183,7 +183,7 @@ class Batch:
         self._texts += work.texts
         self._erased += work.erased
 
-    def _undo(self, work: Work) -> None:
+    def _undo(self, work: UnitOfWork) -> None:
         """Put back the aggregates that a failed command changed, keeping its neighbours' work."""
         touched = {aggregate.stream: aggregate for aggregate, _, _ in work.events}
         work.events.clear()

@@ -12,7 +12,7 @@ from .. import commands as c
 from ..commands.command import Answer, Command
 from ..context import Context
 from ..session import Session
-from .unit_of_work import Work
+from .unit_of_work import UnitOfWork
 
 #: The dealer's own steps wait only long enough to be seen.
 _DEALERS_SECONDS = 2
@@ -76,7 +76,7 @@ class TimeOut(Command):
     table: str
     awaited: str
 
-    def decide(self, work: Work) -> Answer:
+    def decide(self, work: UnitOfWork) -> Answer:
         table = work.find(Table, self.table)
         if _seconds(table) is None or _awaited(table) != self.awaited:
             raise PrivateRefusal("moved_on", f"table {self.table} has moved on")

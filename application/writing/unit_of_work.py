@@ -5,11 +5,11 @@ from collections.abc import Callable
 from datetime import date, datetime
 from typing import Any, TypeVar
 
-from ...domain import linked_events as mirrors
+from ...domain import linked_events
 from ...domain.cards import Card
 from ...domain.events import Aggregate, Event
 from ...domain.refusal import Refusal
-from ...domain.table.session import Desk
+from ...domain.table.session import TableSession
 from ...domain.table.state import Table
 from ...domain.venue import venue
 from ...domain.venue.access import Access, AccessRecorded, Activity
@@ -23,7 +23,7 @@ A = TypeVar("A", bound=Aggregate)
 _DEALER_ONLY = frozenset({"dealer"})
 
 
-class Work:
+class UnitOfWork:
     def __init__(
         self,
         context: Context,
@@ -60,7 +60,7 @@ class Work:
 
     def record(self, aggregate: Aggregate, event: Event) -> None:
         """Apply an event, and tell the other aggregates that it concerns."""
-        notices = list(mirrors.notices(aggregate, event))
+        notices = list(linked_events.notices(aggregate, event))
         self._apply(aggregate, event)
         for kind, name, notice in notices:
             other = self.load(kind, name)
@@ -92,17 +92,17 @@ class Work:
     def card_at(self, table: Table, position: int) -> Card:
         return self.context.seeds.card_at(table.name, table.live_shoe, position)
 
-    def desk(self, name: str) -> Desk:
+    def table_session(self, name: str) -> TableSession:
         """An existing table, at which the actor may act."""
         table = self.find(Table, name)
         on_floor = self.actor.roles & {"dealer", "supervisor"}
         if on_floor == _DEALER_ONLY and table.dealer != self.actor.name:
             raise Denied("not_the_dealer", f"{self.actor.name} is not the dealer at {name}")
-        return LiveDesk(self, table)
+        return LiveTableSession(self, table)
 
 
-class LiveDesk(Desk):
-    def __init__(self, work: Work, table: Table) -> None:
+class LiveTableSession(TableSession):
+    def __init__(self, work: UnitOfWork, table: Table) -> None:
         super().__init__(table, work.money, SOFTWARE)
         self._work = work
 

@@ -76,10 +76,10 @@ class Held:
         self.caught.link.release()
 
 
-Blow = Callable[[Held], None]
+Fault = Callable[[Held], None]
 
 
-def strike(venue: Venue, host: Host, moment: Moment, blow: Blow, entry: Entry) -> None:
+def strike(venue: Venue, host: Host, moment: Moment, fault: Fault, entry: Entry) -> None:
     trap = Trap(venue, SQL["occupy"], entry.receipt)
     request = until(f"{host.name} to listen", lambda: entry.send(host))
     held = Held(venue, entry, host, request, trap, trap.catch(f"{host.name}-serve"))
@@ -89,7 +89,7 @@ def strike(venue: Venue, host: Host, moment: Moment, blow: Blow, entry: Entry) -
         until("the commit", lambda: held.caught.link.holding)
     require(held.is_stored == (moment == "after"), f"the command would be held {moment} its commit")
     require(not held.is_answered, "nothing would be answered before its commit is confirmed")
-    blow(held)
+    fault(held)
     held.let_go()
     if request.sock:
         entry.hear(request)
@@ -158,13 +158,13 @@ def _at_commit(venue: Venue, trap: Trap, suffix: str, moment: Moment) -> Iterato
 def _kill_worker(floor: Floor, venue: Venue, table: str, moment: Moment) -> None:
     trap = Trap(venue, f"LOCK TABLE {table} IN SHARE MODE".encode())
 
-    def blow() -> None:
+    def fault() -> None:
         with _at_commit(venue, trap, "serve", moment) as caught:
             host = next(host for host in venue.hosts if caught.name.startswith(host.name))
             host.kill()
         host.serve()
 
-    floor.play_round(meanwhile=blow)
+    floor.play_round(meanwhile=fault)
 
 
 def kill_follower(floor: Floor, venue: Venue, moment: Moment) -> None:
@@ -181,8 +181,8 @@ def kill_rebuild(floor: Floor, venue: Venue, moment: Moment) -> None:
     rebuild = venue.hosts[0].launch("rebuild", quiet=True)
     trap.catch("rebuild")
 
-    def blow() -> None:
+    def fault() -> None:
         with _at_commit(venue, trap, "rebuild", moment):
             kill(rebuild)
 
-    floor.play_round(meanwhile=blow)
+    floor.play_round(meanwhile=fault)

@@ -8,15 +8,14 @@ from functools import partial
 from itertools import cycle, islice
 from typing import Any, get_args
 
-from . import drills
-from . import faults as blows
+from . import drills, faults
 from .floor import CAGE, TABLES, Act, Aim, Floor
 from .line import Moment
 from .venue import Venue
 from .verdict import judge
 
 _MOMENTS: tuple[Moment, ...] = get_args(Moment)
-_ACTS: tuple[Act, ...] = get_args(Act)
+_ACTIONS: tuple[Act, ...] = get_args(Act)
 _LOSS = "restored without the WAL"
 
 
@@ -28,11 +27,11 @@ class Fault:
     landing: str = ""
 
 
-def _aimed(kind: str, blow: blows.Blow, moment: Moment, act: Act, table: str) -> Fault:
+def _aimed(kind: str, fault: faults.Fault, moment: Moment, act: Act, table: str) -> Fault:
     def inject(floor: Floor, venue: Venue) -> None:
         host = floor.office.chance.choice(venue.hosts)
         place = CAGE if act == "correction" else table
-        floor.play_round(Aim(place, act, partial(blows.strike, venue, host, moment, blow)))
+        floor.play_round(Aim(place, act, partial(faults.strike, venue, host, moment, fault)))
 
     game = "" if act == "correction" else f" at {TABLES[table][0]}"
     return Fault(kind, inject, f"{act}{game}, {moment} the commit")
@@ -41,31 +40,31 @@ def _aimed(kind: str, blow: blows.Blow, moment: Moment, act: Act, table: str) ->
 def _deck(chance: random.Random, moments: Iterator[Moment], tables: Iterator[str]) -> list[Fault]:
     """Every kind of fault, in a random order."""
     deck = [
-        _aimed(kind, blow, next(moments), act, next(tables))
-        for kind, blow in (
-            ("service killed", blows.kill_service),
-            ("PostgreSQL killed", blows.kill_postgres),
+        _aimed(kind, fault, next(moments), act, next(tables))
+        for kind, fault in (
+            ("service killed", faults.kill_service),
+            ("PostgreSQL killed", faults.kill_postgres),
         )
-        for act in _ACTS
+        for act in _ACTIONS
     ]
     deck += [
-        _aimed(kind, blow, moment, act, next(tables))
-        for kind, blow in (
-            ("database line cut", blows.cut_database_line),
-            ("client dropped", blows.drop_client),
-            ("duplicates to both services", blows.send_duplicates),
+        _aimed(kind, fault, moment, act, next(tables))
+        for kind, fault in (
+            ("database line cut", faults.cut_database_line),
+            ("client dropped", faults.drop_client),
+            ("duplicates to both services", faults.send_duplicates),
         )
-        for moment, act in zip(_MOMENTS, chance.sample(_ACTS, 2), strict=True)
+        for moment, act in zip(_MOMENTS, chance.sample(_ACTIONS, 2), strict=True)
     ]
-    for kind, blow, moment in (
-        ("failover", blows.fail_over, next(moments)),
-        ("failover past an unreplicated commit", blows.fail_over_unreplicated, _MOMENTS[0]),
+    for kind, fault, moment in (
+        ("failover", faults.fail_over, next(moments)),
+        ("failover past an unreplicated commit", faults.fail_over_unreplicated, _MOMENTS[0]),
     ):
-        deck.append(_aimed(kind, blow, moment, chance.choice(_ACTS), next(tables)))
+        deck.append(_aimed(kind, fault, moment, chance.choice(_ACTIONS), next(tables)))
     for kind, kill, moment in (
-        ("follower killed", blows.kill_follower, next(moments)),
-        ("sealer killed", blows.kill_sealer, next(moments)),
-        ("rebuild killed", blows.kill_rebuild, _MOMENTS[0]),
+        ("follower killed", faults.kill_follower, next(moments)),
+        ("sealer killed", faults.kill_sealer, next(moments)),
+        ("rebuild killed", faults.kill_rebuild, _MOMENTS[0]),
     ):
         deck.append(Fault(kind, partial(kill, moment=moment), f"batch, {moment} the commit"))
     deck.append(Fault("restored with the WAL", drills.restore_with_wal))

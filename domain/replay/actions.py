@@ -16,7 +16,7 @@ from ..table import coup_events as coup
 from ..table import coups, floor, seating, shoes
 from ..table import floor_events as room
 from ..table import shoe_events as shoe
-from ..table.session import Desk, objection
+from ..table.session import TableSession, objection
 
 E = TypeVar("E", bound=Event)
 R = TypeVar("R", bound=coup.StakeRefused)
@@ -24,110 +24,110 @@ R = TypeVar("R", bound=coup.StakeRefused)
 #: Refusals that the Account decides, of which the Table knows nothing.
 _ACCOUNT_CODES = ("customer_excluded", "account_closed")
 
-_ACTS: dict[type[Event], Callable[[Desk, Any], None]] = {}
+_ACTIONS: dict[type[Event], Callable[[TableSession, Any], None]] = {}
 
 
-def _begins(event: type[E], act: Callable[[Desk, E], None]) -> None:
-    _ACTS[event] = act
+def _begins(event: type[E], act: Callable[[TableSession, E], None]) -> None:
+    _ACTIONS[event] = act
 
 
-def redo(desk: Desk, event: Event, coming: Iterable[Event]) -> None:
+def redo(session: TableSession, event: Event, coming: Iterable[Event]) -> None:
     """Do again the act that ``event`` begins. ``coming`` is the rest of its command."""
-    if act := _ACTS.get(type(event)):
-        act(desk, event)
+    if act := _ACTIONS.get(type(event)):
+        act(session, event)
     elif isinstance(event, room.TableOpened):
         opener = next((e for e in coming if isinstance(e, room.BankStaked)), None)
         amount, slip = (opener.amount, opener.reference) if opener else (None, None)
-        floor.open_table(desk, event.rules, amount, slip)
+        floor.open_table(session, event.rules, amount, slip)
     elif isinstance(event, room.ClosingBegun):
         closer = next((e for e in coming if isinstance(e, room.BankReturned) and e.reference), None)
-        floor.close_table(desk, closer.reference if closer else None)
+        floor.close_table(session, closer.reference if closer else None)
 
 
-def _coup_now(desk: Desk) -> str:
-    return desk.table.coup_id or f"{desk.table.name}-0-0"
+def _coup_now(session: TableSession) -> str:
+    return session.table.coup_id or f"{session.table.name}-0-0"
 
 
-def _join(desk: Desk, event: room.CustomerJoined) -> None:
+def _join(session: TableSession, event: room.CustomerJoined) -> None:
     if (seat := event.seat) is None:
-        seating.stand_by(desk, event.customer)
+        seating.stand_by(session, event.customer)
     else:
-        seating.sit(desk, event.customer, None if event.by_lot else seat, lambda _: seat)
+        seating.sit(session, event.customer, None if event.by_lot else seat, lambda _: seat)
 
 
-def _open_coup(desk: Desk, event: coup.CoupOpened) -> None:
-    coups.require_betting(desk.table, event.coup)
-    desk.software = event.software
-    coups.open_coup(desk)
+def _open_coup(session: TableSession, event: coup.CoupOpened) -> None:
+    coups.require_betting(session.table, event.coup)
+    session.software = event.software
+    coups.open_coup(session)
 
 
-def _bet(desk: Desk, e: coup.BetPlaced | coup.BetRefused) -> None:
-    coups.place_bet(desk, e.coup, e.customer, e.spot, e.amount, e.received)
+def _bet(session: TableSession, e: coup.BetPlaced | coup.BetRefused) -> None:
+    coups.place_bet(session, e.coup, e.customer, e.spot, e.amount, e.received)
 
 
-def _call(desk: Desk, e: stake.BancoCalled | stake.CallRefused) -> None:
-    banked.call_banco(desk, e.coup, e.customer, e.call, e.received)
+def _call(session: TableSession, e: stake.BancoCalled | stake.CallRefused) -> None:
+    banked.call_banco(session, e.coup, e.customer, e.call, e.received)
 
 
-def _refuse(desk: Desk, event: R, act: Callable[[Desk, R], None]) -> None:
-    refusal = objection(desk.table, desk.money, lambda probe: act(probe, event))
+def _refuse(session: TableSession, event: R, act: Callable[[TableSession, R], None]) -> None:
+    refusal = objection(session.table, session.money, lambda probe: act(probe, event))
     if refusal is None:
         raise Refusal("bet_was_good", "the table should have taken this bet")
     code = event.code if event.code in _ACCOUNT_CODES else refusal.code
-    desk.record(event.model_copy(update={"code": code}))
+    session.record(event.model_copy(update={"code": code}))
 
 
-def _deal(desk: Desk, event: shoe.CardDealt) -> None:
+def _deal(session: TableSession, event: shoe.CardDealt) -> None:
     if event.entry and event.card:
-        punto.submit_card(desk, event.coup, event.card, event.entry)
+        punto.submit_card(session, event.coup, event.card, event.entry)
     else:
-        coups.deal(desk, event.coup)
+        coups.deal(session, event.coup)
 
 
-def _burn(desk: Desk, event: shoe.CardBurned) -> None:
+def _burn(session: TableSession, event: shoe.CardBurned) -> None:
     if event.entry and event.reason:
-        punto.burn_card(desk, event.card, event.entry, event.reason)
+        punto.burn_card(session, event.card, event.entry, event.reason)
     elif event.entry and event.card:
-        punto.submit_card(desk, _coup_now(desk), event.card, event.entry)
+        punto.submit_card(session, _coup_now(session), event.card, event.entry)
 
 
-def _cut_card(desk: Desk, event: shoe.CutCardReached) -> None:
-    if desk.table.live_shoe.physical:
-        punto.report_cut_card(desk)
+def _cut_card(session: TableSession, event: shoe.CutCardReached) -> None:
+    if session.table.live_shoe.physical:
+        punto.report_cut_card(session)
     else:
-        coups.deal(desk, desk.table.live_coup.id)
+        coups.deal(session, session.table.live_coup.id)
 
 
-def _void(desk: Desk, event: coup.VoidDeclared) -> None:
+def _void(session: TableSession, event: coup.VoidDeclared) -> None:
     if event.cause == "shoe_retired":
-        shoes.retire(desk, event.reason or "")
+        shoes.retire(session, event.reason or "")
     elif event.cause == "history_lost":
-        shoes.abandon(desk, event.reason or "")
+        shoes.abandon(session, event.reason or "")
     else:
-        coups.void(desk, event.coup, event.reason or "")
+        coups.void(session, event.coup, event.reason or "")
 
 
-def _retire(desk: Desk, event: shoe.ShoeRetired) -> None:
+def _retire(session: TableSession, event: shoe.ShoeRetired) -> None:
     act = shoes.abandon if event.cause == "history_lost" else shoes.retire
-    act(desk, event.reason or "")
+    act(session, event.reason or "")
 
 
-def _skip(desk: Desk, event: tenure.OfferPassedOver) -> None:
-    banked.decline_bank(desk, event.customer or "", by_dealer=event.because == "absent")
+def _skip(session: TableSession, event: tenure.OfferPassedOver) -> None:
+    banked.decline_bank(session, event.customer or "", by_dealer=event.because == "absent")
 
 
-def _cover(desk: Desk, event: stake.CoverDecided) -> None:
+def _cover(session: TableSession, event: stake.CoverDecided) -> None:
     if event.by_dealer:
-        banked.play_for(desk, event.coup, event.customer)
+        banked.play_for(session, event.coup, event.customer)
     else:
-        banked.decide_cover(desk, event.coup, event.customer, accept=event.accepted)
+        banked.decide_cover(session, event.coup, event.customer, accept=event.accepted)
 
 
-def _draw(desk: Desk, event: stake.DrawDecided) -> None:
+def _draw(session: TableSession, event: stake.DrawDecided) -> None:
     if event.by_dealer:
-        banked.play_for(desk, event.coup, event.customer or "")
+        banked.play_for(session, event.coup, event.customer or "")
     else:
-        banked.decide_draw(desk, event.coup, event.customer or "", draw=event.draws)
+        banked.decide_draw(session, event.coup, event.customer or "", draw=event.draws)
 
 
 _begins(room.RulesChanged, lambda d, e: floor.change_rules(d, e.rules))

@@ -13,7 +13,7 @@ from ..events import Event, Recorded
 from ..money import Currency
 from ..refusal import Refusal
 from ..table.coup_events import CoupEnded
-from ..table.session import Desk
+from ..table.session import TableSession
 from ..table.shoe_events import CardDealt, CardShown, CardTaken, ShoeRetired
 from ..table.state import Table
 from .actions import redo
@@ -32,7 +32,7 @@ class _Differs(Exception):
     """The act and the record part ways at the next stored event."""
 
 
-class Referee(Desk):
+class Referee(TableSession):
     """Feed it a table's events one whole command at a time."""
 
     def __init__(

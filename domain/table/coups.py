@@ -10,7 +10,7 @@ from .coup_events import BetPlaced, BetsClosed, VoidCause
 from .departures import release_departed
 from .restatement import restate
 from .rules import Spot
-from .session import Desk
+from .session import TableSession
 from .shoe_events import Retirement
 from .state import Table
 
@@ -45,60 +45,62 @@ def _is_past(table: Table, coup: str) -> bool:
     return name == table.name and (int(shoe), int(number)) < now
 
 
-def open_coup(desk: Desk) -> None:
+def open_coup(session: TableSession) -> None:
     """Open the next coup, unless it is open. The caller has made its checks."""
-    if desk.table.coup is None:
-        desk.record(restate(desk.table, desk.software))
+    if session.table.coup is None:
+        session.record(restate(session.table, session.software))
 
 
 def place_bet(
-    desk: Desk, coup: str, customer: str, spot: Spot, amount: int, received: datetime
+    session: TableSession, coup: str, customer: str, spot: Spot, amount: int, received: datetime
 ) -> None:
-    table = desk.table
+    table = session.table
     require_free_stakes(table, coup)
     patron = table.patron(customer)
     if spot not in table.rules.spots:
         raise Refusal(
             "spot_not_offered", f"table {table.name} takes bets on {', '.join(table.rules.spots)}"
         )
-    _check_limits(desk, spot, patron.stakes.get(spot, 0) + amount)
-    moves.require_stack(desk, patron, amount)
-    game_of(table).check_bet(desk, patron, spot, amount)
-    open_coup(desk)
-    move = desk.move(amount, ledger.stack(table.name, customer), ledger.wager(table.name, customer))
-    desk.record(BetPlaced(**move, coup=coup, customer=customer, spot=spot, received=received))
+    _check_limits(session, spot, patron.stakes.get(spot, 0) + amount)
+    moves.require_stack(session, patron, amount)
+    game_of(table).check_bet(session, patron, spot, amount)
+    open_coup(session)
+    move = session.move(
+        amount, ledger.stack(table.name, customer), ledger.wager(table.name, customer)
+    )
+    session.record(BetPlaced(**move, coup=coup, customer=customer, spot=spot, received=received))
 
 
-def _check_limits(desk: Desk, spot: Spot, stake: int) -> None:
-    limits = desk.table.rules.limits_on(spot)
+def _check_limits(session: TableSession, spot: Spot, stake: int) -> None:
+    limits = session.table.rules.limits_on(spot)
     if stake < limits.minimum:
-        code, bound = "bet_below_minimum", f"at least {desk.money.show(limits.minimum)}"
+        code, bound = "bet_below_minimum", f"at least {session.money.show(limits.minimum)}"
     elif limits.maximum is not None and stake > limits.maximum:
-        code, bound = "bet_above_maximum", f"at most {desk.money.show(limits.maximum)}"
+        code, bound = "bet_above_maximum", f"at most {session.money.show(limits.maximum)}"
     else:
         return
-    raise Refusal(code, f"table {desk.table.name} takes {bound} on {spot_name(spot)}")
+    raise Refusal(code, f"table {session.table.name} takes {bound} on {spot_name(spot)}")
 
 
 def spot_name(spot: str) -> str:
     return spot.replace("_", " ").title()
 
 
-def take_back(desk: Desk, coup: str, customer: str, spot: Spot) -> None:
-    require_free_stakes(desk.table, coup)
-    stake = desk.table.patron(customer).stakes.get(spot)
+def take_back(session: TableSession, coup: str, customer: str, spot: Spot) -> None:
+    require_free_stakes(session.table, coup)
+    stake = session.table.patron(customer).stakes.get(spot)
     if not stake:
         raise Refusal("no_such_bet", f"{customer} has no bet on {spot_name(spot)}")
-    moves.return_stake(desk, customer, spot, stake, "taken_back")
+    moves.return_stake(session, customer, spot, stake, "taken_back")
 
 
-def close_bets(desk: Desk, coup: str) -> None:
-    table = desk.table
+def close_bets(session: TableSession, coup: str) -> None:
+    table = session.table
     require_betting(table, coup)
     game_of(table).check_close(table)
-    open_coup(desk)
-    desk.record(BetsClosed(coup=coup, dealer=table.dealer, supervisor=table.supervisor))
-    game_of(table).after_close(desk)
+    open_coup(session)
+    session.record(BetsClosed(coup=coup, dealer=table.dealer, supervisor=table.supervisor))
+    game_of(table).after_close(session)
 
 
 def require_closed(table: Table, coup: str) -> None:
@@ -107,15 +109,15 @@ def require_closed(table: Table, coup: str) -> None:
         raise Refusal("betting_open", f"close the betting on {coup} first")
 
 
-def deal(desk: Desk, coup: str) -> None:
-    table = desk.table
+def deal(session: TableSession, coup: str) -> None:
+    table = session.table
     require_committed_shoe(table)
     require_closed(table, coup)
     if table.live_coup.cards:
         raise Refusal("already_dealt", f"the cards of {coup} are out")
     if table.live_coup.phase == "cover":
         raise Refusal("cover_undecided", "the banker has yet to say whether they cover the stakes")
-    game_of(table).deal(desk)
+    game_of(table).deal(session)
 
 
 def require_committed_shoe(table: Table) -> None:
@@ -127,36 +129,36 @@ def is_complete(table: Table) -> bool:
     return table.bets_closed and game_of(table).is_complete(table)
 
 
-def settle(desk: Desk, coup: str) -> None:
-    require_closed(desk.table, coup)
-    if not is_complete(desk.table):
+def settle(session: TableSession, coup: str) -> None:
+    require_closed(session.table, coup)
+    if not is_complete(session.table):
         raise Refusal("coup_incomplete", f"the cards of {coup} are not complete")
-    game = game_of(desk.table)
-    game.after_coup(desk, settlement.pay(desk, game))
-    _move_on(desk)
+    game = game_of(session.table)
+    game.after_coup(session, settlement.pay(session, game))
+    _move_on(session)
 
 
-def void(desk: Desk, coup: str, reason: str) -> None:
-    table = desk.table
+def void(session: TableSession, coup: str, reason: str) -> None:
+    table = session.table
     moves.require_coup(table, coup)
     if table.coup is None and table.precedence.riding:
         require_betting(table, coup)
-        open_coup(desk)
+        open_coup(session)
     _ = table.live_coup
-    end_void(desk, "supervisor", reason)
+    end_void(session, "supervisor", reason)
 
 
-def end_void(desk: Desk, cause: VoidCause, reason: str | None = None) -> None:
-    settlement.void(desk, game_of(desk.table), cause, reason)
-    _move_on(desk)
+def end_void(session: TableSession, cause: VoidCause, reason: str | None = None) -> None:
+    settlement.void(session, game_of(session.table), cause, reason)
+    _move_on(session)
 
 
-def end_shoe(desk: Desk, cause: Retirement, reason: str | None = None) -> None:
-    moves.end_shoe(desk, cause, reason)
-    game_of(desk.table).after_shoe(desk)
+def end_shoe(session: TableSession, cause: Retirement, reason: str | None = None) -> None:
+    moves.end_shoe(session, cause, reason)
+    game_of(session.table).after_shoe(session)
 
 
-def _move_on(desk: Desk) -> None:
-    if desk.table.shoe and game_of(desk.table).shoe_is_spent(desk.table):
-        end_shoe(desk, "dealt_out")
-    release_departed(desk)
+def _move_on(session: TableSession) -> None:
+    if session.table.shoe and game_of(session.table).shoe_is_spent(session.table):
+        end_shoe(session, "dealt_out")
+    release_departed(session)

@@ -4,28 +4,30 @@ from .. import ledger
 from ..games import game_of
 from . import moves
 from .floor_events import CashedOut, CustomerLeft
-from .session import Desk
+from .session import TableSession
 from .state import Patron
 
 
-def send_to_account(desk: Desk, customer: str, amount: int) -> None:
-    move = desk.move(amount, ledger.stack(desk.table.name, customer), ledger.account(customer))
-    desk.record(CashedOut(**move, customer=customer))
+def send_to_account(session: TableSession, customer: str, amount: int) -> None:
+    move = session.move(
+        amount, ledger.stack(session.table.name, customer), ledger.account(customer)
+    )
+    session.record(CashedOut(**move, customer=customer))
 
 
-def release_departed(desk: Desk) -> None:
-    for patron in [patron for patron in desk.table.patrons.values() if patron.leaving]:
-        release(desk, patron)
+def release_departed(session: TableSession) -> None:
+    for patron in [patron for patron in session.table.patrons.values() if patron.leaving]:
+        release(session, patron)
 
 
-def release(desk: Desk, patron: Patron) -> None:
-    table = desk.table
+def release(session: TableSession, patron: Patron) -> None:
+    table = session.table
     if patron.leaving is None:
         return
     if not table.stakes_in_play:
-        moves.return_stakes(desk, patron, patron.leaving)
-    game_of(table).release(desk, patron)
+        moves.return_stakes(session, patron, patron.leaving)
+    game_of(table).release(session, patron)
     if patron.stack:
-        send_to_account(desk, patron.customer, patron.stack)
+        send_to_account(session, patron.customer, patron.stack)
     if not patron.stakes and not (table.tenure and table.tenure.banker == patron.customer):
-        desk.record(CustomerLeft(customer=patron.customer))
+        session.record(CustomerLeft(customer=patron.customer))

@@ -7,7 +7,7 @@ from typing import Protocol
 from ..cards import Card
 from .coup_events import CoupSettled, Result
 from .rules import Spot
-from .session import Desk
+from .session import TableSession
 from .state import Call, Coup, Hand, Patron, Table
 
 Hands = Mapping[Hand, Sequence[Card]]
@@ -52,16 +52,16 @@ class Game(Protocol):
     def order_of_play(self, table: Table) -> list[Patron]:
         """The seated, then the bystanders in order of arrival."""
 
-    def open(self, desk: Desk, opener: int | None, reference: str | None) -> None:
+    def open(self, session: TableSession, opener: int | None, reference: str | None) -> None:
         """Set up the bank of a table that has just opened."""
 
     def check_opener(self, opener: int | None) -> None:
         """Refuse an opener that the game does not use, or the lack of one that it needs."""
 
-    def after_rules_change(self, desk: Desk) -> None:
+    def after_rules_change(self, session: TableSession) -> None:
         """End whatever the new rules no longer allow."""
 
-    def check_bet(self, desk: Desk, patron: Patron, spot: Spot, amount: int) -> None:
+    def check_bet(self, session: TableSession, patron: Patron, spot: Spot, amount: int) -> None:
         """Refuse a stake for any reason that is the game's own."""
 
     def check_close(self, table: Table) -> None:
@@ -70,18 +70,18 @@ class Game(Protocol):
     def decks(self, table: Table) -> int:
         """How many decks the next shoe has. Refuse if it may not be made yet."""
 
-    def after_cut(self, desk: Desk) -> None:
+    def after_cut(self, session: TableSession) -> None:
         """Make a committed shoe ready to deal."""
 
     def shoe_is_ready(self, table: Table) -> bool: ...
 
-    def after_close(self, desk: Desk) -> None:
+    def after_close(self, session: TableSession) -> None:
         """Fix the stakes in play, and who receives the cards."""
 
-    def deal(self, desk: Desk) -> None:
+    def deal(self, session: TableSession) -> None:
         """Deal from a committed shoe until the cards are complete or somebody must act."""
 
-    def play_out(self, desk: Desk) -> None:
+    def play_out(self, session: TableSession) -> None:
         """Take a closed coup as far as it can go with nobody's help."""
 
     def is_complete(self, table: Table) -> bool: ...
@@ -94,15 +94,15 @@ class Game(Protocol):
     def cagnotte(self, table: Table, win: int) -> int:
         """The house's share of what the bank has won on a coup."""
 
-    def after_coup(self, desk: Desk, ended: Ended) -> None:
+    def after_coup(self, session: TableSession, ended: Ended) -> None:
         """Move the bank or the shoe on, once a coup is settled."""
 
     def shoe_is_spent(self, table: Table) -> bool: ...
 
-    def after_shoe(self, desk: Desk) -> None:
+    def after_shoe(self, session: TableSession) -> None:
         """Whatever follows from a shoe being dealt out or retired."""
 
-    def release(self, desk: Desk, patron: Patron) -> None:
+    def release(self, session: TableSession, patron: Patron) -> None:
         """Take from a departed customer whatever part they have in the rotation."""
 
     def turn(self, table: Table) -> Turn | None:

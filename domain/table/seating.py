@@ -6,13 +6,15 @@ from .. import ledger
 from ..refusal import Refusal
 from . import departures, moves
 from .floor_events import BoughtIn, CustomerDeparted, CustomerJoined
-from .session import Desk
+from .session import TableSession
 from .state import MAX_PATRONS, Departure, Table
 
 
-def sit(desk: Desk, customer: str, seat: int | None, lot: Callable[[Sequence[int]], int]) -> None:
+def sit(
+    session: TableSession, customer: str, seat: int | None, lot: Callable[[Sequence[int]], int]
+) -> None:
     """Take a seat: the one asked for, the first free one, or where the rules say so, by lot."""
-    table = desk.table
+    table = session.table
     _require_room(table, customer)
     patron = table.patrons.get(customer)
     if patron and patron.seat is not None:
@@ -30,14 +32,14 @@ def sit(desk: Desk, customer: str, seat: int | None, lot: Callable[[Sequence[int
         seat = lot(free) if by_lot else free[0]
     if seat not in free:
         raise Refusal("seat_unavailable", f"the free seats are {', '.join(map(str, free))}")
-    desk.record(CustomerJoined(customer=customer, seat=seat, by_lot=by_lot))
+    session.record(CustomerJoined(customer=customer, seat=seat, by_lot=by_lot))
 
 
-def stand_by(desk: Desk, customer: str) -> None:
-    _require_room(desk.table, customer)
-    if customer in desk.table.patrons:
-        raise Refusal("already_at_table", f"{customer} is at table {desk.table.name}")
-    desk.record(CustomerJoined(customer=customer, seat=None, by_lot=False))
+def stand_by(session: TableSession, customer: str) -> None:
+    _require_room(session.table, customer)
+    if customer in session.table.patrons:
+        raise Refusal("already_at_table", f"{customer} is at table {session.table.name}")
+    session.record(CustomerJoined(customer=customer, seat=None, by_lot=False))
 
 
 def _require_room(table: Table, customer: str) -> None:
@@ -49,25 +51,25 @@ def _require_room(table: Table, customer: str) -> None:
         raise Refusal("table_full", f"a table holds at most {MAX_PATRONS:,} customers")
 
 
-def buy_in(desk: Desk, customer: str, amount: int) -> None:
-    table = desk.table
+def buy_in(session: TableSession, customer: str, amount: int) -> None:
+    table = session.table
     moves.require_not_closed(table)
     table.patron(customer)
-    move = desk.move(amount, ledger.account(customer), ledger.stack(table.name, customer))
-    desk.record(BoughtIn(**move, customer=customer))
+    move = session.move(amount, ledger.account(customer), ledger.stack(table.name, customer))
+    session.record(BoughtIn(**move, customer=customer))
 
 
-def cash_out(desk: Desk, customer: str, amount: int | None) -> None:
+def cash_out(session: TableSession, customer: str, amount: int | None) -> None:
     """With no amount, the whole stack."""
-    patron = desk.table.patron(customer)
+    patron = session.table.patron(customer)
     if not patron.stack:
         raise Refusal("insufficient_stack", f"{customer}'s stack is empty")
     amount = patron.stack if amount is None else amount
-    moves.require_stack(desk, patron, amount)
-    departures.send_to_account(desk, customer, amount)
+    moves.require_stack(session, patron, amount)
+    departures.send_to_account(session, customer, amount)
 
 
-def depart(desk: Desk, customer: str, cause: Departure) -> None:
-    patron = desk.table.patron(customer)
-    desk.record(CustomerDeparted(customer=customer, cause=cause))
-    departures.release(desk, patron)
+def depart(session: TableSession, customer: str, cause: Departure) -> None:
+    patron = session.table.patron(customer)
+    session.record(CustomerDeparted(customer=customer, cause=cause))
+    departures.release(session, patron)

@@ -1,8 +1,8 @@
 """Where a table's decisions are made.
 
-An act is a function of a Desk. It makes all its checks, and only then records events. Live play
-stores those events, replay compares them with the stored ones, and a probe stops at the first:
-so one piece of code says what may be done, does it, and checks it afterwards.
+An action is a function of a TableSession. It makes all its checks, and only then records events.
+Live play stores those events, replay compares them with the stored ones, and a trial run stops at
+the first. So one piece of code says what may be done, does it, and checks it afterwards.
 """
 
 from abc import ABC, abstractmethod
@@ -23,7 +23,7 @@ class Movement(TypedDict):
     amount: int
 
 
-class Desk(ABC):
+class TableSession(ABC):
     def __init__(self, table: Table, money: Currency, software: str = "") -> None:
         self.table = table
         self.money = money
@@ -53,7 +53,7 @@ class _Allowed(Exception):
     """The act passed its checks."""
 
 
-class _Probe(Desk):
+class _Probe(TableSession):
     def __init__(self, table: Table, money: Currency, cards: Callable[[int], Card] | None) -> None:
         super().__init__(table, money)
         self._cards = cards
@@ -73,7 +73,7 @@ class _Probe(Desk):
 def objection(
     table: Table,
     money: Currency,
-    act: Callable[[Desk], object],
+    act: Callable[[TableSession], object],
     cards: Callable[[int], Card] | None = None,
 ) -> Refusal | None:
     """Why an act would be refused, if it would. Without ``cards``, hidden faces play no part."""

@@ -18,7 +18,7 @@ from .coup_events import (
 )
 from .game import Ended, Game, Outcome
 from .rules import Spot
-from .session import Desk
+from .session import TableSession
 from .state import Coup
 
 
@@ -30,13 +30,13 @@ def played_cards(coup: Coup) -> tuple[PlayedCard, ...]:
     )
 
 
-def pay(desk: Desk, game: Game) -> Ended:
-    table = desk.table
+def pay(session: TableSession, game: Game) -> Ended:
+    table = session.table
     coup, bank_before = table.live_coup, table.bank.balance
     hands = {hand: coup.showing(hand) for hand in game.hands}
     totals = {hand: total(cards) for hand, cards in hands.items()}
     results = game.results(hands)
-    desk.record(CoupDecided(coup=coup.id, totals=totals, results=results))
+    session.record(CoupDecided(coup=coup.id, totals=totals, results=results))
 
     wagers: list[Wager] = []
     parts: list[tuple[str, Spot, Outcome]] = []
@@ -49,13 +49,13 @@ def pay(desk: Desk, game: Game) -> Ended:
             wagers.append(Wager(customer=patron.customer, spot=spot, stake=stake, net=net))
     for customer, spot, outcome in parts:
         if outcome.gain < 0:
-            _collect(desk, customer, spot, outcome)
+            _collect(session, customer, spot, outcome)
     for customer, spot, outcome in parts:
         if outcome.gain >= 0:
-            _pay_out(desk, customer, spot, outcome)
+            _pay_out(session, customer, spot, outcome)
 
     levy = sum(outcome.commission for _, _, outcome in parts)
-    levy += _take_cagnotte(desk, game, table.bank.balance - bank_before)
+    levy += _take_cagnotte(session, game, table.bank.balance - bank_before)
 
     settled = CoupSettled(
         coup=coup.id,
@@ -69,23 +69,23 @@ def pay(desk: Desk, game: Game) -> Ended:
         bank_after=table.bank.balance,
     )
     ended = Ended(settled, coup, table.precedence.bancos)
-    desk.record(settled)
+    session.record(settled)
     return ended
 
 
-def void(desk: Desk, game: Game, cause: VoidCause, reason: str | None = None) -> None:
-    table = desk.table
+def void(session: TableSession, game: Game, cause: VoidCause, reason: str | None = None) -> None:
+    table = session.table
     coup = table.live_coup
     wagers = tuple(
         Wager(customer=patron.customer, spot=spot, stake=stake, net=0)
         for patron in game.order_of_play(table)
         for spot, stake in patron.stakes.items()
     )
-    desk.record(VoidDeclared(coup=coup.id, cause=cause, reason=reason))
+    session.record(VoidDeclared(coup=coup.id, cause=cause, reason=reason))
     for hand in game.hands:
-        moves.show(desk, hand)
-    moves.return_all_stakes(desk, "void")
-    desk.record(
+        moves.show(session, hand)
+    moves.return_all_stakes(session, "void")
+    session.record(
         CoupVoided(
             coup=coup.id,
             cards=played_cards(coup),
@@ -96,35 +96,35 @@ def void(desk: Desk, game: Game, cause: VoidCause, reason: str | None = None) ->
     )
 
 
-def _take_cagnotte(desk: Desk, game: Game, win: int) -> int:
-    table = desk.table
+def _take_cagnotte(session: TableSession, game: Game, win: int) -> int:
+    table = session.table
     amount = game.cagnotte(table, win) if win > 0 else 0
     if amount:
-        move = desk.move(amount, ledger.bank(table.name, table.bank.number), ledger.CAGNOTTE)
-        desk.record(
+        move = session.move(amount, ledger.bank(table.name, table.bank.number), ledger.CAGNOTTE)
+        session.record(
             CagnotteTaken(**move, coup=table.live_coup.id, customer=table.bank.banker, win=win)
         )
     return amount
 
 
-def _collect(desk: Desk, customer: str, spot: Spot, outcome: Outcome) -> None:
-    table = desk.table
+def _collect(session: TableSession, customer: str, spot: Spot, outcome: Outcome) -> None:
+    table = session.table
     bank = ledger.bank(table.name, table.bank.number)
-    move = desk.move(outcome.stake, ledger.wager(table.name, customer), bank)
-    desk.record(StakeLost(**move, coup=table.live_coup.id, customer=customer, spot=spot))
+    move = session.move(outcome.stake, ledger.wager(table.name, customer), bank)
+    session.record(StakeLost(**move, coup=table.live_coup.id, customer=customer, spot=spot))
 
 
-def _pay_out(desk: Desk, customer: str, spot: Spot, outcome: Outcome) -> None:
-    table = desk.table
+def _pay_out(session: TableSession, customer: str, spot: Spot, outcome: Outcome) -> None:
+    table = session.table
     coup, stack = table.live_coup.id, ledger.stack(table.name, customer)
-    moves.return_stake(desk, customer, spot, outcome.stake, "won" if outcome.gain else "push")
+    moves.return_stake(session, customer, spot, outcome.stake, "won" if outcome.gain else "push")
     if outcome.gain:
-        move = desk.move(outcome.gain, ledger.bank(table.name, table.bank.number), stack)
-        desk.record(
+        move = session.move(outcome.gain, ledger.bank(table.name, table.bank.number), stack)
+        session.record(
             WinningsPaid(**move, coup=coup, customer=customer, spot=spot, stake=outcome.stake)
         )
     if outcome.commission:
-        move = desk.move(outcome.commission, stack, ledger.COMMISSION)
-        desk.record(
+        move = session.move(outcome.commission, stack, ledger.COMMISSION)
+        session.record(
             CommissionCharged(**move, coup=coup, customer=customer, spot=spot, win=outcome.gain)
         )

@@ -5,7 +5,7 @@ from ..games import game_of
 from ..refusal import Refusal
 from ..shuffle import METHOD
 from . import coups, moves
-from .session import Desk
+from .session import TableSession
 from .shoe_events import ShoeCut, ShoeShuffled
 from .state import Table
 
@@ -19,10 +19,10 @@ def require_room_for_shoe(table: Table, *, physical: bool) -> None:
         raise Refusal("wrong_kind_of_shoe", f"the rules of {table.name} say to {verb} a shoe")
 
 
-def shuffle(desk: Desk, commitment: str, sealed_seed: str) -> None:
-    table = desk.table
+def shuffle(session: TableSession, commitment: str, sealed_seed: str) -> None:
+    table = session.table
     require_room_for_shoe(table, physical=False)
-    desk.record(
+    session.record(
         ShoeShuffled(
             shoe=table.shoes + 1,
             decks=game_of(table).decks(table),
@@ -33,8 +33,8 @@ def shuffle(desk: Desk, commitment: str, sealed_seed: str) -> None:
     )
 
 
-def cut(desk: Desk, cards: int, customer: str | None) -> None:
-    table = desk.table
+def cut(session: TableSession, cards: int, customer: str | None) -> None:
+    table = session.table
     moves.require_open(table)
     shoe = table.live_shoe
     if customer:
@@ -45,27 +45,27 @@ def cut(desk: Desk, cards: int, customer: str | None) -> None:
         raise Refusal("already_cut", f"shoe {shoe.number} at {table.name} has been cut")
     if not 1 <= cards < shoe.decks * len(DECK):
         raise Refusal("bad_cut", f"cut from 1 to {shoe.decks * len(DECK) - 1} cards")
-    desk.record(ShoeCut(shoe=shoe.number, cards=cards, customer=customer))
-    game_of(table).after_cut(desk)
+    session.record(ShoeCut(shoe=shoe.number, cards=cards, customer=customer))
+    game_of(table).after_cut(session)
 
 
-def retire(desk: Desk, reason: str) -> None:
-    table = desk.table
+def retire(session: TableSession, reason: str) -> None:
+    table = session.table
     moves.require_not_closed(table)
     shoe = table.live_shoe
     if table.coup and (table.bets_closed or table.layout or table.coup.calls):
         raise Refusal("coup_in_play", f"finish or void {table.coup.id} before retiring the shoe")
     if table.coup:
-        coups.end_void(desk, "shoe_retired", reason)
+        coups.end_void(session, "shoe_retired", reason)
     if table.shoe is shoe:
-        coups.end_shoe(desk, "retired", reason)
+        coups.end_shoe(session, "retired", reason)
 
 
-def abandon(desk: Desk, reason: str) -> None:
+def abandon(session: TableSession, reason: str) -> None:
     """After a loss of history, in which any card of the live shoe may have been seen."""
-    table = desk.table
+    table = session.table
     shoe = table.live_shoe
     if table.coup:
-        coups.end_void(desk, "history_lost", reason)
+        coups.end_void(session, "history_lost", reason)
     if table.shoe is shoe:
-        coups.end_shoe(desk, "history_lost", reason)
+        coups.end_shoe(session, "history_lost", reason)

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from ...application.reports.report import Column, Report, Row
 from ..exports.readable import readable
-from .drilldown import trail
+from .drilldown import drilldown_link
 from .wording import words
 
 #: By column: where an id's page is, and the kind of reading that it needs.
@@ -31,7 +31,7 @@ def cell(report: Report, row: Row, column: Column, may_read: Callable[[str], boo
     name, text = column.name, readable(report, column, row[column.name])
     if column.is_number:
         is_nil = column.kind == "money" and not row[name]
-        href = trail(report, row, name) if may_read("reports") else None
+        href = drilldown_link(report, row, name) if may_read("reports") else None
         return Cell("number nil" if is_nil else "number", [(text, href)])
     if column.kind == "text":
         return Cell("typed long" if len(text) > 24 else "typed", [(text, None)])

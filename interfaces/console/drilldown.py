@@ -128,7 +128,7 @@ _TRAILS: dict[str, Callable[[Report, Row, str], str | None]] = {
 }
 
 
-def trail(report: Report, row: Row, column: str) -> str | None:
+def drilldown_link(report: Report, row: Row, column: str) -> str | None:
     """The address behind one cell of a raw row, if it is an amount that has one."""
     follow = _TRAILS.get(report.definition.name)
     is_money = any(one.name == column and one.kind == "money" for one in report.definition.columns)

@@ -10,7 +10,7 @@ from ...application import Session
 from ...application.queries.filters import ReportFilters
 from ...application.reports.report import Report, Row
 from ..exports.readable import Totals
-from .drilldown import trail
+from .drilldown import drilldown_link
 from .forms import Posted
 from .pages import Served, SignedIn, go_to, may_read, query_of, render
 from .report_pages import open_reports
@@ -32,9 +32,9 @@ def _totals(report: Report, rows: list[Row] | None = None) -> dict[str, str]:
 def _figures(session: Session, day: str) -> dict[str, Any]:
     results = session.report("tables", day=day)
     rows, columns = list(results.raw()), results.definition.columns
-    trails = [{one.name: trail(results, row, one.name) for one in columns} for row in rows]
+    links = [{one.name: drilldown_link(results, row, one.name) for one in columns} for row in rows]
     return {
-        "tables": list(zip(results.outward(columns, rows), trails, strict=True)),
+        "tables": list(zip(results.outward(columns, rows), links, strict=True)),
         "play": _totals(results, rows),
         "levies": _totals(session.report("levies", day=day)),
         "cage": _totals(session.report("daily", day=day)),

@@ -134,9 +134,9 @@ class TableMachine(RuleBasedStateMachine):
 
     @invariant()
     def the_books_hold(self):
-        for recorded in self.felt.desk.log[self.read :]:
+        for recorded in self.felt.session.log[self.read :]:
             self._read_back(recorded)
-        self.read = len(self.felt.desk.log)
+        self.read = len(self.felt.session.log)
         self._the_ledger_agrees_with_the_aggregates()
         self._reloaded_state_equals_live_state()
 
@@ -158,7 +158,7 @@ class TableMachine(RuleBasedStateMachine):
 
     def _the_ledger_agrees_with_the_aggregates(self):
         held, layout = Counter(), Counter()
-        for stream, aggregate in self.felt.desk.aggregates.items():
+        for stream, aggregate in self.felt.session.aggregates.items():
             if aggregate is not self.table:
                 held[stream] = aggregate.balance
         for patron in self.table.patrons.values():
@@ -174,8 +174,8 @@ class TableMachine(RuleBasedStateMachine):
             assert bank.balance == self.balances[ledger.bank("T1", bank.number)]
 
     def _reloaded_state_equals_live_state(self):
-        assert self.stored == self.felt.desk.aggregates
-        for live in self.felt.desk.aggregates.values():
+        assert self.stored == self.felt.session.aggregates
+        for live in self.felt.session.aggregates.values():
             snapshots = SNAPSHOTS[live.kind]
             loaded = snapshots.validate_json(snapshots.dump_json(live))
             assert loaded == live

@@ -37,7 +37,7 @@ class BankedFelt(Felt):
         self.act(banked.add_to_bank, self.who(seat), EUR.parse(amount))
 
     def banco(self, seat, call="banco"):
-        self.act(banked.call_banco, self.coup, self.who(seat), call, self.desk.now)
+        self.act(banked.call_banco, self.coup, self.who(seat), call, self.session.now)
 
     def withdraw_call(self, seat):
         self.act(banked.withdraw_call, self.coup, self.who(seat))

@@ -29,7 +29,9 @@ class BanqueFelt(BankedFelt):
 
     def bid(self, seat, amount, open_bank=False):
         self.act(
-            lambda desk: banque.bid(desk, self.who(seat), EUR.parse(amount), open_bank=open_bank)
+            lambda session: banque.bid(
+                session, self.who(seat), EUR.parse(amount), open_bank=open_bank
+            )
         )
 
     def close_auction(self):

@@ -1,4 +1,4 @@
-"""A table with no database: an in-memory Desk, and a driver that reads like the rulebook.
+"""A table with no database: an in-memory TableSession, and a driver that reads like the rulebook.
 
 A customer is named by seat (``seat=2``), or by id where they have none (``seat="C21"``). Amounts
 are decimal strings. Cards are a line such as ``"Kh 2c 6"``, in which a bare rank is a heart.
@@ -11,8 +11,7 @@ from hashlib import sha256
 
 import pytest
 
-from croupier.domain import linked_events as mirrors
-from croupier.domain import shuffle
+from croupier.domain import linked_events, shuffle
 from croupier.domain.accounts import account as accounts
 from croupier.domain.accounts.account import Account
 from croupier.domain.events import Recorded
@@ -23,7 +22,7 @@ from croupier.domain.refusal import CroupierError, Refusal
 from croupier.domain.replay.referee import Referee
 from croupier.domain.table import coups, floor, restatement, seating, shoes, turns
 from croupier.domain.table.coup_events import BetRefused, CoupEnded, CoupOpened
-from croupier.domain.table.session import Desk
+from croupier.domain.table.session import TableSession
 from croupier.domain.table.state import Table
 
 EUR = Currency("EUR", 2)
@@ -60,7 +59,7 @@ def judge(events, table=None):
     return referee, [found for command in by_command(events) for found in referee.judge(command)]
 
 
-class MemoryDesk(Desk):
+class MemoryDesk(TableSession):
     """It keeps every event, and the Banks and Accounts that mirror the table."""
 
     def __init__(self):
@@ -82,7 +81,7 @@ class MemoryDesk(Desk):
         self.save(self.table, event)
 
     def save(self, aggregate, event):
-        notices = list(mirrors.notices(aggregate, event))
+        notices = list(linked_events.notices(aggregate, event))
         stream, version, now = aggregate.stream, aggregate.version + 1, self.now
         recorded = Recorded(
             stream, version, now, now.date(), "S1", f"act-{self.commands}", event, len(self.log) + 1
@@ -110,17 +109,17 @@ class Felt:
     game = None
 
     def __init__(self):
-        self.desk = MemoryDesk()
-        self.table = self.desk.table
+        self.session = MemoryDesk()
+        self.table = self.session.table
 
     def act(self, act, *arguments):
         """Do one act as one command. A refusal must come before the act's first event."""
-        self.desk.commands += 1
-        before = len(self.desk.log)
+        self.session.commands += 1
+        before = len(self.session.log)
         try:
-            return act(self.desk, *arguments)
+            return act(self.session, *arguments)
         except Refusal:
-            assert self.desk.log[before:] == [], "a refused act recorded events"
+            assert self.session.log[before:] == [], "a refused act recorded events"
             raise
 
     # The floor
@@ -151,15 +150,15 @@ class Felt:
         return patron.customer if patron else f"C{seat}"
 
     def account(self, seat):
-        account = self.desk.load(Account, self.who(seat))
+        account = self.session.load(Account, self.who(seat))
         if not account.version:
-            self.desk.save(account, accounts.AccountOpened(identity=REASON))
+            self.session.save(account, accounts.AccountOpened(identity=REASON))
         return account
 
     def at_cage(self, seat, decide, *arguments):
         """Do one of the Account's own acts."""
         account = self.account(seat)
-        self.act(lambda desk: desk.save(account, decide(account, *arguments)))
+        self.act(lambda session: session.save(account, decide(account, *arguments)))
 
     def sit(self, seat, stack=None, customer=None):
         """Where seats go by lot, the lot falls on ``seat``."""
@@ -197,7 +196,7 @@ class Felt:
 
     def shuffle(self):
         shoe = self.table.shoes + 1
-        seed = self.desk.seed_of(shoe)
+        seed = self.session.seed_of(shoe)
         commitment = shuffle.commitment("venue", "T1", shoe, self.table.rules.decks, seed)
         self.act(shoes.shuffle, commitment, "sealed")
 
@@ -214,7 +213,7 @@ class Felt:
         """Make these the next cards of the committed shoe."""
         shoe = self.table.live_shoe
         for position, card in enumerate(faces(cards), shoe.next_position):
-            self.desk.rigged[shoe.number, position] = card
+            self.session.rigged[shoe.number, position] = card
 
     def retire_shoe(self):
         self.act(shoes.retire, REASON)
@@ -232,7 +231,7 @@ class Felt:
             "customer": self.who(seat),
             "spot": spot,
             "amount": EUR.parse(amount),
-            "received": self.desk.now,
+            "received": self.session.now,
         }
         try:
             accounts.require_active(self.account(seat))
@@ -261,10 +260,10 @@ class Felt:
     # What there is to see
 
     def stream(self):
-        return [recorded for recorded in self.desk.log if recorded.stream == self.table.stream]
+        return [recorded for recorded in self.session.log if recorded.stream == self.table.stream]
 
     def events(self, kind):
-        return [recorded.event for recorded in self.desk.log if isinstance(recorded.event, kind)]
+        return [recorded.event for recorded in self.session.log if isinstance(recorded.event, kind)]
 
     def last(self, kind=CoupEnded):
         return self.events(kind)[-1]

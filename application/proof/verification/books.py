@@ -4,8 +4,7 @@ from collections import deque
 from collections.abc import Callable, Iterator
 from typing import Any, get_args
 
-from ....domain import ledger
-from ....domain import linked_events as mirrors
+from ....domain import ledger, linked_events
 from ....domain.accounts import account as accounts
 from ....domain.accounts import safeguards
 from ....domain.accounts.account import Account, AccountMoved, DebtMoved, TableJoined, TableLeft
@@ -72,7 +71,7 @@ class Books:
         }
 
     def check(self, command: list[Recorded]) -> None:
-        due: deque[tuple[mirrors.Notice, Recorded]] = deque()
+        due: deque[tuple[linked_events.Notice, Recorded]] = deque()
         for recorded in command:
             event = recorded.event
             kind = type(event)
@@ -88,7 +87,7 @@ class Books:
             elif kind in _NOTICES:
                 self._fold_bank(recorded)
 
-    def _notices(self, recorded: Recorded) -> list[mirrors.Notice]:
+    def _notices(self, recorded: Recorded) -> list[linked_events.Notice]:
         source: Aggregate | None = self._rosters.get(recorded.stream)
         if source is None:
             kind, _, name = recorded.stream.partition(":")
@@ -97,14 +96,14 @@ class Books:
             else:
                 source = Account(name=name) if kind == Account.kind else Corrections(name=name)
         event = recorded.event
-        notices = list(mirrors.notices(source, event))
+        notices = list(linked_events.notices(source, event))
         if type(event) is CustomerJoined:
             self._rosters[recorded.stream].patrons[event.customer] = Patron(event.customer, None)
         elif type(event) is CustomerLeft:
             self._rosters[recorded.stream].patrons.pop(event.customer, None)
         return notices
 
-    def _match(self, recorded: Recorded, due: deque[tuple[mirrors.Notice, Recorded]]) -> None:
+    def _match(self, recorded: Recorded, due: deque[tuple[linked_events.Notice, Recorded]]) -> None:
         if not due:
             self._findings.at(recorded, "mirror", "no event before it in its command calls for it")
             return

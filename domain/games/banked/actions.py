@@ -5,7 +5,7 @@ from datetime import datetime
 from ...refusal import PrivateRefusal, Refusal
 from ...table import coups, moves
 from ...table.game import Turn
-from ...table.session import Desk
+from ...table.session import TableSession
 from ...table.state import CallKind, Table
 from .. import game_of
 from . import offers, stakes
@@ -21,18 +21,18 @@ def banked_game(table: Table) -> CustomerBanked:
     return game
 
 
-def offer_bank(desk: Desk) -> None:
+def offer_bank(session: TableSession) -> None:
     """Start the search for a banker, at a table that is waiting."""
-    table, game = desk.table, banked_game(desk.table)
+    table, game = session.table, banked_game(session.table)
     moves.require_open(table)
     if table.tenure or table.offers or table.auction is not None:
         raise Refusal("bank_not_vacant", f"the bank at {table.name} is held, or on offer already")
-    game.seek_banker(desk)
+    game.seek_banker(session)
 
 
-def take_bank(desk: Desk, customer: str, amount: int | None) -> None:
+def take_bank(session: TableSession, customer: str, amount: int | None) -> None:
     """Accept the bank on offer. Where the terms fix the sum, none need be named."""
-    table, game = desk.table, banked_game(desk.table)
+    table, game = session.table, banked_game(session.table)
     moves.require_open(table)
     patron, offer = table.patron(customer), offers.pending(table, customer)
     amount = offer.amount if amount is None else amount
@@ -41,12 +41,12 @@ def take_bank(desk: Desk, customer: str, amount: int | None) -> None:
     if offer.amount is None:
         held = table.tenure
         offers.check_bank_size(
-            desk, amount + (held.balance if held else 0), is_open=bool(held and held.open)
+            session, amount + (held.balance if held else 0), is_open=bool(held and held.open)
         )
     elif amount != offer.amount:
-        raise Refusal("wrong_amount", f"this bank goes for {desk.money.show(offer.amount)}")
-    moves.require_stack(desk, patron, amount)
-    desk.record(
+        raise Refusal("wrong_amount", f"this bank goes for {session.money.show(offer.amount)}")
+    moves.require_stack(session, patron, amount)
+    session.record(
         OfferAccepted(
             tenure=offers.tenure_in_question(table),
             terms=offer.terms,
@@ -55,12 +55,12 @@ def take_bank(desk: Desk, customer: str, amount: int | None) -> None:
             amount=amount,
         )
     )
-    game.install(desk, patron, offer.terms, amount)
+    game.install(session, patron, offer.terms, amount)
 
 
-def decline_bank(desk: Desk, customer: str, *, by_dealer: bool) -> None:
-    game, patron = banked_game(desk.table), desk.table.patron(customer)
-    offers.decline(desk, patron, "absent" if by_dealer else "declined", game.nobody_takes)
+def decline_bank(session: TableSession, customer: str, *, by_dealer: bool) -> None:
+    game, patron = banked_game(session.table), session.table.patron(customer)
+    offers.decline(session, patron, "absent" if by_dealer else "declined", game.nobody_takes)
 
 
 def _require_idle_banker(table: Table, customer: str) -> None:
@@ -74,28 +74,30 @@ def _require_idle_banker(table: Table, customer: str) -> None:
         raise Refusal("bank_run_out", "the bank has run out: refill it, or decline to")
 
 
-def pass_bank(desk: Desk, customer: str) -> None:
-    game = banked_game(desk.table)
-    _require_idle_banker(desk.table, customer)
-    desk.record(BankPassed(customer=customer))
-    game.withdraw(desk, game.withdrawal)
+def pass_bank(session: TableSession, customer: str) -> None:
+    game = banked_game(session.table)
+    _require_idle_banker(session.table, customer)
+    session.record(BankPassed(customer=customer))
+    game.withdraw(session, game.withdrawal)
 
 
-def add_to_bank(desk: Desk, customer: str, amount: int) -> None:
-    table = desk.table
+def add_to_bank(session: TableSession, customer: str, amount: int) -> None:
+    table = session.table
     if not banked_game(table).takes_additions:
         raise Refusal("wrong_game", "in this game the bank grows only by a top-up or a refill")
     moves.require_open(table)
     _require_idle_banker(table, customer)
     if table.coup and (table.layout or table.coup.calls):
         raise Refusal("coup_in_play", "the banker adds between coups, before anybody has staked")
-    offers.check_bank_size(desk, table.bank.balance + amount)
-    moves.require_stack(desk, table.patron(customer), amount)
-    moves.move_bank(desk, BankAddedTo, amount)
+    offers.check_bank_size(session, table.bank.balance + amount)
+    moves.require_stack(session, table.patron(customer), amount)
+    moves.move_bank(session, BankAddedTo, amount)
 
 
-def call_banco(desk: Desk, coup: str, customer: str, call: CallKind, received: datetime) -> None:
-    table, game = desk.table, banked_game(desk.table)
+def call_banco(
+    session: TableSession, coup: str, customer: str, call: CallKind, received: datetime
+) -> None:
+    table, game = session.table, banked_game(session.table)
     coups.require_free_stakes(table, coup)
     patron = table.patron(customer)
     if customer == table.bank.banker:
@@ -103,21 +105,23 @@ def call_banco(desk: Desk, coup: str, customer: str, call: CallKind, received: d
     if table.coup and customer in table.coup.calls:
         raise Refusal("already_called", f"{customer} has called; withdraw that call first")
     game.check_call(table, patron, call)
-    moves.require_stack(desk, patron, stakes.needed_for(table, call) - sum(patron.stakes.values()))
-    coups.open_coup(desk)
-    desk.record(BancoCalled(coup=coup, customer=customer, call=call, received=received))
+    moves.require_stack(
+        session, patron, stakes.needed_for(table, call) - sum(patron.stakes.values())
+    )
+    coups.open_coup(session)
+    session.record(BancoCalled(coup=coup, customer=customer, call=call, received=received))
 
 
-def withdraw_call(desk: Desk, coup: str, customer: str) -> None:
-    table = desk.table
+def withdraw_call(session: TableSession, coup: str, customer: str) -> None:
+    table = session.table
     coups.require_betting(table, coup)
     if table.coup is None or customer not in table.coup.calls:
         raise Refusal("no_such_call", f"{customer} has not called banco")
-    desk.record(CallWithdrawn(coup=coup, customer=customer))
+    session.record(CallWithdrawn(coup=coup, customer=customer))
 
 
-def _require_turn(desk: Desk, coup: str, customer: str, *actions: str) -> Turn:
-    table, game = desk.table, banked_game(desk.table)
+def _require_turn(session: TableSession, coup: str, customer: str, *actions: str) -> Turn:
+    table, game = session.table, banked_game(session.table)
     coups.require_closed(table, coup)
     turn = game.turn(table)
     if turn is None or turn.action not in actions or turn.customer != customer:
@@ -125,27 +129,29 @@ def _require_turn(desk: Desk, coup: str, customer: str, *actions: str) -> Turn:
     return turn
 
 
-def decide_cover(desk: Desk, coup: str, customer: str, *, accept: bool) -> None:
-    _require_turn(desk, coup, customer, "cover")
-    game = banked_game(desk.table)
+def decide_cover(session: TableSession, coup: str, customer: str, *, accept: bool) -> None:
+    _require_turn(session, coup, customer, "cover")
+    game = banked_game(session.table)
     if accept:
-        moves.require_stack(desk, desk.table.patron(customer), game.least_cover(desk.table))
-    game.decide_cover(desk, accept=accept, by_dealer=False)
+        moves.require_stack(
+            session, session.table.patron(customer), game.least_cover(session.table)
+        )
+    game.decide_cover(session, accept=accept, by_dealer=False)
 
 
-def decide_draw(desk: Desk, coup: str, customer: str, *, draw: bool) -> None:
-    hand = _require_turn(desk, coup, customer, "draw").hand or "banker"
-    game = banked_game(desk.table)
-    if draw not in game.choices(desk, hand):
+def decide_draw(session: TableSession, coup: str, customer: str, *, draw: bool) -> None:
+    hand = _require_turn(session, coup, customer, "draw").hand or "banker"
+    game = banked_game(session.table)
+    if draw not in game.choices(session, hand):
         verb = "draw" if draw else "stand"
         raise PrivateRefusal("breach_of_rule", f"the rules do not let this hand {verb}")
-    game.decide_draw(desk, hand, draw)
+    game.decide_draw(session, hand, draw)
 
 
-def play_for(desk: Desk, coup: str, customer: str) -> None:
+def play_for(session: TableSession, coup: str, customer: str) -> None:
     """The dealer decides for someone who is out of time: no cover, and draws by custom."""
-    turn, game = _require_turn(desk, coup, customer, "cover", "draw"), banked_game(desk.table)
+    turn, game = _require_turn(session, coup, customer, "cover", "draw"), banked_game(session.table)
     if turn.hand:
-        game.decide_draw(desk, turn.hand, None)
+        game.decide_draw(session, turn.hand, None)
     else:
-        game.decide_cover(desk, accept=False, by_dealer=True)
+        game.decide_cover(session, accept=False, by_dealer=True)

@@ -12,7 +12,7 @@ from ...table.coup_events import Result
 from ...table.floor_events import Ending
 from ...table.game import Game, Hands, Outcome, Turn, compare
 from ...table.rules import Spot
-from ...table.session import Desk
+from ...table.session import TableSession
 from ...table.state import CallKind, Hand, Patron, Table, Terms
 from ..punto_banco.draws import banker_draws, player_draws, third_card
 from . import custom, offers, stakes
@@ -33,18 +33,18 @@ class CustomerBanked(Game, ABC):
     most_calls: int | None = None
 
     @abstractmethod
-    def seek_banker(self, desk: Desk) -> None:
+    def seek_banker(self, session: TableSession) -> None:
         """Nobody banks: start whatever finds the next banker."""
 
     @abstractmethod
-    def offer_same_bank(self, desk: Desk, seat: int, amount: int) -> None:
+    def offer_same_bank(self, session: TableSession, seat: int, amount: int) -> None:
         """The banker in ``seat`` has withdrawn with ``amount``."""
 
     @abstractmethod
-    def nobody_takes(self, desk: Desk, terms: Terms) -> None: ...
+    def nobody_takes(self, session: TableSession, terms: Terms) -> None: ...
 
     @abstractmethod
-    def install(self, desk: Desk, patron: Patron, terms: Terms, amount: int) -> None:
+    def install(self, session: TableSession, patron: Patron, terms: Terms, amount: int) -> None:
         """A customer has accepted the bank on these terms."""
 
     @abstractmethod
@@ -55,7 +55,7 @@ class CustomerBanked(Game, ABC):
         """Which of the callers, who come in order of priority, play."""
 
     @abstractmethod
-    def face_excess(self, desk: Desk) -> None:
+    def face_excess(self, session: TableSession) -> None:
         """With no banco: deal with any stakes above the bank, or ask the banker to."""
 
     @abstractmethod
@@ -63,15 +63,15 @@ class CustomerBanked(Game, ABC):
         """What the banker must have in their stack to agree to cover."""
 
     @abstractmethod
-    def cover(self, desk: Desk) -> None:
+    def cover(self, session: TableSession) -> None:
         """The banker has agreed to cover the excess."""
 
     @abstractmethod
-    def assign_hands(self, desk: Desk) -> None:
+    def assign_hands(self, session: TableSession) -> None:
         """Say who holds the punters' cards."""
 
     @abstractmethod
-    def banker_choices(self, desk: Desk) -> custom.Choices: ...
+    def banker_choices(self, session: TableSession) -> custom.Choices: ...
 
     @abstractmethod
     def absent_banker_faces(self, table: Table) -> Hand | None:
@@ -85,18 +85,18 @@ class CustomerBanked(Game, ABC):
         if opener is not None:
             raise Refusal("no_opener", "a customer banks this game, so the house puts up nothing")
 
-    def open(self, desk: Desk, opener: int | None, reference: str | None) -> None:
+    def open(self, session: TableSession, opener: int | None, reference: str | None) -> None:
         """The table waits until the dealer offers the bank."""
 
-    def check_bet(self, desk: Desk, patron: Patron, spot: Spot, amount: int) -> None:
-        if patron.customer == desk.table.bank.banker:
+    def check_bet(self, session: TableSession, patron: Patron, spot: Spot, amount: int) -> None:
+        if patron.customer == session.table.bank.banker:
             raise Refusal("banker_cannot_punt", f"{patron.customer} holds the bank")
 
     def check_close(self, table: Table) -> None:
         if not table.layout and not self._able(table):
             raise Refusal("no_stakes", "no coup is dealt without a stake")
 
-    def after_cut(self, desk: Desk) -> None:
+    def after_cut(self, session: TableSession) -> None:
         """There is no burn."""
 
     def shoe_is_ready(self, table: Table) -> bool:
@@ -111,36 +111,38 @@ class CustomerBanked(Game, ABC):
     def _able(self, table: Table) -> list[stakes.Caller]:
         return [c for c in self._ranked(table) if stakes.can_afford(table, c.patron, c.call)]
 
-    def after_close(self, desk: Desk) -> None:
-        table = desk.table
+    def after_close(self, session: TableSession) -> None:
+        table = session.table
         if not table.precedence.riding:
             able = self._able(table)
-            stakes.judge(desk, self._ranked(table), self.grant(table, able) if able else [])
+            stakes.judge(session, self._ranked(table), self.grant(table, able) if able else [])
             if not able:
-                self.face_excess(desk)
+                self.face_excess(session)
         if table.live_coup.phase != "cover":
-            self._fix_stakes(desk)
+            self._fix_stakes(session)
 
-    def decide_cover(self, desk: Desk, *, accept: bool, by_dealer: bool) -> None:
-        coup, banker = desk.table.live_coup.id, desk.table.bank.banker
-        desk.record(CoverDecided(coup=coup, customer=banker, accepted=accept, by_dealer=by_dealer))
+    def decide_cover(self, session: TableSession, *, accept: bool, by_dealer: bool) -> None:
+        coup, banker = session.table.live_coup.id, session.table.bank.banker
+        session.record(
+            CoverDecided(coup=coup, customer=banker, accepted=accept, by_dealer=by_dealer)
+        )
         if accept:
-            self.cover(desk)
-        self._fix_stakes(desk)
+            self.cover(session)
+        self._fix_stakes(session)
 
-    def _fix_stakes(self, desk: Desk) -> None:
-        stakes.trim(desk, self.order_of_play(desk.table))
-        self.assign_hands(desk)
-        moves.assign_hand(desk, "banker", desk.table.bank.banker, "banker")
+    def _fix_stakes(self, session: TableSession) -> None:
+        stakes.trim(session, self.order_of_play(session.table))
+        self.assign_hands(session)
+        moves.assign_hand(session, "banker", session.table.bank.banker, "banker")
 
-    def deal(self, desk: Desk) -> None:
+    def deal(self, session: TableSession) -> None:
         for hand in self.hands * 2:
-            moves.deal_card(desk, hand, face_up=False)
-        naturals = [hand for hand in self.hands if is_natural(moves.look(desk, hand))]
+            moves.deal_card(session, hand, face_up=False)
+        naturals = [hand for hand in self.hands if is_natural(moves.look(session, hand))]
         ends_coup = "banker" in naturals or len(naturals) == len(self.punters)
         for hand in self.hands if ends_coup else naturals:
-            moves.show(desk, hand)
-        self._play_for_absent(desk)
+            moves.show(session, hand)
+        self._play_for_absent(session)
 
     def to_decide(self, table: Table) -> Hand | None:
         """The next hand to draw or stand. A natural has been shown, and has no say."""
@@ -148,60 +150,60 @@ class CustomerBanked(Game, ABC):
         hidden = {dealt.hand for dealt in coup.face_down}
         return next((h for h in self.hands if h in hidden and h not in coup.decisions), None)
 
-    def choices(self, desk: Desk, hand: Hand) -> custom.Choices:
+    def choices(self, session: TableSession, hand: Hand) -> custom.Choices:
         """This depends on hidden cards, so only the hand's holder may be told."""
         if hand == "banker":
-            return self.banker_choices(desk)
-        if rules_of(desk.table).draws == "free":
+            return self.banker_choices(session)
+        if rules_of(session.table).draws == "free":
             return custom.EITHER
-        return custom.punter_choices(total(moves.look(desk, hand)))
+        return custom.punter_choices(total(moves.look(session, hand)))
 
-    def decide_draw(self, desk: Desk, hand: Hand, draw: bool | None) -> None:
+    def decide_draw(self, session: TableSession, hand: Hand, draw: bool | None) -> None:
         """With no choice given, the dealer plays by custom."""
-        coup = desk.table.live_coup
-        draws = self._by_custom(desk, hand) if draw is None else draw
+        coup = session.table.live_coup
+        draws = self._by_custom(session, hand) if draw is None else draw
         holder = coup.holders[hand]
-        desk.record(
+        session.record(
             DrawDecided(
                 coup=coup.id, hand=hand, customer=holder, draws=draws, by_dealer=draw is None
             )
         )
         if draws:
-            moves.deal_card(desk, hand, face_up=True)
+            moves.deal_card(session, hand, face_up=True)
         if hand == "banker":
-            self._show_down(desk)
-        self._play_for_absent(desk)
+            self._show_down(session)
+        self._play_for_absent(session)
 
-    def _by_custom(self, desk: Desk, hand: Hand) -> bool:
-        count = total(moves.look(desk, hand))
+    def _by_custom(self, session: TableSession, hand: Hand) -> bool:
+        count = total(moves.look(session, hand))
         if hand != "banker":
             return player_draws(count)
-        facing = self.absent_banker_faces(desk.table)
-        return facing is not None and banker_draws(count, third_card(moves.look(desk, facing)))
+        facing = self.absent_banker_faces(session.table)
+        return facing is not None and banker_draws(count, third_card(moves.look(session, facing)))
 
-    def _play_for_absent(self, desk: Desk) -> None:
-        table = desk.table
+    def _play_for_absent(self, session: TableSession) -> None:
+        table = session.table
         if table.live_coup.phase == "cover":
             if table.is_absent(table.bank.banker):
-                self.decide_cover(desk, accept=False, by_dealer=True)
+                self.decide_cover(session, accept=False, by_dealer=True)
         elif (hand := self.to_decide(table)) and table.is_absent(table.live_coup.holders[hand]):
-            self.decide_draw(desk, hand, None)
+            self.decide_draw(session, hand, None)
 
-    def _show_down(self, desk: Desk) -> None:
-        coup = desk.table.live_coup
+    def _show_down(self, session: TableSession) -> None:
+        coup = session.table.live_coup
         for hand in self.hands:
-            moves.show(desk, hand)
+            moves.show(session, hand)
         for hand, drew in coup.decisions.items():
             count, holder = total(coup.showing(hand)[:2]), coup.holders[hand]
             if hand != "banker" and drew not in custom.punter_choices(count):
-                desk.record(
+                session.record(
                     CustomBreached(coup=coup.id, hand=hand, customer=holder, total=count, drew=drew)
                 )
 
-    def play_out(self, desk: Desk) -> None:
-        self._play_for_absent(desk)
-        if not desk.table.live_coup.cards:
-            self.deal(desk)
+    def play_out(self, session: TableSession) -> None:
+        self._play_for_absent(session)
+        if not session.table.live_coup.cards:
+            self.deal(session)
 
     def is_complete(self, table: Table) -> bool:
         return bool(table.live_coup.cards) and not table.live_coup.face_down
@@ -223,30 +225,30 @@ class CustomerBanked(Game, ABC):
     def cagnotte_percent(self, table: Table) -> Decimal:
         return rules_of(table).cagnotte_percent
 
-    def set_suivi(self, desk: Desk, losers: dict[str, int]) -> None:
-        if losers != desk.table.precedence.suivi:
-            desk.record(SuiviChanged(losers=losers))
+    def set_suivi(self, session: TableSession, losers: dict[str, int]) -> None:
+        if losers != session.table.precedence.suivi:
+            session.record(SuiviChanged(losers=losers))
 
-    def withdraw(self, desk: Desk, how: Ending) -> None:
+    def withdraw(self, session: TableSession, how: Ending) -> None:
         """The banker goes with the bank. Stakes not yet in play return."""
-        table = desk.table
+        table = session.table
         seat, amount = table.bank.seat or 0, table.bank.balance
         if table.coup:
-            settlement.void(desk, self, "bank_withdrawn")
-        moves.end_tenure(desk, how)
-        self.offer_same_bank(desk, seat, amount)
+            settlement.void(session, self, "bank_withdrawn")
+        moves.end_tenure(session, how)
+        self.offer_same_bank(session, seat, amount)
 
-    def release(self, desk: Desk, patron: Patron) -> None:
-        table, customer = desk.table, patron.customer
+    def release(self, session: TableSession, patron: Patron) -> None:
+        table, customer = session.table, patron.customer
         if table.offers and table.offers.customer == customer:
-            offers.decline(desk, patron, "left", self.nobody_takes)
+            offers.decline(session, patron, "left", self.nobody_takes)
         if table.coup and customer in table.coup.calls:
-            desk.record(CallWithdrawn(coup=table.coup.id, customer=customer))
+            session.record(CallWithdrawn(coup=table.coup.id, customer=customer))
         if table.bets_closed:
-            self._play_for_absent(desk)
+            self._play_for_absent(session)
         banks = table.tenure is not None and table.tenure.banker == customer
         if banks and patron.leaving and not table.stakes_in_play:
-            self.withdraw(desk, patron.leaving)
+            self.withdraw(session, patron.leaving)
 
     def turn(self, table: Table) -> Turn | None:
         if table.offers:

@@ -4,12 +4,12 @@ from collections.abc import Callable, Iterable
 
 from ...refusal import Refusal
 from ...table.rules import BankedRules
-from ...table.session import Desk
+from ...table.session import TableSession
 from ...table.state import Offers, Patron, Table, Terms
 from .tenure_events import BankOffered, OfferPassedOver, OffersBegun, OffersLapsed, Skip
 
 #: What follows when nobody takes the bank on some terms.
-Lapse = Callable[[Desk, Terms], None]
+Lapse = Callable[[TableSession, Terms], None]
 
 
 def rules_of(table: Table) -> BankedRules:
@@ -19,11 +19,15 @@ def rules_of(table: Table) -> BankedRules:
 
 
 def begin(
-    desk: Desk, terms: Terms, order: Iterable[int | str], lapse: Lapse, amount: int | None = None
+    session: TableSession,
+    terms: Terms,
+    order: Iterable[int | str],
+    lapse: Lapse,
+    amount: int | None = None,
 ) -> None:
-    if desk.table.status != "closing":
-        desk.record(OffersBegun(terms=terms, amount=amount, order=tuple(order)))
-        _go_on(desk, lapse)
+    if session.table.status != "closing":
+        session.record(OffersBegun(terms=terms, amount=amount, order=tuple(order)))
+        _go_on(session, lapse)
 
 
 def pending(table: Table, customer: str) -> Offers:
@@ -32,9 +36,9 @@ def pending(table: Table, customer: str) -> Offers:
     return table.offers
 
 
-def decline(desk: Desk, patron: Patron, because: Skip, lapse: Lapse) -> None:
-    _pass_over(desk, pending(desk.table, patron.customer), patron.seat, patron, because)
-    _go_on(desk, lapse)
+def decline(session: TableSession, patron: Patron, because: Skip, lapse: Lapse) -> None:
+    _pass_over(session, pending(session.table, patron.customer), patron.seat, patron, because)
+    _go_on(session, lapse)
 
 
 def tenure_in_question(table: Table) -> int:
@@ -46,8 +50,8 @@ def least_to_stake(table: Table, offers: Offers) -> int:
     return offers.amount or rules_of(table).minimum_bank - held
 
 
-def _go_on(desk: Desk, lapse: Lapse) -> None:
-    table = desk.table
+def _go_on(session: TableSession, lapse: Lapse) -> None:
+    table = session.table
     offers, seated = table.offers, table.seated()
     if offers is None:
         return
@@ -55,24 +59,26 @@ def _go_on(desk: Desk, lapse: Lapse) -> None:
         patron = seated.get(place) if isinstance(place, int) else table.patrons.get(place)
         if patron is None:
             seat = place if isinstance(place, int) else None
-            _pass_over(desk, offers, seat, None, "left" if seat is None else "empty")
+            _pass_over(session, offers, seat, None, "left" if seat is None else "empty")
         elif patron.leaving:
-            _pass_over(desk, offers, patron.seat, patron, "left")
+            _pass_over(session, offers, patron.seat, patron, "left")
         elif patron.stack < least_to_stake(table, offers):
-            _pass_over(desk, offers, patron.seat, patron, "cannot_afford")
+            _pass_over(session, offers, patron.seat, patron, "cannot_afford")
         else:
-            desk.record(BankOffered(terms=offers.terms, seat=patron.seat, customer=patron.customer))
+            session.record(
+                BankOffered(terms=offers.terms, seat=patron.seat, customer=patron.customer)
+            )
             return
-    desk.record(OffersLapsed(terms=offers.terms))
-    lapse(desk, offers.terms)
+    session.record(OffersLapsed(terms=offers.terms))
+    lapse(session, offers.terms)
 
 
 def _pass_over(
-    desk: Desk, offers: Offers, seat: int | None, patron: Patron | None, because: Skip
+    session: TableSession, offers: Offers, seat: int | None, patron: Patron | None, because: Skip
 ) -> None:
-    desk.record(
+    session.record(
         OfferPassedOver(
-            tenure=tenure_in_question(desk.table),
+            tenure=tenure_in_question(session.table),
             terms=offers.terms,
             seat=seat,
             customer=patron.customer if patron else None,
@@ -81,11 +87,11 @@ def _pass_over(
     )
 
 
-def check_bank_size(desk: Desk, bank: int, *, is_open: bool = False) -> None:
-    rules, name = rules_of(desk.table), desk.table.name
+def check_bank_size(session: TableSession, bank: int, *, is_open: bool = False) -> None:
+    rules, name = rules_of(session.table), session.table.name
     if bank < rules.minimum_bank:
-        least = desk.money.show(rules.minimum_bank)
+        least = session.money.show(rules.minimum_bank)
         raise Refusal("bank_below_minimum", f"the bank at {name} is at least {least}")
     if not is_open and rules.maximum_bank is not None and bank > rules.maximum_bank:
-        most = desk.money.show(rules.maximum_bank)
+        most = session.money.show(rules.maximum_bank)
         raise Refusal("bank_above_maximum", f"the bank at {name} is at most {most}")

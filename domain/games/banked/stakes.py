@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from ... import ledger
 from ...table import moves
 from ...table.rules import Spot
-from ...table.session import Desk
+from ...table.session import TableSession
 from ...table.state import CallKind, Patron, Table
 from .coup_events import BancoStaked, CallJudged, Standing, Verdict
 
@@ -51,9 +51,9 @@ def callers(table: Table, order: Sequence[Patron], most_calls: int | None) -> li
     return sorted(found, key=lambda caller: _PRIORITY.index(caller.standing))
 
 
-def judge(desk: Desk, ranked: Sequence[Caller], grants: Sequence[Grant]) -> None:
+def judge(session: TableSession, ranked: Sequence[Caller], grants: Sequence[Grant]) -> None:
     """Record what became of every call, and put the granted ones' stakes down."""
-    table = desk.table
+    table = session.table
     coup = table.live_coup
     winners: dict[str, Verdict] = {
         grant.caller.patron.customer: "shares" if number else "granted"
@@ -63,7 +63,7 @@ def judge(desk: Desk, ranked: Sequence[Caller], grants: Sequence[Grant]) -> None
         lost: Verdict = "outranked"
         if not can_afford(table, caller.patron, caller.call):
             lost = "cannot_afford"
-        desk.record(
+        session.record(
             CallJudged(
                 coup=coup.id,
                 customer=caller.patron.customer,
@@ -74,22 +74,22 @@ def judge(desk: Desk, ranked: Sequence[Caller], grants: Sequence[Grant]) -> None
             )
         )
     if any(grant.caller.call != "avec_la_table" for grant in grants):
-        moves.return_all_stakes(desk, "banco")
+        moves.return_all_stakes(session, "banco")
     for grant in grants:
         customer = grant.caller.patron.customer
-        moves.return_stakes(desk, grant.caller.patron, "banco")
+        moves.return_stakes(session, grant.caller.patron, "banco")
         stack, wager = ledger.stack(table.name, customer), ledger.wager(table.name, customer)
-        move = desk.move(grant.amount, stack, wager)
-        desk.record(BancoStaked(**move, coup=coup.id, customer=customer, spot=grant.spot))
+        move = session.move(grant.amount, stack, wager)
+        session.record(BancoStaked(**move, coup=coup.id, customer=customer, spot=grant.spot))
 
 
 def seated_stakes(table: Table) -> int:
     return sum(sum(patron.stakes.values()) for patron in table.seated().values())
 
 
-def trim(desk: Desk, order: Sequence[Patron]) -> None:
+def trim(session: TableSession, order: Sequence[Patron]) -> None:
     """Cover the stakes in order of play, a banco's first. The excess comes off in reverse."""
-    table = desk.table
+    table = session.table
     called = {banco.customer for banco in table.precedence.bancos}
     room, cuts = table.bank.balance, []
     for patron in sorted(order, key=lambda patron: patron.customer not in called):
@@ -100,5 +100,5 @@ def trim(desk: Desk, order: Sequence[Patron]) -> None:
     for patron, spot, excess in reversed(cuts):
         seated = patron.seat is not None
         moves.return_stake(
-            desk, patron.customer, spot, excess, "above_bank" if seated else "bystander"
+            session, patron.customer, spot, excess, "above_bank" if seated else "bystander"
         )

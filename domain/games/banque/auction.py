@@ -2,20 +2,20 @@
 
 from ...table import moves
 from ...table.floor_events import Acquisition
-from ...table.session import Desk
+from ...table.session import TableSession
 from ...table.state import Bid, Patron, Table
 from ..banked.offers import rules_of
 from .events import AuctionClosed, AuctionOpened, BidJudged, BidVerdict, SeatsSwapped
 
 
-def begin(desk: Desk) -> None:
+def begin(session: TableSession) -> None:
     """Every auction retires the shoe."""
-    table = desk.table
+    table = session.table
     if table.status == "closing":
         return
-    desk.record(AuctionOpened(tenure=table.tenures + 1))
+    session.record(AuctionOpened(tenure=table.tenures + 1))
     if table.shoe:
-        moves.end_shoe(desk, "auction")
+        moves.end_shoe(session, "auction")
 
 
 def _objection(table: Table, bid: Bid) -> BidVerdict | None:
@@ -28,16 +28,16 @@ def _objection(table: Table, bid: Bid) -> BidVerdict | None:
     return "outside_limits" if too_high or bid.amount < rules.minimum_bank else None
 
 
-def close(desk: Desk, bids: list[Bid]) -> None:
-    table, tenure = desk.table, desk.table.tenures + 1
-    desk.record(AuctionClosed(tenure=tenure))
+def close(session: TableSession, bids: list[Bid]) -> None:
+    table, tenure = session.table, session.table.tenures + 1
+    session.record(AuctionClosed(tenure=tenure))
     winner = None
     # The sort is stable, so the earlier of two equal bids comes first.
     for bid in sorted(bids, key=lambda bid: (not bid.open, -bid.amount)):
         verdict: BidVerdict = "outbid" if winner else _objection(table, bid) or "won"
         winner = bid if verdict == "won" else winner
         patron = table.patrons.get(bid.customer)
-        desk.record(
+        session.record(
             BidJudged(
                 tenure=tenure,
                 seat=patron.seat if patron else None,
@@ -48,21 +48,23 @@ def close(desk: Desk, bids: list[Bid]) -> None:
             )
         )
     if winner:
-        seat_banker(desk, table.patrons[winner.customer], winner.amount, "auction", winner.open)
+        seat_banker(session, table.patrons[winner.customer], winner.amount, "auction", winner.open)
     else:
-        begin(desk)
+        begin(session)
 
 
-def seat_banker(desk: Desk, patron: Patron, amount: int, how: Acquisition, open_bank: bool) -> None:
-    seated = desk.table.seated()
+def seat_banker(
+    session: TableSession, patron: Patron, amount: int, how: Acquisition, open_bank: bool
+) -> None:
+    seated = session.table.seated()
     last = seated.get(0)
     if last is not patron:
-        free = (seat for seat in desk.table.rules.seat_order if seat not in seated)
-        desk.record(
+        free = (seat for seat in session.table.rules.seat_order if seat not in seated)
+        session.record(
             SeatsSwapped(
                 banker=patron.customer,
                 last_banker=last.customer if last else None,
                 seat=(patron.seat or next(free, None)) if last else None,
             )
         )
-    moves.begin_tenure(desk, patron, amount, how, open_bank=open_bank)
+    moves.begin_tenure(session, patron, amount, how, open_bank=open_bank)

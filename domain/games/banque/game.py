@@ -8,7 +8,7 @@ from ...refusal import Refusal
 from ...table import moves
 from ...table.game import Ended, Hands, Outcome
 from ...table.rules import BanqueRules, Spot
-from ...table.session import Desk
+from ...table.session import TableSession
 from ...table.state import CallKind, Hand, Patron, Table, Terms
 from ..banked import custom, offers, stakes
 from ..banked.coup_events import BankExceeded, Choice
@@ -39,36 +39,38 @@ class Banque(CustomerBanked):
         rules = rules_of(table)
         return (rules.open_bank_decks if table.tenure.open else None) or rules.decks
 
-    def seek_banker(self, desk: Desk) -> None:
-        table = desk.table
+    def seek_banker(self, session: TableSession) -> None:
+        table = session.table
         if rules_of(table).first_bank == "list" and not table.precedence.banked:
-            offers.begin(desk, "list", table.patrons, self.nobody_takes)
+            offers.begin(session, "list", table.patrons, self.nobody_takes)
         else:
-            auction.begin(desk)
+            auction.begin(session)
 
-    def offer_same_bank(self, desk: Desk, seat: int, amount: int) -> None:
-        offers.begin(desk, "succession", desk.table.rules.seat_order, self.nobody_takes, amount)
+    def offer_same_bank(self, session: TableSession, seat: int, amount: int) -> None:
+        offers.begin(
+            session, "succession", session.table.rules.seat_order, self.nobody_takes, amount
+        )
 
-    def nobody_takes(self, desk: Desk, terms: Terms) -> None:
+    def nobody_takes(self, session: TableSession, terms: Terms) -> None:
         if terms == "refill":
-            moves.end_tenure(desk, "lost")
+            moves.end_tenure(session, "lost")
         # An empty list keeps the first bank for the first to arrive.
-        if terms != "list" or any(not patron.leaving for patron in desk.table.patrons.values()):
-            auction.begin(desk)
+        if terms != "list" or any(not patron.leaving for patron in session.table.patrons.values()):
+            auction.begin(session)
 
-    def install(self, desk: Desk, patron: Patron, terms: Terms, amount: int) -> None:
+    def install(self, session: TableSession, patron: Patron, terms: Terms, amount: int) -> None:
         if terms == "refill":
-            moves.move_bank(desk, BankRefilled, amount)
+            moves.move_bank(session, BankRefilled, amount)
         elif terms == "list":
-            auction.seat_banker(desk, patron, amount, "first_name", open_bank=False)
+            auction.seat_banker(session, patron, amount, "first_name", open_bank=False)
         else:
-            auction.seat_banker(desk, patron, amount, "succession", open_bank=False)
+            auction.seat_banker(session, patron, amount, "succession", open_bank=False)
 
-    def after_rules_change(self, desk: Desk) -> None:
+    def after_rules_change(self, session: TableSession) -> None:
         """Bids are held to the new limits when the auction closes."""
 
-    def check_bet(self, desk: Desk, patron: Patron, spot: Spot, amount: int) -> None:
-        super().check_bet(desk, patron, spot, amount)
+    def check_bet(self, session: TableSession, patron: Patron, spot: Spot, amount: int) -> None:
+        super().check_bet(session, patron, spot, amount)
         own = sides.side_of(patron.seat)
         if own and spot not in (own, "cheval"):
             raise Refusal("wrong_side", f"seat {patron.seat} stakes on the {own}, or à cheval")
@@ -91,36 +93,36 @@ class Banque(CustomerBanked):
         shares = sides.halves(bank) if len(by_side) > 1 else dict.fromkeys(by_side, bank)
         return [stakes.Grant(caller, side, shares[side]) for side, caller in by_side.items()]
 
-    def face_excess(self, desk: Desk) -> None:
-        table = desk.table
+    def face_excess(self, session: TableSession) -> None:
+        table = session.table
         bank, staked = table.bank, stakes.seated_stakes(table)
         if bank.open:
-            self._top_up(desk)
+            self._top_up(session)
         elif staked > bank.balance:
             choice: Choice = "offered" if table.patrons[bank.banker].stack else "stack_too_small"
             coup = table.live_coup.id
-            desk.record(BankExceeded(coup=coup, stakes=staked, bank=bank.balance, choice=choice))
+            session.record(BankExceeded(coup=coup, stakes=staked, bank=bank.balance, choice=choice))
 
     def least_cover(self, table: Table) -> int:
         return 1
 
-    def cover(self, desk: Desk) -> None:
-        desk.record(BankDeclaredOpen(coup=desk.table.live_coup.id))
-        self._top_up(desk)
+    def cover(self, session: TableSession) -> None:
+        session.record(BankDeclaredOpen(coup=session.table.live_coup.id))
+        self._top_up(session)
 
-    def _top_up(self, desk: Desk) -> None:
+    def _top_up(self, session: TableSession) -> None:
         """An open bank accepts every stake, as far as the banker's stack goes."""
-        table = desk.table
+        table = session.table
         excess = sum(table.layout.values()) - table.bank.balance
         amount = min(excess, table.patrons[table.bank.banker].stack)
         if amount > 0:
-            moves.move_bank(desk, BankToppedUp, amount)
+            moves.move_bank(session, BankToppedUp, amount)
 
-    def assign_hands(self, desk: Desk) -> None:
+    def assign_hands(self, session: TableSession) -> None:
         for side in sides.SEATS:
-            sides.assign_cards(desk, side)
+            sides.assign_cards(session, side)
 
-    def banker_choices(self, desk: Desk) -> custom.Choices:
+    def banker_choices(self, session: TableSession) -> custom.Choices:
         return custom.EITHER
 
     def absent_banker_faces(self, table: Table) -> Hand | None:
@@ -138,16 +140,16 @@ class Banque(CustomerBanked):
         rules = rules_of(table)
         return rules.open_bank_cagnotte_percent if table.bank.open else rules.cagnotte_percent
 
-    def after_coup(self, desk: Desk, ended: Ended) -> None:
-        table = desk.table
-        self.set_suivi(desk, self._losers(table, ended))
-        sides.move_cards_on(desk, ended)
+    def after_coup(self, session: TableSession, ended: Ended) -> None:
+        table = session.table
+        self.set_suivi(session, self._losers(table, ended))
+        sides.move_cards_on(session, ended)
         if table.bank.balance >= rules_of(table).minimum_bank:
             return
         if self.shoe_is_spent(table) or table.status == "closing":
-            moves.end_tenure(desk, "lost")
+            moves.end_tenure(session, "lost")
         else:
-            offers.begin(desk, "refill", (0,), self.nobody_takes)
+            offers.begin(session, "refill", (0,), self.nobody_takes)
 
     def _losers(self, table: Table, ended: Ended) -> dict[str, int]:
         """A loss adds to a caller's run, and a tie leaves it as it was."""
@@ -159,12 +161,12 @@ class Banque(CustomerBanked):
         }
         return {customer: run for customer, run in runs.items() if run}
 
-    def after_shoe(self, desk: Desk) -> None:
+    def after_shoe(self, session: TableSession) -> None:
         """A tenure lasts no longer than its shoe, and nobody succeeds to a shoe that is gone."""
-        table = desk.table
+        table = session.table
         ran_out = table.offers is not None
         if table.offers:
-            desk.record(OffersLapsed(terms=table.offers.terms))
+            session.record(OffersLapsed(terms=table.offers.terms))
         if table.tenure:
-            moves.end_tenure(desk, "lost" if ran_out else "shoe_ended")
-        auction.begin(desk)
+            moves.end_tenure(session, "lost" if ran_out else "shoe_ended")
+        auction.begin(session)

@@ -5,7 +5,7 @@ from typing import Literal
 from ...table import moves
 from ...table.game import Ended
 from ...table.rules import Spot
-from ...table.session import Desk
+from ...table.session import TableSession
 from ...table.state import Patron, Table
 from .events import CardsMovedOn
 
@@ -44,26 +44,28 @@ def _from(side: Side, seat: int) -> tuple[int, ...]:
     return SEATS[side][start:] + SEATS[side][:start]
 
 
-def assign_cards(desk: Desk, side: Side) -> None:
-    table = desk.table
+def assign_cards(session: TableSession, side: Side) -> None:
+    table = session.table
     for banco in table.precedence.bancos:
         if side_of(table.patrons[banco.customer].seat) == side:
-            moves.assign_hand(desk, side, banco.customer, "banco")
+            moves.assign_hand(session, side, banco.customer, "banco")
             return
     seated, start = table.seated(), table.precedence.cards_at.get(side, SEATS[side][0])
     for seat in _from(side, start):
         if seat in seated and _stake_on(seated[seat], side):
             if seat != start:
-                desk.record(CardsMovedOn(hand=side, seat=seat, because="no_stake"))
-            moves.assign_hand(desk, side, seated[seat].customer, "in_turn")
+                session.record(CardsMovedOn(hand=side, seat=seat, because="no_stake"))
+            moves.assign_hand(session, side, seated[seat].customer, "in_turn")
             return
     # Any stake on this side is a bystander's, or à cheval from the other side.
-    moves.assign_hand(desk, side, None, "no_holder" if staked_on(table, side) else "no_stake")
+    moves.assign_hand(session, side, None, "no_holder" if staked_on(table, side) else "no_stake")
 
 
-def move_cards_on(desk: Desk, ended: Ended) -> None:
+def move_cards_on(session: TableSession, ended: Ended) -> None:
     """A side that lost passes its cards to the next seat, unless a banco or the dealer had them."""
     for side, seats in SEATS.items():
         if ended.settled.results[side] == "lose" and ended.coup.holders[side] and not ended.bancos:
-            held_at = desk.table.precedence.cards_at.get(side, seats[0])
-            desk.record(CardsMovedOn(hand=side, seat=_from(side, held_at)[1], because="side_lost"))
+            held_at = session.table.precedence.cards_at.get(side, seats[0])
+            session.record(
+                CardsMovedOn(hand=side, seat=_from(side, held_at)[1], because="side_lost")
+            )

@@ -8,7 +8,7 @@ from ...table import moves
 from ...table.floor_events import Acquisition
 from ...table.game import Ended, Hands, Outcome
 from ...table.rules import CheminDeFerRules, Spot
-from ...table.session import Desk
+from ...table.session import TableSession
 from ...table.state import CallKind, Hand, Patron, Table, Terms
 from ..banked import custom, offers, stakes
 from ..banked.coup_events import BankExceeded, Choice, StakesRide
@@ -35,35 +35,37 @@ class CheminDeFer(CustomerBanked):
     def decks(self, table: Table) -> int:
         return table.rules.decks
 
-    def seek_banker(self, desk: Desk) -> None:
-        order = desk.table.seats_after(desk.table.precedence.after_seat)
-        offers.begin(desk, "fresh", order, self.nobody_takes)
+    def seek_banker(self, session: TableSession) -> None:
+        order = session.table.seats_after(session.table.precedence.after_seat)
+        offers.begin(session, "fresh", order, self.nobody_takes)
 
-    def offer_same_bank(self, desk: Desk, seat: int, amount: int) -> None:
-        offers.begin(desk, "suite", desk.table.seats_after(seat)[:-1], self.nobody_takes, amount)
+    def offer_same_bank(self, session: TableSession, seat: int, amount: int) -> None:
+        offers.begin(
+            session, "suite", session.table.seats_after(seat)[:-1], self.nobody_takes, amount
+        )
 
-    def nobody_takes(self, desk: Desk, terms: Terms) -> None:
+    def nobody_takes(self, session: TableSession, terms: Terms) -> None:
         if terms == "suite":
-            self.seek_banker(desk)
+            self.seek_banker(session)
 
-    def install(self, desk: Desk, patron: Patron, terms: Terms, amount: int) -> None:
-        table, resumes = desk.table, patron.seat or 0
+    def install(self, session: TableSession, patron: Patron, terms: Terms, amount: int) -> None:
+        table, resumes = session.table, patron.seat or 0
         if terms == "suite" and rules_of(table).resumes_after == "first_passer":
             resumes = table.precedence.after_seat
         how: Acquisition = "suite" if terms == "suite" else "rotation"
-        moves.begin_tenure(desk, patron, amount, how, resumes_after=resumes)
-        self._garage(desk)
+        moves.begin_tenure(session, patron, amount, how, resumes_after=resumes)
+        self._garage(session)
 
-    def after_rules_change(self, desk: Desk) -> None:
-        if not rules_of(desk.table).suivi:
-            self.set_suivi(desk, {})
-        if desk.table.tenure:
-            self._garage(desk)
+    def after_rules_change(self, session: TableSession) -> None:
+        if not rules_of(session.table).suivi:
+            self.set_suivi(session, {})
+        if session.table.tenure:
+            self._garage(session)
 
-    def _garage(self, desk: Desk) -> None:
-        most, bank = rules_of(desk.table).maximum_bank, desk.table.bank.balance
+    def _garage(self, session: TableSession) -> None:
+        most, bank = rules_of(session.table).maximum_bank, session.table.bank.balance
         if most is not None and bank > most:
-            moves.move_bank(desk, BankGaraged, bank - most)
+            moves.move_bank(session, BankGaraged, bank - most)
 
     def check_call(self, table: Table, patron: Patron, call: CallKind) -> None:
         rules = rules_of(table)
@@ -78,8 +80,8 @@ class CheminDeFer(CustomerBanked):
     def least_cover(self, table: Table) -> int:
         return stakes.seated_stakes(table) - table.bank.balance
 
-    def face_excess(self, desk: Desk) -> None:
-        table = desk.table
+    def face_excess(self, session: TableSession) -> None:
+        table = session.table
         excess, bank, most = self.least_cover(table), table.bank, rules_of(table).maximum_bank
         if excess <= 0:
             return
@@ -89,22 +91,22 @@ class CheminDeFer(CustomerBanked):
         elif table.patrons[bank.banker].stack < excess:
             choice = "stack_too_small"
         coup, staked = table.live_coup.id, bank.balance + excess
-        desk.record(BankExceeded(coup=coup, stakes=staked, bank=bank.balance, choice=choice))
+        session.record(BankExceeded(coup=coup, stakes=staked, bank=bank.balance, choice=choice))
 
-    def cover(self, desk: Desk) -> None:
-        moves.move_bank(desk, BankRaised, self.least_cover(desk.table))
+    def cover(self, session: TableSession) -> None:
+        moves.move_bank(session, BankRaised, self.least_cover(session.table))
 
-    def assign_hands(self, desk: Desk) -> None:
-        if bancos := desk.table.precedence.bancos:
-            moves.assign_hand(desk, "punter", bancos[0].customer, "banco")
+    def assign_hands(self, session: TableSession) -> None:
+        if bancos := session.table.precedence.bancos:
+            moves.assign_hand(session, "punter", bancos[0].customer, "banco")
         else:
-            moves.assign_to_largest(desk, "punter", self.order_of_play(desk.table))
+            moves.assign_to_largest(session, "punter", self.order_of_play(session.table))
 
-    def banker_choices(self, desk: Desk) -> custom.Choices:
-        if rules_of(desk.table).draws == "free":
+    def banker_choices(self, session: TableSession) -> custom.Choices:
+        if rules_of(session.table).draws == "free":
             return custom.EITHER
-        third = third_card(moves.look(desk, "punter"))
-        return custom.banker_choices(total(moves.look(desk, "banker")), third)
+        third = third_card(moves.look(session, "punter"))
+        return custom.banker_choices(total(moves.look(session, "banker")), third)
 
     def absent_banker_faces(self, table: Table) -> Hand:
         return "punter"
@@ -114,18 +116,18 @@ class CheminDeFer(CustomerBanked):
         if result != "tie" or rules_of(table).ties == "return":
             yield even_money(stake, result)
 
-    def after_coup(self, desk: Desk, ended: Ended) -> None:
-        table, result = desk.table, ended.settled.results["punter"]
+    def after_coup(self, session: TableSession, ended: Ended) -> None:
+        table, result = session.table, ended.settled.results["punter"]
         if result == "win":
-            moves.end_tenure(desk, "lost")
-            self.seek_banker(desk)
+            moves.end_tenure(session, "lost")
+            self.seek_banker(session)
         elif result == "lose":
             alone = [banco.customer for banco in ended.bancos if banco.call == "banco"]
             losses = {loser: table.precedence.suivi.get(loser, 0) + 1 for loser in alone}
-            self.set_suivi(desk, losses if rules_of(table).suivi else {})
-            self._garage(desk)
+            self.set_suivi(session, losses if rules_of(table).suivi else {})
+            self._garage(session)
         elif table.layout:
-            desk.record(StakesRide(coup=ended.coup.id, bancos=ended.bancos))
+            session.record(StakesRide(coup=ended.coup.id, bancos=ended.bancos))
 
-    def after_shoe(self, desk: Desk) -> None:
+    def after_shoe(self, session: TableSession) -> None:
         """A running bank, and stakes that ride, carry over to the next shoe."""

@@ -4,7 +4,7 @@ from ...cards import Card
 from ...refusal import Refusal
 from ...table import coups, moves, shoes
 from ...table.floor_events import BankFilled, CreditSent
-from ...table.session import Desk
+from ...table.session import TableSession
 from ...table.shoe_events import CardBurned, CardDealt, Entry, ShoeLoaded, ShuffledBy
 from ...table.state import Shoe, Table
 from .. import game_of
@@ -12,20 +12,21 @@ from . import ceremony
 from .game import burn_after, exposure, next_hand, reach_cut_card, rules_of, show_and_go_on
 
 
-def fill(desk: Desk, amount: int, reference: str | None) -> None:
-    _require_house_bank(desk.table)
-    moves.move_bank(desk, BankFilled, amount, reference)
+def fill(session: TableSession, amount: int, reference: str | None) -> None:
+    _require_house_bank(session.table)
+    moves.move_bank(session, BankFilled, amount, reference)
 
 
-def credit(desk: Desk, amount: int, reference: str | None) -> None:
-    table = desk.table
+def credit(session: TableSession, amount: int, reference: str | None) -> None:
+    table = session.table
     _require_house_bank(table)
     spare = table.bank.balance - exposure(table)
     if amount > spare:
         raise Refusal(
-            "bank_cannot_cover", f"the bank can spare {desk.money.show(spare)} and cover its bets"
+            "bank_cannot_cover",
+            f"the bank can spare {session.money.show(spare)} and cover its bets",
         )
-    moves.move_bank(desk, CreditSent, amount, reference)
+    moves.move_bank(session, CreditSent, amount, reference)
 
 
 def _require_house_bank(table: Table) -> None:
@@ -35,9 +36,9 @@ def _require_house_bank(table: Table) -> None:
         raise Refusal("coup_in_play", f"the bank stays as it is until {table.coup.id} has ended")
 
 
-def pass_shoe(desk: Desk, coup: str, customer: str) -> None:
+def pass_shoe(session: TableSession, coup: str, customer: str) -> None:
     """Give the shoe up, or say beforehand that one will not take it."""
-    table = desk.table
+    table = session.table
     coups.require_betting(table, coup)
     if not rules_of(table).customer_holds_shoe:
         raise Refusal("dealer_holds_shoe", f"the dealer holds the shoe at {table.name}")
@@ -45,24 +46,26 @@ def pass_shoe(desk: Desk, coup: str, customer: str) -> None:
         raise Refusal("not_seated", "only the seated hold the shoe")
     if customer in table.precedence.declined:
         raise Refusal("already_declined", f"{customer} has passed the shoe for {coup}")
-    coups.open_coup(desk)  # The pass ends with its coup, even one that is never dealt.
-    desk.record(ceremony.ShoeDeclined(customer=customer))
+    coups.open_coup(session)  # The pass ends with its coup, even one that is never dealt.
+    session.record(ceremony.ShoeDeclined(customer=customer))
     if table.precedence.shoe_holder == customer:
-        ceremony.release(desk, "passed")
+        ceremony.release(session, "passed")
 
 
-def show_cards(desk: Desk, coup: str) -> None:
-    rules_of(desk.table)
-    coups.require_closed(desk.table, coup)
-    if not desk.table.live_coup.face_down:
+def show_cards(session: TableSession, coup: str) -> None:
+    rules_of(session.table)
+    coups.require_closed(session.table, coup)
+    if not session.table.live_coup.face_down:
         raise Refusal("nothing_to_show", f"no card of {coup} is face down")
-    show_and_go_on(desk)
+    show_and_go_on(session)
 
 
-def load_shoe(desk: Desk, serial: str, shuffled_by: ShuffledBy, reuses: str | None) -> None:
-    table = desk.table
+def load_shoe(
+    session: TableSession, serial: str, shuffled_by: ShuffledBy, reuses: str | None
+) -> None:
+    table = session.table
     shoes.require_room_for_shoe(table, physical=True)
-    desk.record(
+    session.record(
         ShoeLoaded(
             shoe=table.shoes + 1,
             decks=table.rules.decks,
@@ -83,20 +86,20 @@ def _is_impossible(shoe: Shoe, card: Card | None) -> bool:
     return card is not None and shoe.seen.get(card, 0) >= shoe.decks
 
 
-def submit_card(desk: Desk, coup: str, card: Card, entry: Entry) -> None:
+def submit_card(session: TableSession, coup: str, card: Card, entry: Entry) -> None:
     """Take the next physical card: the one shown for the burn, or the one that a hand is due."""
-    table = desk.table
+    table = session.table
     shoe = _physical_shoe(table)
     moves.require_coup(table, coup)
     if not game_of(table).shoe_is_ready(table):
-        desk.record(CardBurned(shoe=shoe.number, position=1, card=card, entry=entry))
-        burn_after(desk, card)
+        session.record(CardBurned(shoe=shoe.number, position=1, card=card, entry=entry))
+        burn_after(session, card)
         return
     coups.require_closed(table, coup)
     hand = next_hand(table)
     if hand is None:
         raise Refusal("coup_complete", f"{coup} takes no more cards; burn one drawn in error")
-    desk.record(
+    session.record(
         CardDealt(
             shoe=shoe.number,
             position=shoe.next_position,
@@ -107,17 +110,17 @@ def submit_card(desk: Desk, coup: str, card: Card, entry: Entry) -> None:
             hand=hand,
         )
     )
-    _end_if_out_of_cards(desk)
+    _end_if_out_of_cards(session)
 
 
-def burn_card(desk: Desk, card: Card | None, entry: Entry, reason: str) -> None:
+def burn_card(session: TableSession, card: Card | None, entry: Entry, reason: str) -> None:
     """No card goes back: one drawn or exposed in error is burned."""
-    shoe = _physical_shoe(desk.table)
-    if not game_of(desk.table).shoe_is_ready(desk.table):
+    shoe = _physical_shoe(session.table)
+    if not game_of(session.table).shoe_is_ready(session.table):
         raise Refusal("shoe_not_ready", "submit the card that is shown for the burn first")
     if shoe.remaining <= 0:
         raise Refusal("out_of_cards", f"every card of shoe {shoe.number} has been drawn")
-    desk.record(
+    session.record(
         CardBurned(
             shoe=shoe.number,
             position=shoe.next_position,
@@ -127,20 +130,20 @@ def burn_card(desk: Desk, card: Card | None, entry: Entry, reason: str) -> None:
             reason=reason,
         )
     )
-    _end_if_out_of_cards(desk)
+    _end_if_out_of_cards(session)
 
 
-def _end_if_out_of_cards(desk: Desk) -> None:
-    table = desk.table
+def _end_if_out_of_cards(session: TableSession) -> None:
+    table = session.table
     if table.live_shoe.remaining > 0 or coups.is_complete(table):
         return
     if table.coup:
-        coups.end_void(desk, "out_of_cards")
+        coups.end_void(session, "out_of_cards")
     else:
-        moves.end_shoe(desk, "dealt_out")
+        moves.end_shoe(session, "dealt_out")
 
 
-def report_cut_card(desk: Desk) -> None:
-    if _physical_shoe(desk.table).last_coup is not None:
+def report_cut_card(session: TableSession) -> None:
+    if _physical_shoe(session.table).last_coup is not None:
         raise Refusal("cut_card_reported", "the cut card has come out already")
-    reach_cut_card(desk)
+    reach_cut_card(session)

@@ -4,7 +4,7 @@ from typing import Literal
 
 from ...events import Event
 from ...table import moves
-from ...table.session import Desk
+from ...table.session import TableSession
 from ...table.state import Patron, Table
 
 Unfit = Literal["declined", "no_banker_bet", "player_bet"]
@@ -60,19 +60,19 @@ class ShoeReleased(Event):
         table.precedence = table.precedence.but(shoe_holder=None)
 
 
-def release(desk: Desk, because: Release) -> None:
-    if holder := desk.table.precedence.shoe_holder:
-        desk.record(ShoeReleased(customer=holder, because=because))
+def release(session: TableSession, because: Release) -> None:
+    if holder := session.table.precedence.shoe_holder:
+        session.record(ShoeReleased(customer=holder, because=because))
 
 
-def find_holder(desk: Desk) -> None:
+def find_holder(session: TableSession) -> None:
     """At the close: the holder keeps the shoe if they may, or it goes once round the seats."""
-    table = desk.table
+    table = session.table
     if holder := table.precedence.shoe_holder:
         unfit = _unfit(table, table.patrons[holder])
         if unfit is None:
             return
-        release(desk, unfit)
+        release(session, unfit)
     coup, seated = table.live_coup.id, table.seated()
     for seat in table.seats_after(table.precedence.after_seat):
         patron = seated.get(seat)
@@ -80,9 +80,9 @@ def find_holder(desk: Desk) -> None:
             continue
         unfit = _unfit(table, patron)
         if unfit is None:
-            desk.record(ShoeTaken(coup=coup, seat=seat, customer=patron.customer))
+            session.record(ShoeTaken(coup=coup, seat=seat, customer=patron.customer))
             return
-        desk.record(HolderSkipped(coup=coup, seat=seat, customer=patron.customer, because=unfit))
+        session.record(HolderSkipped(coup=coup, seat=seat, customer=patron.customer, because=unfit))
 
 
 def _unfit(table: Table, patron: Patron) -> Unfit | None:
@@ -93,7 +93,7 @@ def _unfit(table: Table, patron: Patron) -> Unfit | None:
     return None if "banker" in patron.stakes else "no_banker_bet"
 
 
-def assign_hands(desk: Desk, order: list[Patron]) -> None:
-    holder = desk.table.precedence.shoe_holder
-    moves.assign_to_largest(desk, "player", order)
-    moves.assign_hand(desk, "banker", holder, "holds_shoe" if holder else "no_holder")
+def assign_hands(session: TableSession, order: list[Patron]) -> None:
+    holder = session.table.precedence.shoe_holder
+    moves.assign_to_largest(session, "player", order)
+    moves.assign_hand(session, "banker", holder, "holds_shoe" if holder else "no_holder")

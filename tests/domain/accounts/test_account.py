@@ -64,7 +64,7 @@ def test_the_bank_is_told_of_every_transfer_that_touches_it(punto_banco):
     table.play(BANKER_WINS)
     table.close()
 
-    bank = table.desk.load(Bank, "T1:1")
+    bank = table.session.load(Bank, "T1:1")
     assert (bank.banker, bank.balance, bank.ended_by) == ("house", 0, "table_closed")
     assert bank.movements == {
         "opener": 10000,

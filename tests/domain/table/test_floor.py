@@ -85,7 +85,7 @@ def test_closing_returns_open_bets_stacks_and_the_bank_and_reveals_the_seed(punt
 
     assert [table.balance(seat) for seat in (1, 2, 3)] == ["1000.00"] * 3
     assert table.last(TenureEnded).closing == 1_000_000
-    assert table.last(ShoeRetired).seed == table.desk.seed_of(1).hex()
+    assert table.last(ShoeRetired).seed == table.session.seed_of(1).hex()
     assert (table.table.patrons, table.table.dealer) == ({}, None)
     for act in (table.close, table.shuffle, table.suspend, lambda: table.sit(1)):
         with refused("table_closed"):

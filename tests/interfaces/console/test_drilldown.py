@@ -7,7 +7,7 @@ from urllib.parse import parse_qsl, urlsplit
 
 import pytest
 
-from croupier.interfaces.console.drilldown import trail
+from croupier.interfaces.console.drilldown import drilldown_link
 from croupier.interfaces.console.report_pages import PAGE_ROWS
 from support.console import signed_in
 
@@ -49,9 +49,9 @@ def test_the_transfers_behind_a_figure_add_up_to_it(demo, name):
     rows = list(report.raw())
 
     for column, add_up in SUMS[name].items():
-        linked = (row for row in rows[::-1] if trail(report, row, column))
+        linked = (row for row in rows[::-1] if drilldown_link(report, row, column))
         for row in islice(linked, 8):
-            filters = dict(parse_qsl(urlsplit(trail(report, row, column)).query))
+            filters = dict(parse_qsl(urlsplit(drilldown_link(report, row, column)).query))
             assert add_up(list(demo.casino.report("ledger", **filters).raw())) == row[column]
             checked += 1
 

@@ -65,7 +65,7 @@ class BanqueMachine(TableMachine):
         elif turn.action == "cover":
             felt.cover(0, pick % 2 == 0 and self.table.patrons[turn.customer].stack > 0)
         else:
-            choices = sorted(banked_game(self.table).choices(felt.desk, turn.hand))
+            choices = sorted(banked_game(self.table).choices(felt.session, turn.hand))
             felt.decide(turn.customer, choices[pick % len(choices)])
 
     def _funded_punter(self, pick):

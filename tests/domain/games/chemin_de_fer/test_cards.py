@@ -171,7 +171,7 @@ def test_nothing_recorded_before_the_showing_depends_on_a_hidden_card(dealt, pre
         table.decide(2, draw)
 
     for table in tables[1:]:
-        assert table.desk.log == tables[0].desk.log
+        assert table.session.log == tables[0].session.log
         assert (table.table, table.turn()) == (tables[0].table, tables[0].turn())
 
 

@@ -64,7 +64,7 @@ class CheminDeFerMachine(TableMachine):
             )
             felt.cover(turn.customer, accept=can and pick % 2 == 0)
         else:
-            choices = sorted(game_of(self.table).choices(felt.desk, turn.hand))
+            choices = sorted(game_of(self.table).choices(felt.session, turn.hand))
             felt.decide(turn.customer, choices[pick % len(choices)])
 
     def _answer_offer(self, customer, pick):
@@ -154,7 +154,7 @@ class CheminDeFerMachine(TableMachine):
         assert self.table.rules.suivi or not self.table.precedence.suivi
 
     def the_house_earns_only_the_cagnotte(self):
-        for recorded in self.felt.desk.log[self.counted :]:
+        for recorded in self.felt.session.log[self.counted :]:
             event = recorded.event
             if isinstance(event, RulesChanged):
                 self.rules_then = event.rules
@@ -164,7 +164,7 @@ class CheminDeFerMachine(TableMachine):
                 if event.results["punter"] == "lose":
                     percent, step = rules.cagnotte_percent, rules.cagnotte_step
                     self.cagnotte += percent_to_nearest(staked, percent, step)
-        self.counted = len(self.felt.desk.log)
+        self.counted = len(self.felt.session.log)
         house = {name: sum_ for name, sum_ in self.balances.items() if name.startswith("house:")}
         assert house == ({ledger.CAGNOTTE: self.cagnotte} if self.cagnotte else {})
 

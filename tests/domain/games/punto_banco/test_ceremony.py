@@ -170,4 +170,8 @@ def test_nothing_recorded_depends_on_a_face_down_card(punto_banco):
         table.close_bets()
         table.deal(cards)
 
-    assert (one.desk.log, one.table, one.turn()) == (other.desk.log, other.table, other.turn())
+    assert (one.session.log, one.table, one.turn()) == (
+        other.session.log,
+        other.table,
+        other.turn(),
+    )
