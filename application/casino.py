@@ -1,6 +1,5 @@
 """The library's entry: one venue, opened."""
 
-import logging
 import shutil
 from contextlib import suppress
 from datetime import time
@@ -8,14 +7,14 @@ from pathlib import Path
 from typing import Self
 
 from ..domain.refusal import Refusal
-from ..domain.venue.access import Activity
 from ..infrastructure.errors import DamagedLog, Unavailable
 from ..infrastructure.settings import Settings
 from ..projections.follower import Progress
 from . import venues
 from .auth.allowed import allowed
+from .auth.guards import DatabaseGuard
 from .auth.throttle import Throttle
-from .auth.tokens import THE_DATABASE, THE_SYSTEM, BadToken, actor_of, claim_of, holder_kind
+from .auth.tokens import THE_SYSTEM, BadToken, actor_of, claim_of, holder_kind
 from .commands.access import RecordAccess
 from .commands.staff import FoundVenue
 from .context import Clock, Context
@@ -23,8 +22,6 @@ from .queries.reader import Reader
 from .queries.views import View
 from .session import Session
 from .writing.writer import Writer
-
-_log = logging.getLogger("croupier.access")
 
 
 def _settings(home: str | Path | None, database_url: str | None) -> Settings:
@@ -38,11 +35,14 @@ class Casino(Reader):
     Threads may share it. Close it, or use it in a ``with`` block.
     """
 
+    guard: DatabaseGuard
+
     def __init__(self, context: Context) -> None:
-        self._context = context
-        self._writer = Writer(context)
-        self._has_written = False
-        self._reading_as: Session | None = None
+        self.context = context
+        self.writer = Writer(context)
+        self.guard = DatabaseGuard(context, self.writer)
+        #: Sends Croupier's own commands, such as a table's time-outs.
+        self.system = Session(context, self.writer, THE_SYSTEM)
         # The log is for ever, so a stranger must not be able to fill it with failures.
         self._failures = Throttle(most=10, seconds=3600)
 
@@ -69,11 +69,11 @@ class Casino(Reader):
         founding = FoundVenue(full_name=administrator, grant=("administrator",))
         casino = cls(venues.prepare(_settings(home, database_url), charter, clock, seed))
         try:
-            answer = Session(casino._context, casino._writer, THE_SYSTEM).do(founding)
+            answer = casino.system.do(founding)
         except (DamagedLog, Refusal):
             # Another creation won the race, and its first event has a tag from other keys.
             casino.close()
-            shutil.rmtree(casino._context.folder)
+            shutil.rmtree(casino.context.folder)
             raise Refusal("venue_exists", f"the venue {name} exists already") from None
         except BaseException:
             casino.close()
@@ -95,8 +95,8 @@ class Casino(Reader):
         return cls(venues.find(_settings(home, database_url), name, clock, seed, keyless=keyless))
 
     def close(self) -> None:
-        self._writer.close()
-        self._context.store.close()
+        self.writer.close()
+        self.context.store.close()
 
     def __enter__(self) -> Self:
         return self
@@ -107,47 +107,24 @@ class Casino(Reader):
     def sign_in(self, token: str) -> Session:
         """The sign-in is recorded, as is a failure with a token that names a real holder."""
         claim = claim_of(token)
-        session = Session(self._context, self._writer, claim)
+        session = Session(self.context, self.writer, claim)
         try:
-            session._actor()
+            session.guard.actor()
         except BadToken:
-            known = self._context.aggregates.load(holder_kind(claim.holder), claim.holder).version
+            known = self.context.aggregates.load(holder_kind(claim.holder), claim.holder).version
             if known and self._failures.admit(claim.holder):
-                self._note("sign_in_refused", claim.holder)
+                self.guard.note("sign_in_refused", claim.holder)
             raise
         with suppress(Unavailable):
             session.do(RecordAccess(activity="sign_in", subject=f"token {claim.number}"))
-            self._has_written = True
         return session
 
     def allowed(self, table: str, person: str) -> list[View]:
         """The commands that a customer or member of staff could send to a table now."""
         actor = actor_of(self._load(holder_kind(person.upper()), person))
-        with self._context.tables.current(table) as state:
-            return allowed(self._context, state, actor, for_themselves=False)
+        with self.context.tables.current(table) as state:
+            return allowed(self.context, state, actor, for_themselves=False)
 
     def rebuild(self, progress: Progress | None = None) -> int:
         """Build the projections again from the log. Returns the position reached."""
-        return self._context.follower.rebuild(progress)
-
-    def _permit(self, reading: str, about: str | None = None) -> None:
-        """Whoever can reach the database can read it. One who says who they are gets no alerts."""
-        if reading == "alerts" and self._reading_as:
-            self._reading_as._permit(reading)
-
-    def _note(self, activity: Activity, subject: str) -> None:
-        """A reader who cannot write, such as an auditor or a replica's user, still reads."""
-        session, login = self._reading_as, None
-        if session is None:
-            session, login = Session(self._context, self._writer, THE_DATABASE), self._context.login
-        try:
-            session.do(RecordAccess(activity=activity, subject=subject, login=login))
-            self._has_written = True
-        except (Unavailable, DamagedLog) as error:
-            _log.warning("this %s was not recorded (%s)", activity.replace("_", " "), error.code)
-
-    def _read_as(self, token: str) -> None:
-        """Record later look-ups and exports under this token's holder."""
-        session = Session(self._context, self._writer, claim_of(token))
-        session._actor()
-        self._reading_as = session
+        return self.context.follower.rebuild(progress)

@@ -66,7 +66,7 @@ class Context:
         self.tables = LiveTables(self.store)
         self.follower = Follower(self.store)
         self.chance = secrets.SystemRandom() if seed is None else random.Random(seed)
-        self._clock = clock or wall_clock
+        self.clock = clock or wall_clock
 
     @cached_property
     def login(self) -> str:
@@ -79,7 +79,7 @@ class Context:
         return bool(self.database.rows(b"SELECT has_table_privilege('events', 'INSERT')")[0][0])
 
     def now(self) -> datetime:
-        return self._clock().astimezone(UTC)
+        return self.clock().astimezone(UTC)
 
     def require_true_clock(self, connection: Connection) -> None:
         """The gaming day never runs backwards, so one host's wrong date would last for ever."""

@@ -32,12 +32,12 @@ def measure(floor, table, customers):
                 coup=coup, customer=customer, spot=("player", "banker")[number % 2], amount="10"
             )
         )
-    closed, before = perf_counter(), floor.casino._context.store.recorder.head()[0]
+    closed, before = perf_counter(), floor.casino.context.store.recorder.head()[0]
     do(c.Deal(coup=coup))
     settled = perf_counter()
 
     count = b"SELECT count(*), count(DISTINCT xmin::text) FROM events WHERE notification_id > %s"
-    [(events, transactions)] = floor.casino._context.database.rows(count, (before,))
+    [(events, transactions)] = floor.casino.context.database.rows(count, (before,))
     return {
         "bettors": len(customers),
         "placing_ms_a_bet": round(1000 * (closed - began) / len(customers), 3),

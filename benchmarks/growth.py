@@ -57,7 +57,7 @@ class Client:
 
 
 def grow(casino, callers, events):
-    head, speed = casino._context.store.recorder.head, 20_000
+    head, speed = casino.context.store.recorder.head, 20_000
     while (missing := events - (before := head()[0])) > 0:
         seconds = max(0.2, missing / speed - 1)
         rate(casino, callers, seconds, processes=2)
@@ -162,7 +162,7 @@ def reading(client, coups):
 
 def measure(events):
     with throwaway(Settings(), FastClock(time.time())) as floor:
-        casino, context = floor.casino, floor.casino._context
+        casino, context = floor.casino, floor.casino.context
         callers = [floor.table(f"T{number + 1}") for number in range(TABLES)]
         grow(casino, callers, events)
         environment = os.environ | {

@@ -183,13 +183,13 @@ def rate(
     then: Callable[[], object] = tuple,
 ) -> int:
     """Commands a second, with the callers shared among processes as among services."""
-    context, spawning = casino._context, multiprocessing.get_context("spawn")
+    context, spawning = casino.context, multiprocessing.get_context("spawn")
     venue = partial(
         Casino.open,
         context.charter.name,
         home=context.settings.home,
         database_url=context.database.url,
-        clock=context._clock,
+        clock=context.clock,
     )
     with spawning.Manager() as manager, ProcessPoolExecutor(processes, spawning) as pool:
         start = manager.Barrier(processes + 1, timeout=seconds + _SET_UP_SECONDS)
@@ -215,7 +215,7 @@ def _followed_rate(casino: Casino, callers: Sequence[Caller], seconds: float) ->
 
     with ThreadPoolExecutor() as pool:
         followers = [
-            pool.submit(repeat, casino._context.follower.catch_up, _FOLLOW_SECONDS),
+            pool.submit(repeat, casino.context.follower.catch_up, _FOLLOW_SECONDS),
             pool.submit(repeat, casino.checkpoint, _SEAL_SECONDS),
         ]
 
@@ -242,7 +242,7 @@ def bench(settings: Settings, seconds: float, tell: Callable[[str], None]) -> Vi
             rates[str(count)] = rate(casino, callers[:count], seconds, processes)
         tell("Playing at all of them in one process")
         alone = rate(casino, callers, seconds)
-        casino._context.follower.catch_up()
+        casino.context.follower.catch_up()
         casino.checkpoint()
         tell("Playing with the projections and the sealer keeping up")
         followed = _followed_rate(casino, callers, seconds)

@@ -130,7 +130,7 @@ class _Demo:
         self.administrator = casino.sign_in(token)
         self.staff = {role: self.hire(role, role) for role in _ROLES}
         self.pits = [self.furnish(plan) for plan in PLANS]
-        private_files.write(tokens_file(casino._context), json.dumps(self.tokens).encode())
+        private_files.write(tokens_file(casino.context), json.dumps(self.tokens).encode())
 
     def do(self, session: Session, command: c.Command) -> Answer:
         self.clock.now += self.tick * self.chance.uniform(0.5, 1.5)

@@ -70,6 +70,10 @@ class Batch:
         #: Set while the cache lacks some of this batch's events. No command may follow then.
         self._torn = False
 
+    @property
+    def has_events(self) -> bool:
+        return bool(self._events)
+
     def find_receipts(self, connection: Connection, jobs: Sequence[Job]) -> None:
         """Without this, the insert finds a command's receipt as a conflict."""
         for row in first_events(connection, [Receipt.stream_of(job.id) for job in jobs]):

@@ -1,24 +1,29 @@
 """The one path by which anything is written: queue, decide, commit together, then answer."""
 
+import secrets
 from collections import deque
 from collections.abc import Callable, Sequence
 from concurrent.futures import Future
 from contextlib import nullcontext
 from datetime import date
+from itertools import count
 from threading import Condition, Thread
 from time import monotonic
 
+from ...domain.refusal import BadInput
 from ...infrastructure.errors import Overloaded, Unavailable
 from ...infrastructure.eventstore.recorder import Conflict
 from ...infrastructure.postgres.database import Connection, translated
-from ..commands.command import Answer
+from ..auth.tokens import Claim
+from ..commands.command import Answer, Command
 from ..commands.venue import RecordLoss
 from ..context import Context
 from ..proof import sealing
-from .batch import Batch, Job
+from .batch import Batch, Job, command_id
 from .cache import AggregateCache
 
 MAX_WAITING = 10_000
+MAX_KEY_LENGTH = 255
 MAX_BATCH = 256
 MAX_ATTEMPTS = 12
 
@@ -32,7 +37,10 @@ class Writer:
         self.max_waiting = max_waiting
         #: Told each command's name, its error if any, and the seconds that it took.
         self.observer: Callable[[str, Exception | None, float], None] | None = None
+        #: Whether this writer has stored anything.
+        self.has_written = False
         self._context = context
+        self._key_prefix, self._keys_made = secrets.token_hex(16), count()
         self._cache = AggregateCache(context.aggregates)
         self._day = date.min
         self._connection: Connection | None = None
@@ -49,7 +57,19 @@ class Writer:
     def waiting(self) -> int:
         return len(self._waiting)
 
-    def submit(self, job: Job) -> Future[Answer]:
+    def submit(self, command: Command, claim: Claim, key: str | None = None) -> Future[Answer]:
+        return self._queue(self._job(command, claim, key))
+
+    def _job(self, command: Command, claim: Claim, key: str | None) -> Job:
+        if key is None:
+            key = f"{self._key_prefix}-{next(self._keys_made)}"
+        if not 0 < len(key) <= MAX_KEY_LENGTH or not key.isprintable():
+            raise BadInput(
+                "bad_key", f"an idempotency key is 1 to {MAX_KEY_LENGTH} printable characters"
+            )
+        return Job(command, claim, key, command_id(claim.holder, key), self._context.now())
+
+    def _queue(self, job: Job) -> Future[Answer]:
         with self._changed:
             if self._closing:
                 raise Unavailable("shutting_down", "the venue is closing; send the command again")
@@ -62,13 +82,14 @@ class Writer:
             self._changed.notify()
         return job.future
 
-    def do(self, job: Job) -> Answer:
+    def do(self, command: Command, claim: Claim, key: str | None = None) -> Answer:
         """A caller who is alone serves itself, which spares it two switches of thread."""
+        job = self._job(command, claim, key)
         with self._changed:
             alone = self._last_batch == 1 and not (self._busy or self._waiting or self._closing)
             self._busy |= alone
         if not alone:
-            return self.submit(job).result()
+            return self._queue(job).result()
         try:
             self._serve([job])
         except BaseException:
@@ -118,6 +139,7 @@ class Writer:
         except Exception as error:
             self._answer(jobs, [error] * len(jobs))
             return
+        self.has_written |= batch.has_events
         self._answer(jobs, outcomes)
         self._cache.tidy(batch.written)
 

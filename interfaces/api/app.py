@@ -40,7 +40,7 @@ async def _failed(request: Request, error: Exception) -> Response:
     session = getattr(request.state, "session", None)
     if session and isinstance(error, BadInput | RequestValidationError | HTTPException):
         try:
-            await run_in_threadpool(session._actor)
+            await run_in_threadpool(session.guard.actor)
         except BadToken as revoked:
             return problem_of(revoked)
     return await answer_error(request, error)

@@ -10,7 +10,7 @@ from fastapi.responses import JSONResponse
 from ...application.commands import Command
 from ...application.commands.catalogue import COMMANDS
 from ...application.queries.views import View
-from ...application.session import MAX_KEY_LENGTH
+from ...application.writing.writer import MAX_KEY_LENGTH
 from .gate import Caller
 
 router = APIRouter(prefix="/commands")

@@ -87,7 +87,7 @@ class Gate:
 
     async def _signed_in(self, digest: str, token: str) -> Session:
         if session := self._sessions.get(digest):
-            await run_in_threadpool(session._actor)
+            await run_in_threadpool(session.guard.actor)
             return session
         self._sessions[digest] = session = await run_in_threadpool(
             self._service.casino.sign_in, token

@@ -38,7 +38,7 @@ def _and_one_more(query: Request, limit: int) -> dict[str, Any]:
 @router.get("/me", tags=["People"])
 def show_caller(caller: Caller) -> View:
     """Whose token this is, and their roles."""
-    return {"holder": caller.name, "roles": sorted(caller._actor().roles)}
+    return {"holder": caller.name, "roles": sorted(caller.guard.actor().roles)}
 
 
 @router.get("/venue", tags=["People"])

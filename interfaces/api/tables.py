@@ -14,6 +14,7 @@ from starlette.concurrency import run_in_threadpool
 from ...application import CroupierError, Overloaded, Session
 from ...application.fields import TableName
 from ...application.queries.views import View
+from ...application.session import table_with_allowed
 from ..service.service import Service
 from .gate import Caller, Served
 from .paging import DEFAULT_LIMIT, Cursor, Limit, NumberCursor, Page, page, past
@@ -38,7 +39,7 @@ def list_tables(caller: Caller, cursor: Cursor = None, limit: Limit = DEFAULT_LI
 def show_table(caller: Caller, table: TableName, at: _At = None, version: _Version = None) -> View:
     """A table, with whose turn it is and, as `allowed`, what the caller may do now."""
     if at is None and version is None:
-        return caller._table_with_allowed(table)
+        return table_with_allowed(caller, table)
     return caller.table(table, at=at, version=version) | {"allowed": []}
 
 

@@ -41,7 +41,7 @@ def _ledger_summary(casino: Casino) -> list[tuple[str, str, str]]:
     for row in casino.report("ledger").raw():
         counts[row["kind"]] += bool(row["debit"])
         sums[row["kind"]] += row["debit"]
-    show = casino._context.money.show
+    show = casino.context.money.show
     return [(kind, f"{counts[kind]:,}", show(amount)) for kind, amount in sums.items()]
 
 
@@ -60,4 +60,4 @@ def _suggest(casino: Casino, coup: str) -> None:
         f"evidence export {coup} --output {coup}.zip",
     ):
         say(f"  {program} {arguments}")
-    say(f"To act as the demo's staff, take a token from {tokens_file(casino._context)}")
+    say(f"To act as the demo's staff, take a token from {tokens_file(casino.context)}")

@@ -28,7 +28,7 @@ _many = format_option("table", "json", "jsonl")
 
 
 def _instant(casino: Casino, at: str | None) -> datetime | None:
-    return read_instant(at, casino._context.calendar) if at else None
+    return read_instant(at, casino.context.calendar) if at else None
 
 
 @staff.command("list")

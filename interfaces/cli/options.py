@@ -55,20 +55,20 @@ def open_casino(*, keyless: bool = False) -> Casino:
     except MissingKey:
         # An auditor's role has no keys and needs none. For anybody else their loss is an error.
         casino = Casino.open(settings().venue, keyless=True)
-        if casino._context.may_write():
+        if casino.context.may_write():
             casino.close()
             raise
     ctx.with_resource(casino)
     ctx.call_on_close(lambda: _seal(casino))
     if token := ctx.meta.get("token") or os.environ.get("CROUPIER_TOKEN"):
         with suppress(BadToken):
-            casino._read_as(token)
+            casino.guard.read_as(token)
     return casino
 
 
 def _seal(casino: Casino) -> None:
     try:
-        if casino._has_written:
+        if casino.writer.has_written:
             casino.checkpoint()
     except CroupierError as error:
         click.echo(f"croupier: this is stored, but not yet sealed: {error}", err=True)

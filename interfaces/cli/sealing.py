@@ -29,7 +29,7 @@ def _print_exactly(text: str) -> None:
 @venue_option
 def checkpoint(since: TextIO | None) -> None:
     """Seal the log, and print the signed checkpoint. Give it to someone outside the venue."""
-    context = open_casino()._context
+    context = open_casino().context
     if since is None:
         _print_exactly(sealing.seal(context))
         return
@@ -42,7 +42,7 @@ def checkpoint(since: TextIO | None) -> None:
 @venue_option
 def public() -> None:
     """Print the key that verifies checkpoints. After a rotation there are several, one a line."""
-    context = open_casino()._context
+    context = open_casino().context
     _print_exactly(sealing.public_keys(context))
     if context.keyless:
         say("This is the database's copy of the key: confirm it with the venue.")
@@ -53,7 +53,7 @@ def public() -> None:
 @venue_option
 def rotate(purpose: Purpose) -> None:
     """Add a new key for a purpose. The earlier ones are still needed, so keep them."""
-    context = open_casino()._context
+    context = open_casino().context
     key_id = sealing.rotate(context, purpose)
     say(f"Made {purpose} key {key_id} in {context.keys.folder}.")
     say("Back it up, copy it to every host of this venue, and then restart their services.")

@@ -4,8 +4,7 @@ from typing import Any
 
 import click
 
-from ...application import Casino, Session, venues
-from ...application.auth.tokens import THE_SYSTEM
+from ...application import Casino, venues
 from ...application.commands.recovery import RecoverVenue
 from ...infrastructure.local_cluster.cluster import PrivateCluster
 from ...infrastructure.postgres.schemas import DatabaseRole
@@ -47,7 +46,7 @@ def create(name: str, form: str, **charter: Any) -> None:
             casino.venue() | {"administrator": casino.sign_in(token).name, "token": token}, form
         )
         say("The administrator's token is shown only this once. To act, put it in CROUPIER_TOKEN.")
-        say(f"Back up {casino._context.folder}: the venue cannot run without the keys in it.")
+        say(f"Back up {casino.context.folder}: the venue cannot run without the keys in it.")
 
 
 @venue.command()
@@ -58,7 +57,7 @@ def recover(administrator: str, form: str) -> None:
     """Add an administrator, where none has a live token. It needs the venue's keys."""
     casino = open_casino()
     recovery = RecoverVenue(full_name=administrator, grant=("administrator",))
-    print_view(Session(casino._context, casino._writer, THE_SYSTEM).do(recovery), form)
+    print_view(casino.system.do(recovery), form)
     casino.checkpoint()
 
 

@@ -21,7 +21,7 @@ _WRAPPING_BYTES = 16 * 1024
 
 
 def _permitted(session: SignedIn) -> None:
-    session._permit("reports")
+    session.guard.permit("reports")
 
 
 router = APIRouter(dependencies=[Depends(_permitted)])

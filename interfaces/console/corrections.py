@@ -51,7 +51,7 @@ def list_corrections(
 
 
 def _asking(request: Request, session: Session, typed: dict[str, str], **values: Any) -> Response:
-    session._permit("accounts")
+    session.guard.permit("accounts")
     remedies = {name: one for name, one in _REMEDIES.items() if may_send(request, one.command)}
     coup = replay_if_any(session, typed.get("coup")) if may_read(request, "coups") else None
     places = {}

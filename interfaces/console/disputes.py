@@ -50,7 +50,7 @@ def list_disputes(
 
 
 def _opening(request: Request, session: Session, typed: dict[str, str], **values: Any) -> Response:
-    session._permit("cases")
+    session.guard.permit("cases")
     coup = replay_if_any(session, typed.get("coup"))
     may_act = may_send(request, c.OpenDispute)
     return render(request, "dispute_new.html", typed=typed, coup=coup, may_act=may_act, **values)

@@ -52,7 +52,7 @@ def _search(request: Request, session: Session, typed: dict[str, str]) -> dict[s
 
 @router.get("/coups")
 def find_coups(request: Request, session: SignedIn, service: Served) -> Response:
-    session._permit("coups")
+    session.guard.permit("coups")
     typed = query_of(request)
     try:
         with service.heavy():
@@ -73,7 +73,7 @@ def download_evidence(session: SignedIn, service: Served, coup: CoupId) -> Respo
 
 @router.get("/customers")
 def find_customers(request: Request, session: SignedIn) -> Response:
-    session._permit("accounts")
+    session.guard.permit("accounts")
     typed, found = query_of(request), dict[str, Any]()
     if name := typed.get("customer"):
         if CUSTOMER_ID.fullmatch(name):

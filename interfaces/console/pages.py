@@ -46,7 +46,7 @@ def visit_of(request: Request) -> Visit | None:
         cookie = request.cookies.get(VISIT_COOKIE, "")
         if visit := visits.find(cookie):
             try:
-                state.roles = visit.session._actor().roles
+                state.roles = visit.session.guard.actor().roles
                 state.visit, state.session = visit, visit.session
             except BadToken:
                 visits.end(cookie)

@@ -8,7 +8,6 @@ from threading import BoundedSemaphore, Event
 from time import monotonic
 
 from ...application import Casino, CroupierError, Overloaded, Session
-from ...application.auth.tokens import THE_SYSTEM
 from ...application.proof import sealing
 from ...application.queries.views import View
 from ...application.queries.watching import TableWatch
@@ -39,7 +38,7 @@ class Options:
 
 class Service:
     def __init__(self, casino: Casino, options: Options) -> None:
-        self.casino, self.context, self.options = casino, casino._context, options
+        self.casino, self.context, self.options = casino, casino.context, options
         self.metrics = Metrics()
         self.verifier = Verifier(self.context)
         self.stopping = Event()
@@ -48,11 +47,10 @@ class Service:
         self._loop: asyncio.AbstractEventLoop | None = None
         self._heavy = BoundedSemaphore(options.most_heavy)
         self._watch, self._timer_watch = TableWatch(self.context), TableWatch(self.context)
-        system = Session(self.context, casino._writer, THE_SYSTEM)
-        self._timekeeper = Timekeeper(self.context, system)
+        self._timekeeper = Timekeeper(self.context, casino.system)
         self._next_verify = 0.0
-        casino._writer.max_waiting = options.most_waiting
-        casino._writer.observer = self.metrics.answered
+        casino.writer.max_waiting = options.most_waiting
+        casino.writer.observer = self.metrics.answered
         self._sealer = Worker("sealer", options.seal_seconds, self._seal, self.stopping)
         self.workers = [
             Worker("projections", _PROJECT_SECONDS, self._project, self.stopping),
@@ -78,7 +76,7 @@ class Service:
         self.verifier.stop()
         for worker in self.workers:
             worker.thread.join(_LAST_ROUND_SECONDS)
-        self.casino._writer.close()
+        self.casino.writer.close()
         self._sealer.round()
 
     def _project(self) -> None:
@@ -133,7 +131,7 @@ class Service:
 
     def proof(self, session: Session) -> View:
         """How far the log is projected, sealed and verified."""
-        session._permit("proof")
+        session.guard.permit("proof")
         reach = self.context.follower.reach()
         return {
             "position": reach.head,
@@ -155,7 +153,7 @@ class Service:
 
     def measure(self) -> None:
         metrics, last = self.metrics, self.verifier.last
-        metrics.waiting.set(self.casino._writer.waiting)
+        metrics.waiting.set(self.casino.writer.waiting)
         metrics.failing.set(sum(bool(worker.failure) for worker in self.workers))
         metrics.verified.set(last["ok"] if last else -1)
         up = False

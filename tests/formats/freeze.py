@@ -79,7 +79,7 @@ def write_json(path, content):
 
 def freeze(folder, settings):
     with play_demo(settings, 90, 1, lambda done, total: None) as casino:
-        context = casino._context
+        context = casino.context
         add_what_the_demo_lacks(casino, json.loads(tokens_file(context).read_text()))
         corrected = next(casino.coups(table="T5", status="corrected"))["coup"]
         (folder / "pack.zip").write_bytes(casino.evidence(corrected))

@@ -59,7 +59,7 @@ def test_the_dump_plays_on_from_cards_that_lay_face_down(casino, frozen, monkeyp
     table = casino.table("LIVE")
     # The demo's tokens last a year.
     monkeypatch.setattr(tokens, "wall_clock", lambda: datetime.fromisoformat(table["time"]))
-    staff = json.loads((casino._context.folder / "demo-tokens.json").read_text())
+    staff = json.loads((casino.context.folder / "demo-tokens.json").read_text())
     supervisor, guest = casino.sign_in(staff["supervisor"]), table["customers"][0]["customer"]
     bet = c.PlaceBet(coup="LIVE-1-2", customer=guest, spot="player", amount="20")
 

@@ -93,7 +93,7 @@ def test_two_followers_at_once_apply_each_event_once(played, monkeypatch):
 
     def follow(casino):
         start.wait()
-        return casino._context.follower.catch_up().is_behind
+        return casino.context.follower.catch_up().is_behind
 
     with house.reopen() as other, ThreadPoolExecutor(2) as pool:
         assert list(pool.map(follow, (house.casino, other))) == [False, False]

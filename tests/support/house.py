@@ -44,7 +44,7 @@ class House:
             clock=self.clock,
             seed=seed,
         )
-        self.context = self.casino._context
+        self.context = self.casino.context
         self.tokens = {"administrator": token}
         self.administrator = self.casino.sign_in(token)
         for role in ROLES:

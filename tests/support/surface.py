@@ -76,7 +76,7 @@ def _command_classes():
 def _views(casino):
     page = (REPOSITORY / "docs/views.md").read_text()
     documented = [re.findall(r"`(\w+)`", line) for line in page.splitlines() if line[:3] == "| `"]
-    found = casino._context.database.rows(
+    found = casino.context.database.rows(
         b"SELECT table_name, column_name, data_type FROM information_schema.columns"
         b" WHERE table_schema = current_schema()"
     )

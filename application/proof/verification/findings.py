@@ -26,41 +26,41 @@ def _place(finding: Finding) -> tuple[bool, int]:
 class Listing:
     def __init__(self) -> None:
         self.count = 0
-        self._listed: list[Finding] = []
+        self.listed: list[Finding] = []
 
     def add(self, event: int | None, code: str, message: str) -> None:
         self.count += 1
-        insort(self._listed, Finding(event, code, message[:_LONGEST_MESSAGE]), key=_place)
-        del self._listed[MOST_LISTED:]
+        insort(self.listed, Finding(event, code, message[:_LONGEST_MESSAGE]), key=_place)
+        del self.listed[MOST_LISTED:]
 
     def at(self, recorded: Recorded, code: str, wrong: str) -> None:
         self.add(recorded.position, code, f"{name_of(recorded)}: {wrong}")
 
     def absorb(self, other: "Listing") -> None:
         self.count += other.count
-        self._listed = sorted(self._listed + other._listed, key=_place)[:MOST_LISTED]
+        self.listed = sorted(self.listed + other.listed, key=_place)[:MOST_LISTED]
 
     def view(self) -> list[View]:
-        return [finding._asdict() for finding in self._listed]
+        return [finding._asdict() for finding in self.listed]
 
 
 class Report:
     def __init__(self) -> None:
         self.findings, self.notes, self.unchecked = Listing(), Listing(), Listing()
-        self._damaged: list[int] = []
-        self._doubts: list[tuple[Finding, int]] = []
+        self.damaged: list[int] = []
+        self.doubts: list[tuple[Finding, int]] = []
 
     def damage(self, event: int, code: str, message: str) -> None:
         """A finding that this very event is altered, forged or gone."""
         self.findings.add(event, code, message)
-        if len(self._damaged) < _MOST_DAMAGED:
-            self._damaged.append(event)
+        if len(self.damaged) < _MOST_DAMAGED:
+            self.damaged.append(event)
 
     def doubt(self, recorded: Recorded, through: int, code: str, wrong: str) -> None:
         """A finding, unless damage after the event, and up to ``through``, accounts for it."""
         finding = Finding(recorded.position, code, f"{name_of(recorded)}: {wrong}")
-        if len(self._doubts) < _MOST_DAMAGED:
-            self._doubts.append((finding, through))
+        if len(self.doubts) < _MOST_DAMAGED:
+            self.doubts.append((finding, through))
         else:
             self.findings.add(*finding)
 
@@ -68,8 +68,8 @@ class Report:
         """Take in the other half of the work, and settle the doubts."""
         for name in ("findings", "notes", "unchecked"):
             getattr(self, name).absorb(getattr(other, name))
-        damaged = sorted(self._damaged + other._damaged)
-        for finding, through in self._doubts + other._doubts:
+        damaged = sorted(self.damaged + other.damaged)
+        for finding, through in self.doubts + other.doubts:
             after = bisect_right(damaged, finding.event or 0)
             if after == len(damaged) or damaged[after] > through:
                 self.findings.add(*finding)

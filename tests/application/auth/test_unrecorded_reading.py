@@ -37,7 +37,7 @@ def test_a_reading_beyond_the_roles_is_still_denied(house, unwritable):
 
 
 def test_a_passing_outage_is_no_way_round_the_record(house):
-    house.casino._writer.close()
+    house.casino.writer.close()
 
     with pytest.raises(Unavailable, match="shutting_down"):
         house.supervisor.report("trial-balance", export=True)

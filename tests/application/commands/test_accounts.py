@@ -31,7 +31,7 @@ def test_a_number_or_document_opens_one_account_however_it_is_written(house, fie
 
 def test_twins_that_wait_together_make_one_account(house):
     opening = c.OpenAccount(full_name="Simulated twin", patron_number="queued")
-    with house.casino._writer._changed:
+    with house.casino.writer._changed:
         futures = [house.cashier.submit(opening) for _ in range(3)]
     assert [type(future.exception(20)) for future in futures] == [type(None), Refusal, Refusal]
 

@@ -43,12 +43,12 @@ def test_a_host_whose_clock_is_ahead_cannot_move_a_real_venues_day(database_url,
     casino, token = Casino.create("Real", currency="EUR", time_zone="UTC", **place)
     with casino:
         administrator, hiring = casino.sign_in(token), c.AddStaff(full_name="Test person")
-        casino._context._clock = lambda: wall_clock() + timedelta(days=3650)
+        casino.context.clock = lambda: wall_clock() + timedelta(days=3650)
         with pytest.raises(Unavailable, match="clock_ahead"):
             administrator.do(hiring)
-        casino._context._clock = wall_clock
+        casino.context.clock = wall_clock
         assert administrator.do(hiring)["staff"] == "S2"
-        assert casino._context.store.recorder.head()[1] <= wall_clock().date()
+        assert casino.context.store.recorder.head()[1] <= wall_clock().date()
 
 
 def test_rules_of_a_later_edition_are_not_judged_by_this_engine(played, monkeypatch):

@@ -160,7 +160,7 @@ def test_every_coup_of_every_game_and_preset_passes(new_database, home):
     with play_demo(settings, 27, 3, lambda done, total: None) as casino:
         coups, key = list(casino.coups()), casino.public_key()
         for coup in coups:
-            data = export(casino._context, coup["coup"])
+            data = export(casino.context, coup["coup"])
             assert check_pack(data, key)["findings"] == [], coup["coup"]
             assert files_of(data)["coup.html"].count(b'class="card ') >= len(coup["cards"])
     every = {(game, preset) for game, presets in PRESETS.items() for preset in presets}

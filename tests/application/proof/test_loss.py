@@ -23,7 +23,7 @@ def backup(house, tables=("events", "texts", "snapshots", *SEAL)):
 
     def restore():
         house.sql(";".join(f"TRUNCATE {t}; INSERT INTO {t} TABLE {copy}_{t}" for t in tables))
-        writer = house.casino._writer._connection.info.backend_pid
+        writer = house.casino.writer._connection.info.backend_pid
         house.sql("SELECT pg_terminate_backend(%s, 10000)", (writer,))
 
     return restore

@@ -68,7 +68,7 @@ def test_sealers_that_race_all_give_the_one_note(house):
     def seal(_):
         with house.reopen() as casino:
             barrier.wait(30)
-            return sealing.seal(casino._context)
+            return sealing.seal(casino.context)
 
     with ThreadPoolExecutor(4) as pool:
         [note] = set(pool.map(seal, range(4)))
@@ -172,5 +172,5 @@ def test_the_application_seals_and_an_auditor_reads_keys_and_proofs(house, tmp_p
     assert "database's copy" in ran.err
     shutil.rmtree(house.home)
     with house.reopen(database_url=urls["auditor"], keyless=True) as casino:
-        index, proof = sealing.inclusion(casino._context, [1], sealed.size)[1]
+        index, proof = sealing.inclusion(casino.context, [1], sealed.size)[1]
     assert merkle.verify_inclusion(leaves(house)[1], index, sealed.size, proof, sealed.root)

@@ -16,7 +16,7 @@ def house(new_database, tmp_path_factory):
 
 def together(house, *commands, key=None):
     """Each command's balance, or its error, after one batch."""
-    with house.casino._writer._changed:
+    with house.casino.writer._changed:
         futures = [house.cashier.submit(command, key) for command in commands]
     return [future.exception(20) or future.result()["balance"] for future in futures]
 
@@ -89,7 +89,7 @@ def test_nobody_is_answered_before_the_commit(house, monkeypatch):
         answered.extend(future.done() for future in futures)
 
     monkeypatch.setattr(recorder, "insert_events", watch)
-    with house.casino._writer._changed:
+    with house.casino.writer._changed:
         futures += [house.cashier.submit(deposit(customer, "1", c.Withdraw))]
         futures += [house.cashier.submit(deposit(customer, "1"))]
     futures[1].result(20)

@@ -39,7 +39,7 @@ def race(house, other, monkeypatch):
         decided, futures = Barrier(2, timeout=20), []
 
         def hold(casino, wins):
-            recorder = casino._context.store.recorder
+            recorder = casino.context.store.recorder
 
             def insert(*arguments, **given):
                 patch.delattr(recorder, "insert_events")

@@ -134,7 +134,7 @@ def test_a_bad_token_or_a_missing_role_leaves_no_receipt_and_reads_none(house, m
 
 
 def test_overload_leaves_no_receipt(house, monkeypatch):
-    customer, key, writer = house.customer(deposit=None), next(_keys), house.casino._writer
+    customer, key, writer = house.customer(deposit=None), next(_keys), house.casino.writer
     monkeypatch.setattr(writer, "max_waiting", 1)
     with writer._changed:
         waiting = house.cashier.submit(deposit(customer))
@@ -147,7 +147,7 @@ def test_overload_leaves_no_receipt(house, monkeypatch):
 
 @pytest.mark.parametrize("committed", [True, False])
 def test_a_connection_dropped_around_the_commit_opens_one_account(house, monkeypatch, committed):
-    writer, opened = house.casino._writer, []
+    writer, opened = house.casino.writer, []
     attempt = writer._attempt
 
     def drop_first(connection, jobs, **how):

@@ -14,9 +14,7 @@ class Service:
     def __init__(self, house, casino=None):
         casino = casino or house.casino
         self.house = house
-        self.keeper = Timekeeper(
-            casino._context, Session(casino._context, casino._writer, THE_SYSTEM)
-        )
+        self.keeper = Timekeeper(casino.context, Session(casino.context, casino.writer, THE_SYSTEM))
 
     def after(self, seconds):
         self.keeper.look_at(["T1"])

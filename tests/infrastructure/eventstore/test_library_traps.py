@@ -61,7 +61,7 @@ def test_an_insert_whose_reply_was_lost_is_answered_from_its_receipt(house, monk
 def test_db_functions_stay_off_so_a_later_id_cannot_commit_first(house, monkeypatch):
     monkeypatch.setenv("POSTGRES_ENABLE_DB_FUNCTIONS", "yes")
     with house.reopen() as casino:
-        database, recorder = casino._context.database, casino._context.store.recorder
+        database, recorder = casino.context.database, casino.context.store.recorder
         with database.connect() as first, first.transaction(force_rollback=True):
             recorder.insert_events([StoredEvent("test:a", 1, "test", b"")], connection=first)
             with database.connect() as second, pytest.raises(psycopg.errors.LockNotAvailable):
@@ -102,7 +102,7 @@ def test_holes_in_notification_ids_are_passed_and_the_next_event_is_applied_once
 
     for _ in range(2):
         with house.reopen() as restarted:
-            assert not restarted._context.follower.catch_up().is_behind
+            assert not restarted.context.follower.catch_up().is_behind
     assert rows_in_ledger(house, customer) == 2
 
 
@@ -134,7 +134,7 @@ def test_the_cache_forgets_what_a_failed_save_changed(house, monkeypatch, failur
         patch.setattr(house.context.store.recorder, "insert_events", fail)
         house.cashier.do(deposit(house, customer))
 
-    assert house.casino._writer._cache.get(Account, customer).balance == 0
+    assert house.casino.writer._cache.get(Account, customer).balance == 0
     assert house.cashier.do(deposit(house, customer))["balance"] == "5.00"
 
 
@@ -160,7 +160,7 @@ def test_no_persistence_module_in_the_environment_can_put_events_in_memory(house
     monkeypatch.setenv("PERSISTENCE_MODULE", "eventsourcing.popo")
     customer = house.customer(deposit=None)
     with house.reopen() as other:
-        assert isinstance(other._context.store.recorder, LogRecorder)
+        assert isinstance(other.context.store.recorder, LogRecorder)
         other.sign_in(house.tokens["cashier"]).do(deposit(house, customer))
     assert balance(house, customer) == "5.00"
 

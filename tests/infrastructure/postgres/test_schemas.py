@@ -70,7 +70,7 @@ def test_the_application_role_plays_a_coup_and_projects_and_rebuilds(house, url_
         house.bet(house.seat(customer=house.customer(patron_number="7")), "banker", "100.00")
         coup = house.deal()
 
-        reach = casino._context.follower.catch_up()
+        reach = casino.context.follower.catch_up()
         assert not reach.is_behind
         assert casino.rebuild() == reach.head
     assert house.sql("SELECT coup, status FROM coups") == [(coup, "settled")]
@@ -102,9 +102,9 @@ def test_an_auditor_reads_accounts_and_is_told_how_far_the_projections_reach(
     customer = house.customer()
     with house.reopen(database_url=url_of["auditor"], keyless=keyless) as casino:
         assert casino.account(customer)["balance"] == "10000.00"
-        assert casino._context.follower.catch_up().is_behind
+        assert casino.context.follower.catch_up().is_behind
         with pytest.raises(NotPermitted):
-            list(casino._context.texts.search("Simulated"))
+            list(casino.context.texts.search("Simulated"))
         with pytest.raises(NotPermitted):
             casino.sign_in(house.tokens["cashier"]).do(c.CloseAccount(customer=customer))
 

@@ -111,9 +111,9 @@ def test_a_full_queue_answers_503_at_once_and_the_key_is_still_free(house, table
         monkeypatch.setattr(Batch, "decide", held)
         first = threads.submit(dealer.do, "table.buy-in", **SIT, amount="1")
         assert deciding.wait(60)
-        served.service.casino._writer.max_waiting = 0
+        served.service.casino.writer.max_waiting = 0
         refused = dealer.do("table.buy-in", key="k", **SIT, amount="2")
-        served.service.casino._writer.max_waiting = 1
+        served.service.casino.writer.max_waiting = 1
         release.set()
 
         assert (code(refused), refused.headers["retry-after"]) == ((503, "overloaded"), "1")

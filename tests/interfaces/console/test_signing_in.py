@@ -165,7 +165,7 @@ def test_a_real_venue_has_no_buttons_even_with_a_file_of_tokens(database_url, ho
     casino, token = Casino.create(
         "real", currency="EUR", time_zone="Europe/Paris", home=home, database_url=database_url
     )
-    tokens_file(casino._context).write_text(json.dumps({"compliance": token}))
+    tokens_file(casino.context).write_text(json.dumps({"compliance": token}))
 
     with serving(casino) as served:
         assert not offers_the_demo(served.client())
