@@ -1,4 +1,4 @@
-# docs/deploying.md has the steps. There is no default password.
+# docs/operations/deploying.md has the steps. There is no default password.
 name: croupier
 
 x-croupier: &croupier

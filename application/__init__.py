@@ -1,4 +1,4 @@
-"""Croupier as a library. docs/library.md lists what is public."""
+"""Croupier as a library. docs/reference/library.md lists what is public."""
 
 from importlib import import_module
 from typing import TYPE_CHECKING

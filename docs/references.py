@@ -136,4 +136,4 @@ PAGES = {"roles.md": roles, "events.md": events, "commands.md": commands}
 
 if __name__ == "__main__":
     for page, make in PAGES.items():
-        Path(__file__).with_name(page).write_text(make())
+        (Path(__file__).parent / "reference" / page).write_text(make())

@@ -1,6 +1,6 @@
 """The committed shuffle: a seed fixes the order, and a hash of it is published first.
 
-docs/shoe.md gives the method and a test vector. It can never change: shoes on record name it.
+docs/rules/shoe.md gives the method and a test vector. It can never change: shoes on record name it.
 """
 
 from collections.abc import Iterator

@@ -38,17 +38,19 @@ def test_the_library_example_plays_a_coup(environment, tmp_path):
 
 
 def test_the_command_line_example_plays_a_coup(environment, tmp_path):
-    script = block("docs/command-line.md", "sh", "venue create")
+    script = block("docs/reference/command-line.md", "sh", "venue create")
     assert "gives the same result" in run(environment, tmp_path, "sh", "-ec", script)
 
 
 def test_the_reference_pages_match_the_code():
     for page, make in runpy.run_path(str(REPOSITORY / "docs/references.py"))["PAGES"].items():
-        assert (REPOSITORY / "docs" / page).read_text() == make(), "run docs/references.py"
+        assert (REPOSITORY / "docs/reference" / page).read_text() == make(), (
+            "run docs/references.py"
+        )
 
 
 def test_every_link_leads_somewhere():
-    for page in (REPOSITORY / "README.md", *REPOSITORY.glob("docs/*.md")):
+    for page in (REPOSITORY / "README.md", *REPOSITORY.glob("docs/**/*.md")):
         for target in re.findall(r"\]\((?!https?:)([^)#]+)", page.read_text()):
             assert (page.parent / target).exists(), f"{page.name} links to {target}"
 

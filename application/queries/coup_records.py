@@ -1,4 +1,4 @@
-"""Finding coups, as the records that docs/reading.md describes."""
+"""Finding coups, as the records that docs/guides/reading.md describes."""
 
 from collections.abc import Iterator, Mapping
 from datetime import datetime, timedelta

@@ -102,7 +102,7 @@ class Reader:
         ]
 
     def coups(self, **filters: Any) -> Iterator[View]:
-        """Coup records in the order played. docs/reading.md lists the filters."""
+        """Coup records in the order played. docs/guides/reading.md lists the filters."""
         wanted = CoupFilters(**filters)
         if only := self.guard.permit("coups", wanted.customer):
             wanted = wanted.model_copy(update={"customer": only})

@@ -1,4 +1,4 @@
-"""The procedures of docs/operations.md, carried out on the venue in play."""
+"""The procedures of docs/operations/operations.md, carried out on the venue in play."""
 
 import json
 import shutil

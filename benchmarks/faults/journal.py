@@ -64,7 +64,7 @@ class Journal:
 
 
 class Client:
-    """Does as docs/api.md says: the same key again, to either service, until it has an answer."""
+    """Does as api.md says: the same key again, to either service, until it has an answer."""
 
     def __init__(self, name: str, seed: int, hosts: list[Host], journal: Journal) -> None:
         self.chance = random.Random(f"{seed} {name}")

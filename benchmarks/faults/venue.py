@@ -1,4 +1,4 @@
-"""A venue set up as docs/operations.md says: two services, a primary and a standby."""
+"""A venue set up as docs/operations/operations.md says: two services, a primary and a standby."""
 
 import json
 import shutil

@@ -27,7 +27,9 @@ class Sealed(NamedTuple):
 
 
 def damaged_seal(what: str) -> DamagedLog:
-    return DamagedLog("damaged_seal", f"{what}; run `croupier verify`, and see docs/sealing.md")
+    return DamagedLog(
+        "damaged_seal", f"{what}; run `croupier verify`, and see docs/reference/sealing.md"
+    )
 
 
 class StoredTree:

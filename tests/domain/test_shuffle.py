@@ -8,7 +8,7 @@ import pytest
 from croupier.domain import shuffle
 from croupier.domain.cards import DECK
 
-PAGE = (Path(__file__).parents[2] / "docs" / "shoe.md").read_text(encoding="utf-8")
+PAGE = (Path(__file__).parents[2] / "docs/rules/shoe.md").read_text(encoding="utf-8")
 VECTOR = dict(re.findall(r"^\| (.+?) \| `(.+)` \|$", PAGE.partition("## Test vector")[2], re.M))
 SEED = bytes.fromhex(VECTOR["Seed"])
 PLACE = (VECTOR["Venue id"], VECTOR["Table"], int(VECTOR["Shoe"]), int(VECTOR["Decks"]))

@@ -10,7 +10,7 @@ from support.outside import REPOSITORY
 
 
 def test_an_auditor_reads_every_documented_column_and_writes_none(house):
-    page = (REPOSITORY / "docs/views.md").read_text()
+    page = (REPOSITORY / "docs/reference/views.md").read_text()
     views = [re.findall(r"`(\w+)`", line) for line in page.splitlines() if line.startswith("| `")]
     schema = house.context.database.schema
     assert len(views) > 20

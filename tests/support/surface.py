@@ -74,7 +74,7 @@ def _command_classes():
 
 
 def _views(casino):
-    page = (REPOSITORY / "docs/views.md").read_text()
+    page = (REPOSITORY / "docs/reference/views.md").read_text()
     documented = [re.findall(r"`(\w+)`", line) for line in page.splitlines() if line[:3] == "| `"]
     found = casino.context.database.rows(
         b"SELECT table_name, column_name, data_type FROM information_schema.columns"

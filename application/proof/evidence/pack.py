@@ -1,4 +1,4 @@
-"""The files of a pack, as docs/evidence.md describes them."""
+"""The files of a pack, as docs/guides/evidence.md describes them."""
 
 import re
 from base64 import b64decode, b64encode

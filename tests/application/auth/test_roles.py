@@ -1,4 +1,4 @@
-"""docs/roles.md is the published table. These tests read it, and hold the code to it."""
+"""docs/reference/roles.md is the published table. These tests read it, and hold the code to it."""
 
 import re
 
@@ -33,7 +33,7 @@ READS = {
 
 def published():
     """The roles that the page marks, by the first cell of each row."""
-    for line in (REPOSITORY / "docs/roles.md").read_text().splitlines():
+    for line in (REPOSITORY / "docs/reference/roles.md").read_text().splitlines():
         cells = [cell.strip() for cell in line.split("|")[1:-1]]
         if {"yes", "own"} & set(cells):
             yield cells[0], {role for role, mark in zip(ROLES, cells[1:], strict=True) if mark}

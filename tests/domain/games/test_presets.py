@@ -88,7 +88,7 @@ def test_a_bad_value_is_refused_with_its_cause(overrides, saying):
 
 
 def test_the_manual_lists_every_rule():
-    page = (Path(__file__).parents[3] / "docs" / "punto-banco.md").read_text(encoding="utf-8")
+    page = (Path(__file__).parents[3] / "docs/rules/punto-banco.md").read_text(encoding="utf-8")
     section = page.partition("## House rules")[2].partition("\n## ")[0]
 
     listed = set(re.findall(r"^\| `(\w+)` \|", section, re.M))

@@ -78,7 +78,7 @@ def empty_server(tmp_path):
 
 
 def test_the_docs_lead_from_an_empty_server_to_a_verified_day(empty_server, home, tmp_path):
-    page = (REPOSITORY / "docs/deploying.md").read_text()
+    page = (REPOSITORY / "docs/operations/deploying.md").read_text()
     script = "".join(re.findall(r"(?ms)^```sh\n(.*?)^```", page))
     with socket.create_server(("127.0.0.1", 0)) as free:
         port = free.getsockname()[1]
