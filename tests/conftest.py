@@ -39,7 +39,13 @@ def server(tmp_path_factory):
         yield url
         return
     cluster = PrivateCluster(tmp_path_factory.mktemp("server"))
-    yield cluster.start()
+    url = cluster.start()
+    # Nothing crashes this server. Tests of durability start servers of their own.
+    with psycopg.connect(url, autocommit=True) as connection:
+        connection.execute("ALTER SYSTEM SET fsync = off")
+        connection.execute("ALTER SYSTEM SET full_page_writes = off")
+        connection.execute("SELECT pg_reload_conf()")
+    yield url
     cluster.stop()
 
 
