@@ -9,6 +9,8 @@ from hypothesis import HealthCheck, settings
 from psycopg.conninfo import make_conninfo
 
 from croupier.infrastructure.local_cluster.cluster import PrivateCluster
+from croupier.infrastructure.postgres import schemas
+from croupier.infrastructure.postgres.database import connect
 from support.house import House
 
 settings.register_profile(
@@ -51,15 +53,21 @@ def server(tmp_path_factory):
 
 @pytest.fixture(scope="session")
 def new_database(server):
-    """Call it for the URL of a new, empty database."""
+    """Call it for the URL of a new database with no venue in it.
+
+    It is cloned from one in which the schema of a House's usual venue is migrated already.
+    """
     names = []
 
-    def create():
+    def create(template=True):
+        source = names[0] if template else "template1"
         names.append(f"t{secrets.token_hex(6)}")
         with psycopg.connect(server, autocommit=True) as connection:
-            connection.execute(f"CREATE DATABASE {names[-1]}")
+            connection.execute(f"CREATE DATABASE {names[-1]} TEMPLATE {source}")
         return make_conninfo(server, dbname=names[-1])
 
+    with connect(create(template=False)) as connection:
+        schemas.migrate(connection, schemas.schema_of("test"))
     yield create
     if os.environ.get("CROUPIER_TEST_SERVER"):
         with psycopg.connect(server, autocommit=True) as connection:

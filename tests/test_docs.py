@@ -37,6 +37,7 @@ def test_the_library_example_plays_a_coup(environment, tmp_path):
     assert "Settled." in told
 
 
+@pytest.mark.slow
 def test_the_command_line_example_plays_a_coup(environment, tmp_path):
     script = block("docs/reference/command-line.md", "sh", "venue create")
     assert "gives the same result" in run(environment, tmp_path, "sh", "-ec", script)
@@ -55,6 +56,7 @@ def test_every_link_leads_somewhere():
             assert (page.parent / target).exists(), f"{page.name} links to {target}"
 
 
+@pytest.mark.slow
 def test_a_wheel_holds_every_file_and_runs_the_demo(environment, tmp_path):
     source, site = tmp_path / "source", tmp_path / "site"
     layers = ("domain", "infrastructure", "projections", "application", "interfaces")

@@ -11,7 +11,10 @@ import pytest
 
 from support.outside import REPOSITORY
 
-pytestmark = pytest.mark.skipif(sys.platform != "linux", reason="the simulation needs Linux")
+pytestmark = [
+    pytest.mark.slow,
+    pytest.mark.skipif(sys.platform != "linux", reason="the simulation needs Linux"),
+]
 
 
 def processes_in(folder):

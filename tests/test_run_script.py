@@ -102,9 +102,10 @@ def test_the_development_libraries_are_added_once_for_the_tests(machine):
     machine.run("demo")
     machine.new_calls()
 
-    assert machine.run("test", "-k", "shoe").stdout.split() == ["-n", "2", "-k", "shoe"]
+    quick = machine.run("test", "-k", "shoe").stdout.splitlines()
+    assert quick == ["-n", "2", "--dist", "loadfile", "-m", "not slow", "-k", "shoe"]
     machine.run("demo")
-    machine.run("test")
+    assert machine.run("test", "--all").stdout.split() == quick[:4]
     assert machine.new_calls() == ["pip dev.txt"]
 
 

@@ -1,10 +1,12 @@
 """The benchmark runs and tidies up. How fast it goes is no test's business."""
 
 import psycopg
+import pytest
 
 from support.cli import croupier, croupier_process
 
 
+@pytest.mark.slow
 def test_the_bench_gives_every_figure_and_leaves_nothing_beside_a_real_venue(house):
     events = house.context.store.recorder.head()
 

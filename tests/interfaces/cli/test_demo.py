@@ -91,6 +91,7 @@ def test_a_missing_key_or_database_exits_3(demo, tmp_path):
     assert "database_unavailable" in croupier(demo | nowhere, "coups", expect=3).err
 
 
+@pytest.mark.slow
 def test_it_runs_again_with_the_same_play_and_leaves_other_venues_alone(house):
     environment, head = house.environment(), house.context.store.recorder.head()
     plays = []

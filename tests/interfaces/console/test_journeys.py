@@ -13,6 +13,8 @@ from support.console import field, signed_in
 
 HOSTILE = '<script>alert(1)</script><img src=x> "{{ 7 * 7 }}" </textarea>'
 
+pytestmark = pytest.mark.slow
+
 
 def press(page, name):
     page.get_by_role("button", name=name, exact=True).click()
