@@ -6,6 +6,8 @@ from datetime import time
 from pathlib import Path
 from typing import Self
 
+from eventsourcing.application import Application
+
 from ..domain.refusal import Refusal
 from ..infrastructure.errors import DamagedLog, Unavailable
 from ..infrastructure.settings import Settings
@@ -93,6 +95,11 @@ class Casino(Reader):
     ) -> Self:
         """Open a venue. ``keyless`` is for an auditor who reads without the venue's keys."""
         return cls(venues.find(_settings(home, database_url), name, clock, seed, keyless=keyless))
+
+    @property
+    def store(self) -> Application[str]:
+        """The venue as an eventsourcing Application, for reading. Write through a Session."""
+        return self.context.store
 
     def close(self) -> None:
         self.writer.close()

@@ -60,7 +60,7 @@ class Context:
         self.keyless = keyless
         self.database = Database(url, schema)
         self.store = Store(self.database, Records(charter.venue_id, None if keyless else self.keys))
-        self.aggregates = self.store.aggregates
+        self.aggregates = self.store.repository
         self.seeds = SeedVault(charter.venue_id, self.keys)
         self.texts = Texts(self.database)
         self.tables = LiveTables(self.store)

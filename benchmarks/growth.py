@@ -171,7 +171,7 @@ def measure(events):
             "CROUPIER_VENUE": context.charter.name,
         }
         result = {
-            "events": context.store.recorder.head()[0],
+            "events": context.store.recorder.head().position,
             "rebuild": run(environment, "rebuild"),
         }
         casino.checkpoint()

@@ -1,5 +1,6 @@
 """What all events and aggregates share."""
 
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 from datetime import date, datetime
 from typing import Any, ClassVar
@@ -19,6 +20,8 @@ class Event(Value):
     #: The stored name.
     topic: ClassVar[str]
     schema_version: ClassVar[int] = 1
+    #: For each older schema version, what turns its stored ``data`` into the next version's.
+    upcasts: ClassVar[Mapping[int, Callable[[dict[str, Any]], dict[str, Any]]]] = {}
 
     def apply(self, state: Any, /) -> None:
         """Change the aggregate. An event that only records something changes nothing."""
@@ -46,7 +49,10 @@ class Mirror(Event):
 
 @dataclass(slots=True)
 class Recorded:
-    """An event with its place in the log, and who caused it when."""
+    """An event with its place in the log, and who caused it when.
+
+    It is the domain event of eventsourcing's protocols, which the last three members serve.
+    """
 
     stream: str
     version: int
@@ -66,6 +72,17 @@ class Recorded:
     def originator_version(self) -> int:
         return self.version
 
+    def mutate(self, aggregate: "Aggregate | None") -> "Aggregate":
+        if aggregate is None:
+            kind, _, name = self.stream.partition(":")
+            aggregate = AGGREGATE_KINDS[kind](name=name)
+        aggregate.fold(self)
+        return aggregate
+
+
+#: Each class of aggregate, by the word that its streams' names start with.
+AGGREGATE_KINDS: dict[str, type["Aggregate"]] = {}
+
 
 @dataclass(kw_only=True)
 class Aggregate:
@@ -78,6 +95,9 @@ class Aggregate:
     #: When its latest event happened.
     time: datetime | None = None
 
+    def __init_subclass__(cls) -> None:
+        AGGREGATE_KINDS[cls.kind] = cls
+
     @classmethod
     def stream_of(cls, name: str) -> str:
         return f"{cls.kind}:{name}"
@@ -85,6 +105,9 @@ class Aggregate:
     @property
     def stream(self) -> str:
         return f"{self.kind}:{self.name}"
+
+    #: eventsourcing's name for the stream.
+    id = stream
 
     def fold(self, recorded: Recorded) -> None:
         recorded.event.apply(self)

@@ -3,14 +3,15 @@
 from collections.abc import Callable
 from dataclasses import dataclass
 from datetime import date
+from typing import cast
 
 from eventsourcing.persistence import Tracking
 from eventsourcing.postgres import PostgresTrackingRecorder
 from psycopg import sql
 
 from ..domain.events import Recorded
-from ..infrastructure.eventstore.recorder import check_versions, read_log
-from ..infrastructure.eventstore.records import Row
+from ..infrastructure.eventstore.recorder import check_versions
+from ..infrastructure.eventstore.rows import Row
 from ..infrastructure.eventstore.store import Store
 from ..infrastructure.postgres.database import Connection, Database, NotPermitted
 from ..infrastructure.postgres.sql import statements
@@ -81,7 +82,7 @@ class Follower:
         It is one transaction, so readers wait for it and never see part of the rows.
         """
         self._store.records.require_keys()
-        head = self._store.recorder.head()[0]
+        head = self._store.recorder.head().position
         with self._store.database.get_connection() as connection, connection.transaction():
             connection.execute(_SQL["lock"])
             tables = sql.SQL(", ").join(sql.Identifier(sheet.table) for sheet in SHEETS)
@@ -113,8 +114,8 @@ class Follower:
         recall: bool,
     ) -> int:
         after = min(done.values())
-        found = read_log(connection, after, _BATCH, head)
-        reached = found[-1][0] if len(found) == _BATCH else max(head, after)
+        found = cast(list[Row], self._store.notification_log.select(after + 1, _BATCH, head))
+        reached = found[-1].id if len(found) == _BATCH else max(head, after)
         events = self._read(found, frozenset(projector.topics))
         check_versions(connection, found)
         if recall and events:
@@ -128,12 +129,12 @@ class Follower:
 
     def _read(self, rows: list[Row], wanted: frozenset[str]) -> list[Recorded]:
         """Every row is checked, or a transfer could be hidden by changing its name."""
-        records, events = self._store.records, []
+        store, events = self._store, []
         for row in rows:
-            if row[3] in wanted:
-                events.append(records.read(row))
+            if row.topic in wanted:
+                events.append(cast(Recorded, store.mapper.to_domain_event(row)))
             else:
-                records.pass_over(row)
+                store.records.pass_over(row)
         return events
 
 

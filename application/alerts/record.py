@@ -140,5 +140,5 @@ class GamingDay:
     def _burns(self, table: str, shoe: dict[str, Any]) -> Iterator[tuple[int, CardBurned]]:
         span = {"first": shoe["first_version"], "last": shoe["last_version"]}
         for row in self._rows("burns", stream=Table.stream_of(table), **span):
-            recorded = self._context.store.records.read(tuple(row.values()))
+            recorded = self._context.aggregates.event(row["stream"], row["version"])
             yield recorded.version, expect(recorded, CardBurned)

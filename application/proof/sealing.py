@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager, suppress
+from typing import NamedTuple
 
 from eventsourcing.persistence import IntegrityError
 
@@ -16,6 +17,13 @@ from ...infrastructure.postgres.database import Connection, NotPermitted, transl
 from ..context import Context
 
 Proof = list[bytes]
+
+
+class Inclusion(NamedTuple):
+    """An event's index among the tree's leaves, and the hashes that lead from it to the root."""
+
+    leaf: int
+    path: Proof
 
 
 def seal(context: Context) -> str:
@@ -38,8 +46,8 @@ def seal(context: Context) -> str:
 def _seal(context: Context, tree: StoredTree) -> str:
     saved, head = note_files(context).newest(), tree.head()
     epoch, latest = tree.epoch(head), tree.latest()
-    if saved and _contradicts(tree, saved[0], epoch):
-        raise _history_lost(saved[0])
+    if saved and _contradicts(tree, saved.checkpoint, epoch):
+        raise _history_lost(saved.checkpoint)
     grown, position = merkle.CompactRange(), 0
     if latest and (last := _opened(context, latest)).epoch >= epoch:
         reached = tree.reach(last) if last.epoch == epoch else None
@@ -47,8 +55,8 @@ def _seal(context: Context, tree: StoredTree) -> str:
             raise _history_lost(last)
         grown, position = reached
         if position == head:
-            if not saved or saved[0] != last:
-                tree.beat()
+            if not saved or saved.checkpoint != last:
+                tree.write_heartbeat()
             return latest.note
     tree.extend(epoch, grown, position, head)
     origin = checkpoints.origin_of(context.charter.venue_id, epoch)
@@ -96,15 +104,15 @@ def require_history(context: Context, connection: Connection) -> None:
     if saved := note_files(context).newest():
         with translated():
             tree = StoredTree(connection, context.store.records)
-            if _contradicts(tree, saved[0], tree.epoch()):
-                raise _history_lost(saved[0])
+            if _contradicts(tree, saved.checkpoint, tree.epoch()):
+                raise _history_lost(saved.checkpoint)
 
 
 def contradicted_note(context: Context, kept: str | None = None) -> str | None:
     """The furthest note that the log contradicts: of the venue's own, and one kept elsewhere."""
     notes = [checkpoints.own_note(kept, list(_own_keys(context).values()))] if kept else []
     if saved := note_files(context).newest():
-        notes.append(saved[1])
+        notes.append(saved.note)
     with _tree(context) as tree:
         if latest := tree.latest():
             with suppress(BadInput):
@@ -126,9 +134,7 @@ def sealed_position(context: Context) -> int:
         return latest.event if (latest := tree.latest()) else 0
 
 
-def inclusion(
-    context: Context, positions: Iterable[int], size: int
-) -> dict[int, tuple[int, Proof]]:
+def inclusion(context: Context, positions: Iterable[int], size: int) -> dict[int, Inclusion]:
     """Each event's leaf index and audit path, in the latest epoch's tree of ``size`` leaves."""
     wanted = list(positions)
     with _tree(context) as tree:
@@ -139,7 +145,9 @@ def inclusion(
                 raise NotFound("not_sealed", f"the checkpoint does not cover event {position}")
         paths = {position: merkle.inclusion_spans(indexes[position], size) for position in wanted}
         hashes = tree.hashes(list({span for path in paths.values() for span in path}))
-    return {at: (indexes[at], [hashes[span] for span in path]) for at, path in paths.items()}
+    return {
+        at: Inclusion(indexes[at], [hashes[span] for span in path]) for at, path in paths.items()
+    }
 
 
 def consistency(context: Context, size1: int, size2: int) -> Proof:

@@ -35,7 +35,7 @@ class LiveTables:
         name = name.strip().upper()
         held = self._held.get(name)
         if held is None:
-            table = self._store.aggregates.load(Table, name) if name.isprintable() else None
+            table = self._store.repository.load(Table, name) if name.isprintable() else None
             if table is None or not table.version:
                 raise NotFound("unknown_table", f"there is no table {name[:40]!r}")
             held = self._held.setdefault(name, _Held(table))
@@ -44,7 +44,7 @@ class LiveTables:
             yield held.table
 
     def _caught_up(self, table: Table) -> Table:
-        aggregates, last = self._store.aggregates, table.version + _MOST_TO_FOLD
+        aggregates, last = self._store.repository, table.version + _MOST_TO_FOLD
         events = list(aggregates.history(table.stream, table.version - 1, last))
         # After a restore, the event that was folded last may be gone, or be another.
         if not events or events[0].time != table.time or events[-1].version == last:

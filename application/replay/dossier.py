@@ -17,8 +17,8 @@ from ...domain.table.shoe_events import ShoeLoaded, ShoeShuffled
 from ...domain.table.state import Table
 from ...domain.venue.venue import VenueCreated
 from ...infrastructure.errors import DamagedLog
-from ...infrastructure.eventstore.records import name_event
-from ...infrastructure.eventstore.store import Aggregates
+from ...infrastructure.eventstore.repository import Aggregates
+from ...infrastructure.eventstore.rows import name_event
 from ...projections.coups import queries as coup_queries
 from ..context import Context
 

@@ -52,6 +52,21 @@ def _log_fault(command: Command, error: Exception) -> None:
     _log.error("%s failed with %s\n%s", command.name, type(error).__name__, frames)
 
 
+@dataclass
+class _Unsaved:
+    """A batch's events, in the form in which ``Application.save`` takes an aggregate's.
+
+    Passed one by one, each would be tested against a protocol, which takes longer than storing it.
+    """
+
+    events: list[Recorded] = field(default_factory=list)
+    id: str = "batch"
+    version: int = 0
+
+    def collect_events(self) -> list[Recorded]:
+        return self.events
+
+
 class Batch:
     """Later commands see what earlier ones did, and all stand or fall with one insert."""
 
@@ -61,21 +76,21 @@ class Batch:
         #: The latest gaming day known to be in the log.
         self.day = day
         self._read: dict[str, int] = {}
-        self._events: list[Recorded] = []
+        self._unsaved = _Unsaved()
         self._texts: list[texts.Text] = []
         self._erased: list[str] = []
         self._receipts: dict[str, CommandAnswered] = {}
         #: The cached aggregates that no longer match the database until this commits.
         self.written: set[str] = set()
         #: Set while the cache lacks some of this batch's events. No command may follow then.
-        self._torn = False
+        self._cache_is_behind = False
 
     @property
     def has_events(self) -> bool:
-        return bool(self._events)
+        return bool(self._unsaved.events)
 
     def find_receipts(self, connection: Connection, jobs: Sequence[Job]) -> None:
-        """Without this, the insert finds a command's receipt as a conflict."""
+        """Look up earlier answers to these jobs. If this is skipped, a repeat is a conflict."""
         for row in first_events(connection, [Receipt.stream_of(job.id) for job in jobs]):
             receipt = self._context.store.records.read(row)
             if isinstance(receipt.event, CommandAnswered):
@@ -86,10 +101,8 @@ class Batch:
 
     def commit(self, connection: Connection) -> None:
         """Even with nothing to store, this checks what was read and waits for any standby."""
-        store = self._context.store
-        stored = [store.mapper.to_stored_event(recorded) for recorded in self._events]
         with connection.transaction() if self._texts or self._erased else nullcontext():
-            store.recorder.insert_events(stored, read=self._read, connection=connection)
+            self._context.store.save(self._unsaved, read=self._read, connection=connection)
             if self._texts:
                 texts.insert(connection, self._texts)
             if self._erased:
@@ -105,7 +118,7 @@ class Batch:
             return self._answer(job)
         except Exception as error:
             lost = isinstance(error, Unavailable) and error.code == "database_unavailable"
-            if lost or self._torn:
+            if lost or self._cache_is_behind:
                 raise
             if not isinstance(error, CroupierError):
                 _log_fault(job.command, error)
@@ -180,7 +193,7 @@ class Batch:
             if not isinstance(aggregate, Receipt | Access):
                 self.written.add(stream)
         actor, command = work.actor.name, work.command_id
-        self._events += [
+        self._unsaved.events += [
             Recorded(aggregate.stream, version, time, self.day, actor, command, event)
             for aggregate, version, event in work.events
         ]
@@ -196,9 +209,9 @@ class Batch:
         self._cache.evict(touched)
         for stream, spoiled in touched.items():
             if stream in self.written:
-                self._torn = True
+                self._cache_is_behind = True
                 fresh = self._cache.get(type(spoiled), spoiled.name, self._read[stream])
-                for recorded in self._events:
+                for recorded in self._unsaved.events:
                     if recorded.stream == stream:
                         fresh.fold(recorded)
-                self._torn = False
+                self._cache_is_behind = False

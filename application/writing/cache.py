@@ -6,7 +6,7 @@ from typing import TypeVar, cast
 
 from ...domain.events import Aggregate
 from ...domain.table.state import Table
-from ...infrastructure.eventstore.store import Aggregates
+from ...infrastructure.eventstore.repository import Aggregates
 
 A = TypeVar("A", bound=Aggregate)
 

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator
 from pathlib import Path
+from typing import NamedTuple
 
 from ...domain.refusal import BadInput
 from .. import private_files
@@ -11,6 +12,11 @@ from .checkpoints import MAX_LENGTH, Checkpoint, parse_note
 
 #: A note's path: its epoch, three folders of up to 1,000 entries, and its size.
 _LEVELS = (r"epoch-([0-9]+)", r"([0-9]+)", r"([0-9]+)", r"([0-9]+)", r"([0-9]+)\.note")
+
+
+class Saved(NamedTuple):
+    checkpoint: Checkpoint
+    note: str
 
 
 class NoteFiles:
@@ -30,10 +36,10 @@ class NoteFiles:
         """Each path and note, oldest first."""
         return _walk(self._folder / f"epoch-{epoch}", 1, backwards=False)
 
-    def newest(self) -> tuple[Checkpoint, str] | None:
+    def newest(self) -> Saved | None:
         for path, note in _walk(self._folder, 0, backwards=True):
             try:
-                return parse_note(note), note
+                return Saved(parse_note(note), note)
             except BadInput:
                 raise Unavailable(
                     "checkpoint_damaged",

@@ -6,13 +6,13 @@ from typing import NamedTuple
 from ...domain.venue.venue import FIRST_EPOCH, THE_VENUE, LossRecorded, Venue
 from ..errors import DamagedLog
 from ..eventstore.recorder import NO_LIMIT, check_versions, read_log
-from ..eventstore.records import Records, Row
+from ..eventstore.records import Records
+from ..eventstore.rows import Row, fetch_rows, row_statements
 from ..postgres.database import Connection
-from ..postgres.sql import statements
 from .checkpoints import Checkpoint, VerifierKey
 from .merkle import CompactRange, Node, Span, leaf_hash, node_hash, nodes_of, root_of
 
-_SQL = statements(__file__)
+_SQL = row_statements(__file__)
 _PAGE = 5000
 #: Heights that are a multiple of this are stored, so any other node is at most 8 rows.
 STRIDE = 4
@@ -43,7 +43,7 @@ class StoredTree:
         """Keep other sealers out until the transaction ends."""
         self._connection.execute(_SQL["lock"])
 
-    def beat(self) -> None:
+    def write_heartbeat(self) -> None:
         """Write something, so that the commit waits for any synchronous standby."""
         self._connection.execute(_SQL["beat"])
 
@@ -53,7 +53,7 @@ class StoredTree:
     def epoch(self, position: int = NO_LIMIT) -> int:
         """The log's own epoch, by the last loss that it records up to a position."""
         given = (Venue.stream_of(THE_VENUE), LossRecorded.topic, position)
-        for row in self._connection.execute(_SQL["loss"], given, prepare=False):
+        for row in fetch_rows(self._connection, _SQL["loss"], given, prepare=False):
             if isinstance(loss := self._records.read(row).event, LossRecorded):
                 return loss.epoch
         return FIRST_EPOCH
@@ -101,8 +101,8 @@ class StoredTree:
             tree, position = CompactRange(), 0
         for rows in self._pages(position, NO_LIMIT, checkpoint.size - tree.size):
             for row in rows:
-                tree.append(leaf_hash(self._records.record(*row[1:5])))
-            position = rows[-1][0]
+                tree.append(leaf_hash(self._records.record_of(row)))
+            position = rows[-1].id
         reached = (tree.size, tree.root()) == (checkpoint.size, checkpoint.root)
         return (tree, position) if reached else None
 
@@ -117,7 +117,7 @@ class StoredTree:
     def _pages(self, after: int, last: int, most: int = NO_LIMIT) -> Iterator[list[Row]]:
         while most and (rows := read_log(self._connection, after, min(most, _PAGE), last)):
             yield rows
-            after, most = rows[-1][0], most - len(rows)
+            after, most = rows[-1].id, most - len(rows)
 
     def extend(self, epoch: int, tree: CompactRange, after: int, last: int) -> None:
         """Add the events between two positions, stopping at a bad tag or a missing version."""
@@ -129,7 +129,7 @@ class StoredTree:
                 completed = tree.append(leaf)
                 for height in range(STRIDE, len(completed), STRIDE):
                     nodes.append((height, (tree.size >> height) - 1, completed[height]))
-            positions = [row[0] for row in rows]
+            positions = [row.id for row in rows]
             self._connection.execute(_SQL["add_leaves"], (epoch, first, positions, leaves))
             if nodes:
                 columns = map(list, zip(*nodes, strict=True))

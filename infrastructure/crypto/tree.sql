@@ -10,7 +10,7 @@ UPDATE heartbeat SET beats = beats + 1;
 SELECT coalesce(max(event), 0) FROM records;
 
 -- name: loss
-SELECT event, stream, version, name, body, coalesce(key_id, 0), coalesce(tag, '') FROM records
+SELECT {row} FROM records
 WHERE stream = %s AND name = %s AND event <= %s::bigint ORDER BY version DESC LIMIT 1;
 
 -- name: latest

@@ -4,47 +4,30 @@ import time
 from collections import deque
 from collections.abc import Mapping, Sequence
 from contextlib import nullcontext
-from dataclasses import dataclass
 from datetime import date
 from typing import Any, NamedTuple
 from uuid import UUID
 
-from eventsourcing.persistence import IntegrityError, Notification, StoredEvent, Subscription
+from eventsourcing.persistence import IntegrityError, StoredEvent, Subscription
 from eventsourcing.postgres import PostgresApplicationRecorder
 from psycopg import Cursor
 
 from ..postgres import arrays
 from ..postgres.database import Connection, Database, translated
-from ..postgres.sql import statements
-from .records import Row, missing_version
+from .records import missing_version
+from .rows import Row, fetch_rows, row_statements
 
-_SQL = statements(__file__)
+_SQL = row_statements(__file__)
 _POLL_SECONDS = 0.05
 _POLLED_ROWS = 500
 NO_LIMIT = 2**63 - 1
 
 
-class TaggedEvent(NamedTuple):
-    """The fields of a StoredEvent and then ours, in the order that the insert takes them."""
+class Head(NamedTuple):
+    """The position and gaming day of the log's latest event."""
 
-    originator_id: str
-    originator_version: int
-    topic: str
-    state: bytes
-    day: date | None = None
-    key_id: int | None = None
-    tag: bytes | None = None
-
-    @classmethod
-    def of(cls, stored: "StoredEvent | TaggedEvent") -> "TaggedEvent":
-        if isinstance(stored, TaggedEvent):
-            return stored
-        return cls(str(stored.originator_id), stored.originator_version, stored.topic, stored.state)
-
-
-@dataclass(frozen=True)
-class StoredRow(Notification):
-    row: Row
+    position: int
+    day: date | None
 
 
 class Conflict(IntegrityError):
@@ -65,7 +48,7 @@ class LogRecorder(PostgresApplicationRecorder):
 
     def insert_events(
         self,
-        stored_events: Sequence[StoredEvent | TaggedEvent],
+        stored_events: Sequence[StoredEvent],
         *,
         read: Mapping[str, int] | None = None,
         connection: Connection | None = None,
@@ -73,21 +56,18 @@ class LogRecorder(PostgresApplicationRecorder):
     ) -> Sequence[int]:
         """``read`` has the version of every stream that the events were decided on."""
         read = read or {}
-        rows = list(map(TaggedEvent.of, stored_events))
-        streams, versions, topics, states, days, key_ids, tags = (
-            zip(*rows, strict=True) if rows else ((),) * len(TaggedEvent._fields)
-        )
+        rows = [row if isinstance(row, Row) else _untagged(row) for row in stored_events]
         arguments = (
             arrays.texts(read),
             arrays.bigints(read.values()),
-            days[0] if days else None,
-            arrays.texts(streams),
-            arrays.bigints(versions),
-            arrays.texts(topics),
-            arrays.byteas(states),
-            arrays.dates(days),
-            arrays.integers(key_ids),
-            arrays.byteas(tags),
+            rows[0].day if rows else None,
+            arrays.texts([row.originator_id for row in rows]),
+            arrays.bigints([row.originator_version for row in rows]),
+            arrays.texts([row.topic for row in rows]),
+            arrays.byteas([row.state for row in rows]),
+            arrays.dates([row.day for row in rows]),
+            arrays.integers([row.key_id for row in rows]),
+            arrays.byteas([row.tag for row in rows]),
         )
         borrowed = nullcontext(connection) if connection else self.database.get_connection()
         with translated(), borrowed as used:
@@ -116,10 +96,11 @@ class LogRecorder(PostgresApplicationRecorder):
         lte: int | None = None,
         desc: bool = False,
         limit: int | None = None,
-    ) -> Sequence[StoredRow]:
+    ) -> Sequence[Row]:
         bounds = (-1 if gt is None else gt, NO_LIMIT if lte is None else lte)
         query = _SQL["stream_backwards" if desc else "stream"]
-        return _wrap(self.database.rows(query, (str(originator_id), *bounds, limit)))
+        with self.database.get_connection() as connection:
+            return fetch_rows(connection, query, (str(originator_id), *bounds, limit))
 
     def select_notifications(
         self,
@@ -129,21 +110,20 @@ class LogRecorder(PostgresApplicationRecorder):
         topics: Sequence[str] = (),
         *,
         inclusive_of_start: bool = True,
-    ) -> Sequence[StoredRow]:
+    ) -> Sequence[Row]:
         after = (start or 0) - inclusive_of_start
         with self.database.get_connection() as connection:
-            return _wrap(read_log(connection, after, limit, stop, topics))
+            return read_log(connection, after, limit, stop, topics)
 
     def subscribe(self, gt: int | None = None, topics: Sequence[str] = ()) -> Subscription[Any]:
         return _Polling(self, gt, topics)
 
     def max_notification_id(self) -> int | None:
-        return self.head()[0] or None
+        return self.head().position or None
 
-    def head(self) -> tuple[int, date | None]:
-        """The position and gaming day of the latest event."""
+    def head(self) -> Head:
         rows = self.database.rows(_SQL["head"])
-        return (rows[0][0], rows[0][1]) if rows else (0, None)
+        return Head(*rows[0]) if rows else Head(0, None)
 
 
 class _Polling(Subscription[LogRecorder]):
@@ -151,9 +131,9 @@ class _Polling(Subscription[LogRecorder]):
 
     def __init__(self, recorder: LogRecorder, gt: int | None, topics: Sequence[str]) -> None:
         super().__init__(recorder, gt, topics)
-        self._unread: deque[StoredRow] = deque()
+        self._unread: deque[Row] = deque()
 
-    def __next__(self) -> StoredRow:
+    def __next__(self) -> Row:
         while not self._has_been_stopped:
             if self._unread:
                 self._last_notification_id = self._unread[0].id
@@ -177,16 +157,17 @@ def read_log(
     """The next rows in order. Ids have holes, so go on from the last one, never by a count."""
     last = NO_LIMIT if last is None else last
     given = {"after": after, "last": last, "names": list(names) or None, "limit": limit}
-    return connection.execute(_SQL["log"], given, binary=True, prepare=False).fetchall()
+    return fetch_rows(connection, _SQL["log"], given, prepare=False)
 
 
 def check_versions(connection: Connection, rows: Sequence[Row]) -> None:
     """Stop if any of these consecutive rows of the log lacks the version before it."""
     latest: dict[str, int] = {}
     unsure = []
-    for position, stream, version, *_ in rows:
+    for row in rows:
+        stream, version = row.originator_id, row.originator_version
         if latest.get(stream, 0) != version - 1:
-            unsure.append((position, stream, version))
+            unsure.append((row.id, stream, version))
         latest[stream] = version
     if unsure:
         columns = [list(column) for column in zip(*unsure, strict=True)]
@@ -195,8 +176,9 @@ def check_versions(connection: Connection, rows: Sequence[Row]) -> None:
 
 
 def first_events(connection: Connection, streams: Sequence[str]) -> list[Row]:
-    return connection.execute(_SQL["firsts"], (list(streams),), binary=True).fetchall()
+    return fetch_rows(connection, _SQL["firsts"], (list(streams),))
 
 
-def _wrap(rows: Sequence[Any]) -> list[StoredRow]:
-    return [StoredRow(row[1], row[2], row[3], row[4], row[0], row) for row in rows]
+def _untagged(stored: StoredEvent) -> Row:
+    """The library's recorder contract stores plain events. The mapper would refuse to read one."""
+    return Row(str(stored.originator_id), stored.originator_version, stored.topic, stored.state, 0)

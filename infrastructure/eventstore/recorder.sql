@@ -10,24 +10,24 @@ SET LOCAL idle_in_transaction_session_timeout = '30s';
 LOCK TABLE gate IN EXCLUSIVE MODE;
 
 -- name: stream
-SELECT event, stream, version, name, body, coalesce(key_id, 0), coalesce(tag, '') FROM records
+SELECT {row} FROM records
 WHERE stream = %s AND version > %s::bigint AND version <= %s::bigint
 ORDER BY version LIMIT %s::bigint;
 
 -- name: stream_backwards
-SELECT event, stream, version, name, body, coalesce(key_id, 0), coalesce(tag, '') FROM records
+SELECT {row} FROM records
 WHERE stream = %s AND version > %s::bigint AND version <= %s::bigint
 ORDER BY version DESC LIMIT %s::bigint;
 
 -- name: firsts
 -- The LIMIT keeps this one index probe a stream, whatever the planner thinks of the table's size.
 SELECT found.* FROM unnest(%b::text[]) AS wanted (stream), LATERAL (
-    SELECT event, stream, version, name, body, coalesce(key_id, 0), coalesce(tag, '') FROM records
+    SELECT {row} FROM records
     WHERE stream = wanted.stream ORDER BY version LIMIT 1
 ) AS found;
 
 -- name: log
-SELECT event, stream, version, name, body, coalesce(key_id, 0), coalesce(tag, '') FROM records
+SELECT {row} FROM records
 WHERE event > %(after)s::bigint AND event <= %(last)s::bigint
   AND (%(names)s::text[] IS NULL OR name = ANY (%(names)s::text[]))
 ORDER BY event LIMIT %(limit)s::bigint;

@@ -9,15 +9,15 @@ from typing import TypeVar
 
 from pydantic import TypeAdapter, ValidationError
 
-from ...domain.events import Aggregate
+from ...domain.events import AGGREGATE_KINDS, Aggregate
 from ...domain.refusal import CroupierError
-from ...domain.registry import AGGREGATES
 from ..crypto.keys import MissingKey
 from ..errors import DamagedLog
 from ..postgres.database import Database, NotPermitted
 from ..postgres.sql import statements
 from .recorder import NO_LIMIT
 from .records import Records
+from .rows import Row
 
 A = TypeVar("A", bound=Aggregate)
 
@@ -28,12 +28,12 @@ _log = logging.getLogger("croupier.snapshots")
 
 @cache
 def _adapter(kind: str) -> TypeAdapter[Aggregate]:
-    return TypeAdapter(AGGREGATES[kind])
+    return TypeAdapter(AGGREGATE_KINDS[kind])
 
 
 @cache
 def _layout(kind: str) -> str:
-    """Changes with the aggregate's fields, so that no release reads another's snapshots amiss."""
+    """Changes with the aggregate's fields, so that no release misreads another's snapshots."""
     return sha256(json.dumps(_adapter(kind).json_schema()).encode()).hexdigest()[:16]
 
 
@@ -52,7 +52,7 @@ class Snapshots:
         try:
             given = (stream, layout, NO_LIMIT if version is None else version)
             for at, state, key_id, tag in self._database.rows(_SQL["get"], given):
-                self._records.checked((0, stream, at, layout, state, key_id, tag))
+                self._records.checked(Row(stream, at, layout, state, 0, key_id, tag))
                 aggregate = _adapter(kind.kind).validate_json(state)
                 return aggregate if isinstance(aggregate, kind) else None
         except NotPermitted:

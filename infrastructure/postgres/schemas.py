@@ -12,13 +12,13 @@ from psycopg import errors, sql
 from ...domain.refusal import BadInput, NotFound
 from ...domain.venue.venue import VenueCreated
 from ..errors import DamagedLog, Unavailable
-from ..eventstore.records import Row, decode
+from ..eventstore.bodies import decode
+from ..eventstore.rows import Row, make_row, row_statements
 from .database import Connection, translated
-from .sql import statements
 
 DatabaseRole = Literal["application", "auditor"]
 
-_SQL = statements(__file__)
+_SQL = row_statements(__file__)
 _PREFIX = "croupier_"
 _MIGRATIONS = sorted(Path(__file__).with_name("migrations").glob("[0-9]*.sql"))
 _OLDEST_SERVER = 150000
@@ -71,13 +71,14 @@ def describe(connection: Connection, schema: str, *, any_version: bool = False) 
         rows = _run(connection, "describe", schema=sql.Identifier(schema))
     if not rows:
         raise DamagedLog("missing_event", "event 1, which creates the venue, is missing")
-    applied, position, stream, version, topic, body, key_id, tag = rows[0]
+    applied, *columns = rows[0]
+    row = make_row(columns)
     if applied != len(_MIGRATIONS) and not any_version:
         raise _wrong_version(applied)
-    charter = decode(position, stream, version, topic, body).event
+    charter = decode(row).event
     if not isinstance(charter, VenueCreated) or not re.fullmatch("[0-9a-f]{32}", charter.venue_id):
-        raise DamagedLog("unreadable_event", f"event {position} does not describe a venue")
-    return Found(schema, charter, (position, stream, version, topic, body, key_id or 0, tag or b""))
+        raise DamagedLog("unreadable_event", f"event {row.id} does not describe a venue")
+    return Found(schema, charter, row)
 
 
 def _wrong_version(applied: int) -> Unavailable:

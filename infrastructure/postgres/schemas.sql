@@ -27,8 +27,7 @@ SELECT coalesce(max(number), 0) FROM migrations;
 INSERT INTO migrations (number, name) VALUES (%s, %s);
 
 -- name: describe
-SELECT (SELECT max(number) FROM {schema}.schema_versions), event, stream, version, name, body,
-       key_id, tag
+SELECT (SELECT max(number) FROM {schema}.schema_versions), {row}
 FROM {schema}.records WHERE stream = 'venue:main' AND version = 1;
 
 -- name: has_events

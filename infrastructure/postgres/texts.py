@@ -71,14 +71,15 @@ class Texts:
     def notes(self, hashes: Iterable[str]) -> dict[str, str]:
         """Reasons, notes and staff names by hash. Erased ones are left out."""
         rows = self._database.rows(_SQL["notes"], (list(hashes),))
-        return {row[0]: Text(*row).checked() for row in rows}
+        return {text.hash: text.checked() for text in map(Text._make, rows)}
 
     def about(self, customer: str) -> list[str]:
         """The hashes of every text whose subject is this customer."""
         return [hashed for (hashed,) in self._database.rows(_SQL["about"], (customer,))]
 
     def staff_names(self) -> dict[str, str]:
-        return {row[3]: Text(*row).checked() for row in self._database.rows(_SQL["staff_names"])}
+        rows = self._database.rows(_SQL["staff_names"])
+        return {text.subject: text.checked() for text in map(Text._make, rows)}
 
     def shows_identities(self) -> bool:
         """The auditor's role may not read them."""

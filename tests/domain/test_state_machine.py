@@ -29,7 +29,8 @@ from croupier.domain.refusal import Refusal
 from croupier.domain.registry import AGGREGATES
 from croupier.domain.table import floor
 from croupier.domain.table.coup_events import CoupSettled
-from croupier.infrastructure.eventstore.records import decode, encode
+from croupier.infrastructure.eventstore.bodies import decode, encode
+from croupier.infrastructure.eventstore.rows import Row
 from support.felt import EUR, REASON, PuntoBancoFelt
 
 SNAPSHOTS = {kind: TypeAdapter(AGGREGATES[kind]) for kind in ("table", "bank", "account")}
@@ -141,7 +142,7 @@ class TableMachine(RuleBasedStateMachine):
         self._reloaded_state_equals_live_state()
 
     def _read_back(self, live):
-        read = decode(live.position, live.stream, live.version, live.event.topic, encode(live))
+        read = decode(Row(live.stream, live.version, live.event.topic, encode(live), live.position))
         kind, _, name = read.stream.partition(":")
         self.stored.setdefault(read.stream, AGGREGATES[kind](name=name)).fold(read)
         event = read.event

@@ -10,7 +10,7 @@ from croupier import application
 from croupier.application import commands
 from croupier.application.reports.catalogue import REPORTS
 from croupier.domain.registry import EVENTS
-from croupier.infrastructure.eventstore.records import body_type
+from croupier.infrastructure.eventstore.bodies import body_type
 from croupier.interfaces.cli.main import croupier
 from croupier.interfaces.service.app import make_app
 from croupier.interfaces.service.service import Options, Service

@@ -16,7 +16,9 @@ from ....domain.refusal import BadInput, CroupierError
 from ....domain.table.coup_events import CoupEnded
 from ....infrastructure.crypto import checkpoints, merkle
 from ....infrastructure.crypto.checkpoints import Checkpoint, VerifierKey
-from ....infrastructure.eventstore.records import Records, decode, name_event
+from ....infrastructure.eventstore.bodies import decode
+from ....infrastructure.eventstore.records import Records
+from ....infrastructure.eventstore.rows import Row
 from ...queries.views import View
 from ...replay.record import record_of
 from . import pack
@@ -130,15 +132,14 @@ class _Check:
     def _events(self, content: bytes, sealed: Checkpoint) -> list[Recorded]:
         records, events = Records(sealed.venue_id, None), []
         for line in _lines(EventLine, pack.EVENTS, content):
-            stored = (line.stream, line.version, line.name, line.body.encode())
-            leaf = merkle.leaf_hash(records.record(*stored))
+            row = Row(line.stream, line.version, line.name, line.body.encode(), line.event)
+            leaf = merkle.leaf_hash(records.record_of(row))
             if not merkle.verify_inclusion(
                 leaf, line.leaf, sealed.size, line.hashes(), sealed.root
             ):
-                event = name_event(line.event, *stored[:3])
-                raise _Failed(f"{event} is not in the log that the checkpoint seals")
+                raise _Failed(f"{row} is not in the log that the checkpoint seals")
             try:
-                events.append(decode(line.event, *stored))
+                events.append(decode(row))
             except CroupierError as error:
                 if error.code in ("newer_event", "unknown_event"):
                     raise BadInput(

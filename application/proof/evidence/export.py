@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from ....domain.table.coup_events import CoupEnded
 from ....infrastructure.crypto.checkpoints import Checkpoint, parse_note
 from ....infrastructure.errors import DamagedLog
-from ....infrastructure.eventstore.records import decode
+from ....infrastructure.eventstore.bodies import decode
 from ....infrastructure.postgres.sql import statements
 from ...context import Context
 from .. import sealing
@@ -27,27 +27,27 @@ def export(context: Context, coup: str, kept: str | None = None) -> bytes:
     if len(rows) > pack.MOST_LINES:
         raise too_large()
     try:
-        examination = examine(coup, (decode(*row[:5]) for row in rows))
+        examination = examine(coup, map(decode, rows))
     except Incomplete as why:
         raise DamagedLog("incomplete_coup", f"{why}; run `croupier verify`") from None
     earlier, _, note = (
         sealing.seal_since(context, kept) if kept else (None, [], sealing.seal(context))
     )
     checkpoint, dossier = parse_note(note), examination.dossier
-    proofs = sealing.inclusion(context, (row[0] for row in rows), checkpoint.size)
+    proofs = sealing.inclusion(context, (row.id for row in rows), checkpoint.size)
     lines = (
         EventLine(
-            event=position,
-            leaf=proofs[position][0],
-            stream=stream,
-            version=version,
-            name=name,
-            body=body.decode(),
-            proof=in_base64(proofs[position][1]),
+            event=row.id,
+            leaf=proofs[row.id].leaf,
+            stream=row.originator_id,
+            version=row.originator_version,
+            name=row.topic,
+            body=row.state.decode(),
+            proof=in_base64(proofs[row.id].path),
         )
-        for position, stream, version, name, body, _, _ in rows
+        for row in rows
     )
-    landmarks = [proofs[at.position][0] for at in (dossier.shoe, dossier.first(CoupEnded)) if at]
+    landmarks = [proofs[at.position].leaf for at in (dossier.shoe, dossier.first(CoupEnded)) if at]
     files = {
         pack.PAGE: render(examination, checkpoint, len(rows)),
         pack.CHECKPOINT: note.encode(),

@@ -11,7 +11,7 @@ from ....domain.table.bank import BankMoved
 from ....domain.table.coup_events import CoupEnded
 from ....domain.table.shoe_events import CardTaken, ShoeCut
 from ....domain.venue.venue import THE_VENUE, Venue
-from ....infrastructure.eventstore.records import Row
+from ....infrastructure.eventstore.rows import Row
 from ...context import Context
 from ...replay.dossier import Dossier, expect, gather
 from .examination import bank_movements
@@ -38,7 +38,7 @@ def select(context: Context, coup: str) -> tuple[str, list[Row]]:
         *_banks(context, dossier),
         *dossier.corrections,
     ]
-    return coup, sorted(_rows(context, events))
+    return coup, sorted(_rows(context, events), key=lambda row: row.id)
 
 
 def _cut(context: Context, dossier: Dossier) -> Iterator[Recorded]:
@@ -98,6 +98,6 @@ def _rows(context: Context, events: Iterable[Recorded]) -> Iterator[Row]:
     for (stream, _), run in groupby(places, lambda item: (item[1][0], item[1][1] - item[0])):
         versions = [version for _, (_, version) in run]
         found = context.store.recorder.select_events(stream, gt=versions[0] - 1, lte=versions[-1])
-        for stored in found:
-            context.store.records.checked(stored.row)
-            yield stored.row
+        for row in found:
+            context.store.records.checked(row)
+            yield row

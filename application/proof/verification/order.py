@@ -10,9 +10,9 @@ from ....domain.venue.access import AccessRecorded
 from ....domain.venue.receipt import CommandAnswered, Receipt
 from ....domain.venue.venue import THE_VENUE, Venue, VenueCreated
 from ....infrastructure.errors import DamagedLog
-from ....infrastructure.eventstore.records import decode, name_event
+from ....infrastructure.eventstore.bodies import decode
+from ....infrastructure.eventstore.rows import Row
 from .findings import Report
-from .snapshot import DatedRow
 
 _STREAM_OF = {topic: topic.partition(".")[0] + ":" for topic in EVENTS}
 #: After one of these a stream has no more events, so nothing of it is remembered.
@@ -28,26 +28,28 @@ class Order:
         self._open: list[Recorded] = []
         self._position: int | None = None
 
-    def events(self, rows: list[DatedRow]) -> list[Recorded]:
+    def events(self, rows: list[Row]) -> list[Recorded]:
         """Those that can be read, and are in a stream of their kind."""
         if self._position is None:
             self._check_first(rows[0])
         events, latest, previous = [], self._latest, self._position or 0
-        for position, stream, version, topic, body, _, _, day in rows:
+        for row in rows:
+            position, stream, version = row.id, row.originator_id, row.originator_version
+            topic = row.topic
             before, time = latest.get(stream, _NEW)
             if version != before + 1 or position <= previous:
-                self._out_of_place(position, stream, version, topic, before)
+                self._out_of_place(row, before)
             previous = position
             try:
-                recorded = decode(position, stream, version, topic, body)
+                recorded = decode(row)
             except DamagedLog as error:
                 self._report.damage(position, error.code, error.message)
             else:
                 if time and recorded.time < time:
                     self._findings.at(recorded, "time_order", "it is dated before its forerunner")
                 time = recorded.time
-                if recorded.day != self._day or recorded.day.toordinal() != day:
-                    self._check_day(recorded, day)
+                if recorded.day != self._day or recorded.day != row.day:
+                    self._check_day(recorded, row.day)
                 if stream.startswith(_STREAM_OF[topic]):
                     events.append(recorded)
                 else:
@@ -59,25 +61,27 @@ class Order:
         self._position = previous
         return events
 
-    def _check_first(self, row: DatedRow) -> None:
-        if row[1:4] != (Venue.stream_of(THE_VENUE), 1, VenueCreated.topic):
+    def _check_first(self, row: Row) -> None:
+        if (row.originator_id, row.originator_version, row.topic) != (
+            Venue.stream_of(THE_VENUE),
+            1,
+            VenueCreated.topic,
+        ):
             wrong = "comes first, where the venue's creation should"
-            self._findings.add(row[0], "out_of_order", f"{name_event(*row[:4])} {wrong}")
+            self._findings.add(row.id, "out_of_order", f"{row} {wrong}")
 
-    def _out_of_place(
-        self, position: int, stream: str, version: int, topic: str, before: int
-    ) -> None:
-        name = name_event(position, stream, version, topic)
+    def _out_of_place(self, row: Row, before: int) -> None:
+        position, version = row.id, row.originator_version
         if version > before + 1:
             wrong = f"version {before + 1} should come before it, and is missing or out of place"
-            self._findings.add(position, "missing_event", f"{name}: {wrong}")
+            self._findings.add(position, "missing_event", f"{row}: {wrong}")
         elif version <= before:
-            self._findings.add(position, "out_of_order", f"{name} comes after version {before}")
+            self._findings.add(position, "out_of_order", f"{row} comes after version {before}")
         else:
-            self._findings.add(position, "out_of_order", f"{name} has no place of its own")
+            self._findings.add(position, "out_of_order", f"{row} has no place of its own")
 
-    def _check_day(self, recorded: Recorded, column: int | None) -> None:
-        if recorded.day.toordinal() != column:
+    def _check_day(self, recorded: Recorded, column: date | None) -> None:
+        if recorded.day != column:
             wrong = f"its gaming_day column is not {recorded.day}, the day in its body"
             self._findings.at(recorded, "wrong_day", wrong)
         if recorded.day < self._day:

@@ -43,10 +43,10 @@ class _Play:
 def check_play(context: Context, snapshot: Snapshot, reached: Callable[[int], None]) -> Report:
     report = Report()
     order, play = Order(report), _Play(context, snapshot, report)
-    for rows in snapshot.batches(tagged=False):
+    for rows in snapshot.batches():
         for command in order.commands(order.events(rows)):
             play.check(command)
-        reached(rows[-1][0])
+        reached(rows[-1].id)
     for command in order.unanswered(snapshot.head):
         play.check(command)
     play.finish(snapshot.head)

@@ -5,7 +5,7 @@ from hashlib import sha256
 from heapq import merge
 from itertools import count
 from struct import Struct
-from typing import NamedTuple
+from typing import NamedTuple, cast
 
 from ....domain.refusal import BadInput
 from ....domain.venue.venue import FIRST_EPOCH, THE_VENUE, LossRecorded, Venue
@@ -14,10 +14,11 @@ from ....infrastructure.crypto.merkle import CompactRange, Span, leaf_hash
 from ....infrastructure.crypto.note_files import NoteFiles
 from ....infrastructure.crypto.tree import STRIDE, StoredTree
 from ....infrastructure.errors import DamagedLog
-from ....infrastructure.eventstore.records import Records, name_event
+from ....infrastructure.eventstore.records import Records
+from ....infrastructure.eventstore.rows import Row
 from ....infrastructure.postgres.sql import statements
 from .findings import Report
-from .snapshot import DatedRow, Snapshot
+from .snapshot import Snapshot
 
 _SQL = statements(__file__)
 _LEAF = Struct("!qq32s")
@@ -50,7 +51,7 @@ class Seals:
         for recorded in snapshot.history(Venue.stream_of(THE_VENUE)):
             if isinstance(loss := recorded.event, LossRecorded):
                 self._epoch = loss.epoch
-                report.notes.at(recorded, "recorded_loss", _break(loss))
+                report.notes.at(recorded, "recorded_loss", _describe_loss(loss))
         latest = self._stored.latest()
         self._leaves = latest.size if latest and latest.epoch == self._epoch else 0
         self._last_leaf = latest.event if latest and self._leaves else 0
@@ -94,7 +95,7 @@ class Seals:
             self._report.findings.add(None, "bad_checkpoint", f"{name}: {error.message}")
             return None
 
-    def check(self, rows: list[DatedRow], records: list[bytes]) -> None:
+    def check(self, rows: list[Row], records: list[bytes]) -> None:
         tree, first = self._tree, self._tree.size
         leaves = list(map(leaf_hash, records))
         nodes: dict[Span, bytes] = {}
@@ -104,12 +105,12 @@ class Seals:
                 for height in range(STRIDE, len(completed), STRIDE):
                     nodes[tree.size - (1 << height), tree.size] = completed[height]
             while self._next and self._next.checkpoint.size <= tree.size:
-                self._judge(self._next, row[0])
+                self._judge(self._next, row.id)
                 self._next = next(self._claims, None)
         if self._after < self._last_leaf:
             self._check_leaves(first, rows, leaves)
             self._check_nodes(nodes)
-        self._after = rows[-1][0]
+        self._after = rows[-1].id
 
     def _judge(self, claim: _Claim, position: int) -> None:
         checkpoint, tree = claim.checkpoint, self._tree
@@ -128,31 +129,29 @@ class Seals:
             since = "; a loss has since been recorded" * (claim.checkpoint.epoch < self._epoch)
             self._report.findings.add(None, code, f"{claim} {wrong}{since}")
 
-    def _check_leaves(self, first: int, rows: list[DatedRow], leaves: list[bytes]) -> None:
+    def _check_leaves(self, first: int, rows: list[Row], leaves: list[bytes]) -> None:
         """The stored leaves prove nothing, but they can say which event a checkpoint misses."""
-        last = min(rows[-1][0], self._last_leaf)
+        last = min(rows[-1].id, self._last_leaf)
         if self._digest(self._after, last) == _digest_of(first, rows, leaves):
             return
         stored = self._connection.execute(_SQL["leaves"], (self._after, last), binary=True)
         sealed = {event: (index, hashed) for event, index, hashed in stored}
         for index, (row, leaf) in enumerate(zip(rows, leaves, strict=True), first):
-            found = sealed.pop(row[0], None)
-            if found == (index, leaf) or row[0] > last:
+            found = sealed.pop(row.id, None)
+            if found == (index, leaf) or row.id > last:
                 continue
             if found is None:
-                self._differs(row[0], f"{name_event(*row[:4])} lies among sealed events, unsealed")
+                self._differs(row.id, f"{row} lies among sealed events, unsealed")
             elif found[1] != leaf:
-                self._differs(row[0], f"{name_event(*row[:4])} is not the event that was sealed")
-            elif self._aligned and not any(event < row[0] for event in sealed):
-                self._differs(row[0], f"{name_event(*row[:4])} was sealed at another place")
+                self._differs(row.id, f"{row} is not the event that was sealed")
+            elif self._aligned and not any(event < row.id for event in sealed):
+                self._differs(row.id, f"{row} was sealed at another place")
         for event in sealed:
             self._differs(event, f"event {event} was sealed, and is no longer in the log")
 
     def _digest(self, after: int, last: int) -> bytes | None:
-        digest: bytes | None = self._connection.execute(_SQL["digest"], (after, last)).fetchall()[
-            0
-        ][0]
-        return digest
+        [(digest,)] = self._connection.execute(_SQL["digest"], (after, last)).fetchall()
+        return cast(bytes | None, digest)
 
     def _differs(self, event: int, message: str) -> None:
         self._aligned = False
@@ -183,9 +182,9 @@ class Seals:
             self._report.unchecked.add(None, "unsealed", why)
 
 
-def _digest_of(first: int, rows: list[DatedRow], leaves: list[bytes]) -> bytes:
-    """As the query has it, so that a batch that agrees need not be fetched."""
-    numbered = map(_LEAF.pack, [row[0] for row in rows], count(first), leaves)
+def _digest_of(first: int, rows: list[Row], leaves: list[bytes]) -> bytes:
+    """What the query ``digest`` gives for these leaves. If the two agree, none need be fetched."""
+    numbered = map(_LEAF.pack, [row.id for row in rows], count(first), leaves)
     return sha256(b"".join(numbered)).digest()
 
 
@@ -193,7 +192,7 @@ def _size(claim: _Claim) -> int:
     return claim.checkpoint.size
 
 
-def _break(loss: LossRecorded) -> str:
+def _describe_loss(loss: LossRecorded) -> str:
     try:
         covered = f"{parse_note(loss.checkpoint).size:,} events"
     except BadInput:

@@ -1,16 +1,14 @@
-"""Checking play on another core. Unlike multiprocessing, it never imports the caller's script."""
+"""Checking play on another core. loky, unlike multiprocessing, does not import ``__main__``."""
 
 import gc
-import os
-import pickle
-import subprocess
-import sys
 from collections.abc import Callable
-from contextlib import suppress
-from threading import Thread
-from typing import Self
+from concurrent.futures import wait
+from multiprocessing import Pipe
+from multiprocessing.connection import Connection
+from typing import Any, Self
 
-from ....domain.refusal import CroupierError
+from loky import BrokenProcessPool, ProcessPoolExecutor
+
 from ....infrastructure.errors import Unavailable
 from ...context import Context
 from .findings import Report
@@ -18,68 +16,46 @@ from .play import check_play
 from .snapshot import snapshot_of
 
 _PROGRESS_SECONDS = 0.2
+#: A process whose parent was killed ends once it has been idle for this long.
+_IDLE_SECONDS = 10
 
 
 class SecondProcess:
-    """It is sent the venue and a snapshot, and sends back positions and then its report."""
-
     def __init__(self, context: Context, snapshot: str) -> None:
-        self.position = 0
-        self._outcome: Report | CroupierError = Unavailable(
-            "verify_interrupted", "the second process of this verification ended early; try again"
-        )
-        self._process = subprocess.Popen(
-            [sys.executable, "-P", "-c", f"from {__name__} import main; main()"],
-            env=os.environ | {"PYTHONPATH": os.pathsep.join(sys.path)},
-            stdin=subprocess.PIPE,
-            stdout=subprocess.PIPE,
-        )
-        database = context.database
-        venue = (context.settings, database.url, database.schema, context.charter)
-        self._listener = Thread(target=self._talk, args=((venue, context.keyless, snapshot),))
-        self._listener.start()
+        self._position = 0
+        self._positions, self._sender = Pipe(duplex=False)
+        self._pool = ProcessPoolExecutor(1, timeout=_IDLE_SECONDS)
+        venue = (context.settings, context.database.url, context.database.schema, context.charter)
+        self._report = self._pool.submit(_check, venue, context.keyless, snapshot, self._sender)
 
-    def _talk(self, task: object) -> None:
-        inward, outward = self._process.stdin, self._process.stdout
-        with suppress(OSError, EOFError, pickle.UnpicklingError):
-            if inward and outward:
-                with inward:
-                    pickle.dump(task, inward)
-                while isinstance(said := pickle.load(outward), int):
-                    self.position = said
-                self._outcome = said
+    def position(self) -> int:
+        """How far it has read."""
+        while self._positions.poll():
+            self._position = self._positions.recv()
+        return self._position
 
     def report(self, reached: Callable[[int], None]) -> Report:
-        while self._listener.is_alive():
-            self._listener.join(_PROGRESS_SECONDS)
-            reached(self.position)
-        if isinstance(self._outcome, CroupierError):
-            raise self._outcome
-        return self._outcome
+        while wait([self._report], _PROGRESS_SECONDS).not_done:
+            reached(self.position())
+        reached(self.position())
+        try:
+            report: Report = self._report.result()
+        except BrokenProcessPool:
+            why = "the second process of this verification ended early; try again"
+            raise Unavailable("verify_interrupted", why) from None
+        return report
 
     def __enter__(self) -> Self:
         return self
 
     def __exit__(self, *exception: object) -> None:
-        with self._process:
-            self._process.kill()
-            self._listener.join()
+        self._pool.shutdown(kill_workers=True)
+        self._positions.close()
+        self._sender.close()
 
 
-def _say(message: int | Report | CroupierError) -> None:
-    pickle.dump(message, sys.stdout.buffer)
-    sys.stdout.buffer.flush()
-
-
-def main() -> None:
+def _check(venue: tuple[Any, ...], keyless: bool, exported: str, positions: Connection) -> Report:
     gc.set_threshold(100_000)
-    with suppress(BrokenPipeError, KeyboardInterrupt):
-        venue, keyless, exported = pickle.load(sys.stdin.buffer)
-        context = Context(*venue, keyless=keyless)
-        try:
-            with snapshot_of(context.database, exported) as snapshot:
-                _say(check_play(context, snapshot, _say))
-        except CroupierError as error:
-            _say(error)
-        finally:
-            context.store.close()
+    context = Context(*venue, keyless=keyless)
+    with context.store, snapshot_of(context.database, exported) as snapshot:
+        return check_play(context, snapshot, positions.send)

@@ -14,7 +14,7 @@ from ....domain.table.shoe_events import (
     ShoeShuffled,
 )
 from ....infrastructure.crypto.keys import MissingKey
-from ....infrastructure.eventstore.records import name_event
+from ....infrastructure.eventstore.rows import name_event
 from ...context import Context
 from ..shoe_proof import check_shoe
 from .findings import Report

@@ -1,4 +1,4 @@
-"""One unchanging, read-only sight of a venue's database."""
+"""One unchanging, read-only snapshot of a venue's database."""
 
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
@@ -7,16 +7,13 @@ from psycopg import sql
 
 from ....domain.events import Recorded
 from ....infrastructure.errors import DamagedLog
+from ....infrastructure.eventstore.bodies import decode
 from ....infrastructure.eventstore.recorder import NO_LIMIT
-from ....infrastructure.eventstore.records import decode
+from ....infrastructure.eventstore.rows import Row, as_rows, fetch_rows, row_statements
 from ....infrastructure.postgres.database import Connection, Database, translated
-from ....infrastructure.postgres.sql import statements
 from ....projections.catalogue import SHEETS
 
-#: A row of the log, and then its gaming_day column as an ordinal.
-DatedRow = tuple[int, str, int, str, bytes, int, bytes, int | None]
-
-_SQL = statements(__file__)
+_SQL = row_statements(__file__)
 _BATCH = 5000
 
 
@@ -27,19 +24,19 @@ class Snapshot:
         self.is_replica: bool
         self.head, self.is_replica = connection.execute(_SQL["head"]).fetchall()[0]
 
-    def batches(self, *, tagged: bool) -> Iterator[list[DatedRow]]:
-        """The whole log, with no bound on ids behind which a row could hide."""
-        with self.connection.cursor("log", binary=True) as cursor:
-            cursor.execute(_SQL["log" if tagged else "log_without_tags"])
+    def batches(self) -> Iterator[list[Row]]:
+        """The whole log. The query has no bounds on ids, so a row with an absurd id is seen too."""
+        with self.connection.cursor("log", binary=True, row_factory=as_rows) as cursor:
+            cursor.execute(_SQL["log"])
             while rows := cursor.fetchmany(_BATCH):
                 yield rows
 
     def history(self, stream: str, first: int = 1, last: int = NO_LIMIT) -> list[Recorded]:
-        """Without any unreadable event, which the reading of the whole log reports."""
+        """A stream's events. Unreadable ones are left out here; check_play reports them."""
         events = []
-        for row in self.connection.execute(_SQL["history"], (stream, first, last)):
+        for row in fetch_rows(self.connection, _SQL["history"], (stream, first, last)):
             with suppress(DamagedLog):
-                events.append(decode(*row))
+                events.append(decode(row))
         return events
 
     def names_with(self, topic: str) -> set[str]:
@@ -49,7 +46,7 @@ class Snapshot:
         return {stream.partition(":")[2] for (stream,) in found}
 
     def export(self) -> str:
-        """A name by which another connection can have the same sight, while this one lasts."""
+        """A name by which another connection can share this snapshot, while this one lasts."""
         return str(self.connection.execute(_SQL["export"]).fetchall()[0][0])
 
 

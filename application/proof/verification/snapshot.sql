@@ -7,17 +7,10 @@ SET LOCAL cursor_tuple_fraction = 0.01;
 SELECT coalesce(max(event), 0), pg_is_in_recovery() FROM records;
 
 -- name: log
-SELECT event, stream, version, name, body, coalesce(key_id, 0), coalesce(tag, ''),
-       CASE WHEN isfinite(gaming_day) THEN gaming_day - DATE '0001-01-01' + 1 END
-FROM records ORDER BY event;
-
--- name: log_without_tags
-SELECT event, stream, version, name, body, NULL, NULL,
-       CASE WHEN isfinite(gaming_day) THEN gaming_day - DATE '0001-01-01' + 1 END
-FROM records ORDER BY event;
+SELECT {row} FROM records ORDER BY event;
 
 -- name: history
-SELECT event, stream, version, name, body FROM records
+SELECT {row} FROM records
 WHERE stream = %s AND version BETWEEN %s::bigint AND %s::bigint ORDER BY version;
 
 -- name: streams_with

@@ -4,24 +4,24 @@ from collections.abc import Iterable
 
 from ....infrastructure.crypto.keys import MissingKey
 from ....infrastructure.errors import DamagedLog
-from ....infrastructure.eventstore.records import Records, name_event
+from ....infrastructure.eventstore.records import Records
+from ....infrastructure.eventstore.rows import Row
 from .findings import Report
-from .snapshot import DatedRow
 
 
-def records_of(rows: Iterable[DatedRow], records: Records, report: Report) -> list[bytes]:
+def records_of(rows: Iterable[Row], records: Records, report: Report) -> list[bytes]:
     """Each row's record, whether or not its tag is good."""
     found = []
     for row in rows:
         try:
-            found.append(records.checked(row[:7]))
+            found.append(records.checked(row))
             continue
         except DamagedLog as error:
-            report.damage(row[0], error.code, error.message)
+            report.damage(row.id, error.code, error.message)
         except MissingKey:
-            if row[5] <= records.require_keys().current("tag"):
-                raise  # A key that is merely lost is no finding.
-            wrong = f"is tagged with key {row[5]}, which is not among this venue's keys"
-            report.damage(row[0], "unknown_key", f"{name_event(*row[:4])} {wrong}")
-        found.append(records.record(*row[1:5]))
+            if row.key_id <= records.require_keys().current("tag"):
+                raise  # The key once existed and its file is missing: that is no fault in the log.
+            wrong = f"is tagged with key {row.key_id}, which is not among this venue's keys"
+            report.damage(row.id, "unknown_key", f"{row} {wrong}")
+        found.append(records.record_of(row))
     return found

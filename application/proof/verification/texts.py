@@ -8,7 +8,7 @@ from ....domain.accounts.account import AccountOpened
 from ....domain.accounts.safeguards import IdentityErased
 from ....domain.events import Recorded
 from ....domain.registry import EVENTS
-from ....infrastructure.eventstore.records import name_event
+from ....infrastructure.eventstore.rows import name_event
 from ....infrastructure.postgres.database import Connection
 from ....infrastructure.postgres.sql import statements
 from ....infrastructure.postgres.texts import Text
@@ -53,7 +53,7 @@ class TextChecks:
             return
         hashes = [hashed for _, hashed in named if hashed.isalnum()]
         found = self._connection.execute(_SQL[f"from_{self._source}"], (hashes,))
-        rows = {row[1]: (row[0], Text(*row[1:])) for row in found}
+        rows = {hashed: (number, Text(hashed, *rest)) for number, hashed, *rest in found}
         for recorded, hashed in named:
             if type(recorded.event) is IdentityErased:
                 self._erased(recorded, hashed, kept=hashed in rows)

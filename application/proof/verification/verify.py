@@ -7,7 +7,8 @@ from ....domain.refusal import BadInput
 from ....infrastructure.crypto.checkpoints import VerifierKey, key_name, open_note, read_keys
 from ....infrastructure.crypto.keys import MissingKey
 from ....infrastructure.errors import DamagedLog
-from ....infrastructure.eventstore.records import decode
+from ....infrastructure.eventstore.bodies import decode
+from ....infrastructure.eventstore.rows import Row
 from ....projections.follower import Progress
 from ...context import Context
 from ...queries.views import View
@@ -17,12 +18,12 @@ from .play import check_play
 from .projections import ProjectionChecks
 from .seals import Seals
 from .second_process import SecondProcess
-from .snapshot import DatedRow, Snapshot, snapshot_of
+from .snapshot import Snapshot, snapshot_of
 from .tags import records_of
 from .texts import TOPICS as TEXT_TOPICS
 from .texts import TextChecks
 
-#: A shorter log is checked sooner than a second process could start.
+#: Below this many events, starting a second process costs more than it saves.
 WORTH_A_PROCESS = 30_000
 
 
@@ -49,7 +50,7 @@ def verify(
             why = "no checkpoint from outside the database was at hand, so the log may have been "
             report.unchecked.add(None, "outside_checkpoint", f"{why}cut short or rewritten")
         seals = Seals(snapshot, context.store.records, keys, report)
-        seals.expect(given, files, newest[0] if newest else None)
+        seals.expect(given, files, newest.checkpoint if newest else None)
         tell = progress or (lambda done, total: None)
         if snapshot.head < WORTH_A_PROCESS:
             events = _check_storage(context, snapshot, seals, report, lambda position: None)
@@ -58,7 +59,7 @@ def verify(
             with SecondProcess(context, snapshot.export()) as second:
 
                 def reached(position: int) -> None:
-                    tell(min(position, second.position), snapshot.head)
+                    tell(min(position, second.position()), snapshot.head)
 
                 events = _check_storage(context, snapshot, seals, report, reached)
                 played = second.report(reached)
@@ -78,25 +79,25 @@ def _check_storage(
     projections = ProjectionChecks(connection, report)
     texts = TextChecks(connection, report, sees_identities=context.texts.shows_identities())
     wanted = projections.topics | TEXT_TOPICS
-    for rows in snapshot.batches(tagged=True):
+    for rows in snapshot.batches():
         seals.check(rows, records_of(rows, context.store.records, report))
-        events = _readable([row for row in rows if row[3] in wanted])
-        projections.check(events, rows[-1][0])
+        events = _readable([row for row in rows if row.topic in wanted])
+        projections.check(events, rows[-1].id)
         texts.check(events)
         count += len(rows)
-        reached(rows[-1][0])
+        reached(rows[-1].id)
     projections.finish(snapshot.head)
     texts.finish()
     seals.finish()
     return count
 
 
-def _readable(rows: list[DatedRow]) -> list[Recorded]:
-    """The check of play reports the others."""
+def _readable(rows: list[Row]) -> list[Recorded]:
+    """Decode the rows that can be read. check_play reports those that cannot."""
     events = []
     for row in rows:
         try:  # noqa: SIM105  (suppress is slow, and this runs for most events.)
-            events.append(decode(row[0], row[1], row[2], row[3], row[4]))
+            events.append(decode(row))
         except DamagedLog:
             pass
     return events

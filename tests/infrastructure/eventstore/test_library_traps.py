@@ -117,7 +117,10 @@ def test_a_hole_in_a_streams_versions_is_found_on_load(house, tmp_path):
 def test_a_subscription_needs_no_notify(house):
     customer, recorder = house.customer(deposit=None), house.context.store.recorder
     topics = ["account.deposited"]
-    with ThreadPoolExecutor(1) as pool, recorder.subscribe(recorder.head()[0], topics) as feed:
+    with (
+        ThreadPoolExecutor(1) as pool,
+        recorder.subscribe(recorder.head().position, topics) as feed,
+    ):
         waiting = pool.submit(next, feed)
         house.cashier.do(deposit(house, customer))
         assert waiting.result(20).originator_id == f"account:{customer}"

@@ -1,0 +1,107 @@
+"""An event as the JSON body that the log stores, and back. Old schema versions are upcast."""
+
+from collections.abc import Callable
+from datetime import date, datetime
+from functools import cache, lru_cache
+from typing import Any, Literal
+
+from pydantic import AwareDatetime, TypeAdapter, ValidationError
+from pydantic_core import from_json, to_json
+from typing_extensions import TypedDict
+
+from ...domain.events import Event, Recorded
+from ...domain.registry import EVENTS
+from ..errors import DamagedLog
+from .rows import Row
+
+_UPGRADE = "if a later release wrote it, upgrade Croupier"
+
+
+def encode(recorded: Recorded) -> bytes:
+    event = recorded.event
+    head = _head(
+        event.schema_version, recorded.time, recorded.day, recorded.actor, recorded.command
+    )
+    return b'%b,"data":%b}' % (head, event.__pydantic_serializer__.to_json(event))
+
+
+@lru_cache(8)
+def _head(schema: int, time: datetime, day: date, actor: str, command: str) -> bytes:
+    fields = {
+        "schema": schema,
+        "time": time.isoformat(timespec="microseconds").replace("+00:00", "Z"),
+        "day": day.isoformat(),
+        "actor": actor,
+        "command": command,
+    }
+    return to_json(fields)[:-1]
+
+
+def body_type(topic: str) -> TypeAdapter[Any]:
+    """The body of an event at its current schema version."""
+    event = EVENTS[topic]
+    fields = {
+        "schema": Literal[event.schema_version],
+        "time": AwareDatetime,
+        "day": date,
+        "actor": str,
+        "command": str,
+        "data": event,
+    }
+    return TypeAdapter(TypedDict("Body", fields))  # type: ignore[operator]
+
+
+@cache
+def _parser(event: type[Event]) -> Callable[[bytes], dict[str, Any]]:
+    return body_type(event.topic).validator.validate_json
+
+
+def is_current(row: Row) -> bool:
+    """Whether the row has a known name and that event's current schema version. It is quick."""
+    event = EVENTS.get(row.topic)
+    return event is not None and row.state.startswith(b'{"schema":%d,' % event.schema_version)
+
+
+def decode(row: Row) -> Recorded:
+    event = EVENTS.get(row.topic)
+    if event is None:
+        raise DamagedLog("unknown_event", f"{row} has an unknown name; {_UPGRADE}")
+    try:
+        body = _parser(event)(_upcast(event, row) if event.upcasts else row.state)
+    except ValidationError as error:
+        raise _unreadable(row, error) from None
+    return Recorded(
+        row.originator_id,
+        row.originator_version,
+        body["time"],
+        body["day"],
+        body["actor"],
+        body["command"],
+        body["data"],
+        row.id,
+    )
+
+
+def _upcast(event: type[Event], row: Row) -> bytes:
+    """The body as the current schema version would have it. The stored bytes never change."""
+    if is_current(row):
+        return row.state
+    try:
+        body = from_json(row.state)
+        while upcast := event.upcasts.get(body["schema"]):
+            body["schema"], body["data"] = body["schema"] + 1, upcast(body["data"])
+    except (LookupError, TypeError, ValueError):
+        raise DamagedLog(
+            "unreadable_event", f"{row} cannot be read: it does not fit its schema version"
+        ) from None
+    return to_json(body)
+
+
+def _unreadable(row: Row, error: ValidationError) -> DamagedLog:
+    first = error.errors()[0]
+    if first["loc"] == ("schema",):
+        return DamagedLog("newer_event", f"{row} has an unknown schema version; {_UPGRADE}")
+    if first["loc"][-1:] == ("edition",):
+        return DamagedLog("newer_event", f"{row} has rules of an unknown edition; {_UPGRADE}")
+    where = ".".join(map(str, first["loc"])) or "body"
+    return DamagedLog("unreadable_event", f"{row} cannot be read: {where[:80]}: {first['msg']}")
