@@ -8,12 +8,13 @@ from .cases.rows import Cases
 from .coups.rows import CoupIndex
 from .floor.rows import Floor
 from .ledger.rows import Ledger
-from .projection import Handler, Projection, Rows
+from .projection import Handler, Projection, Row, Rows
 from .rotation.rows import Rotation
 from .shoes.rows import Shoes
 
 PROJECTIONS: tuple[type[Projection], ...] = (Ledger, CoupIndex, Shoes, Rotation, Cases, Floor)
-SHEETS = tuple(sheet for projection in PROJECTIONS for sheet in projection.sheets)
+TABLES = tuple(table for projection in PROJECTIONS for table in projection.tables)
+SHEETS = TABLES
 
 
 class Projector:
@@ -30,9 +31,10 @@ class Projector:
 
     def project(self, events: Iterable[Recorded], done: Mapping[str, int]) -> Rows:
         """The rows that these events give. Each projection skips those up to its ``done``."""
-        rows: Rows = {sheet: [] for sheet in SHEETS}
+        rows: dict[type[Row], list[Row]] = {table.row_type: [] for table in TABLES}
         for recorded in events:
             for name, handler in self._handlers.get(recorded.event.topic, ()):
                 if recorded.position > done.get(name, 0):
-                    handler(recorded, recorded.event, rows)
-        return rows
+                    for row in handler(recorded, recorded.event):
+                        rows[type(row)].append(row)
+        return {table: rows[table.row_type] for table in TABLES}

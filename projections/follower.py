@@ -15,7 +15,8 @@ from ..infrastructure.eventstore.rows import Row
 from ..infrastructure.eventstore.store import Store
 from ..infrastructure.postgres.database import Connection, Database, NotPermitted
 from ..infrastructure.postgres.sql import statements
-from .catalogue import PROJECTIONS, SHEETS, Projector
+from .catalogue import PROJECTIONS, TABLES, Projector
+from .copy_text import copy_text
 from .projection import Rows
 
 #: Told how far the work has come, and how far it has to go.
@@ -85,7 +86,7 @@ class Follower:
         head = self._store.recorder.head().position
         with self._store.database.get_connection() as connection, connection.transaction():
             connection.execute(_SQL["lock"])
-            tables = sql.SQL(", ").join(sql.Identifier(sheet.table) for sheet in SHEETS)
+            tables = sql.SQL(", ").join(sql.Identifier(table.name) for table in TABLES)
             connection.execute(sql.SQL("TRUNCATE {}").format(tables))
             connection.execute(_SQL["forget"])
             return self._follow(connection, head, progress)
@@ -139,8 +140,8 @@ class Follower:
 
 
 def _insert(connection: Connection, rows: Rows) -> None:
-    for sheet, lines in rows.items():
-        if lines:
-            statement = sql.SQL("COPY {} FROM STDIN").format(sql.Identifier(sheet.table))
+    for table, new_rows in rows.items():
+        if new_rows:
+            statement = sql.SQL("COPY {} FROM STDIN").format(sql.Identifier(table.name))
             with connection.cursor().copy(statement) as copy:
-                copy.write("".join(lines))
+                copy.write(copy_text(new_rows))

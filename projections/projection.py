@@ -1,37 +1,35 @@
 """What a projection is: pure code that turns events into rows, which are only ever inserted."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
-from datetime import datetime
-from functools import lru_cache
 from typing import Any, ClassVar
 
 from ..domain.events import Recorded
 from ..infrastructure.postgres.database import Connection
 
-#: A null, in the text format of PostgreSQL's COPY.
-NULL = "\\N"
+#: An instance of a NamedTuple whose fields are a table's columns, in the table's order.
+Row = tuple[Any, ...]
+#: Given an event with its place in the log, and the event itself, it gives the new rows.
+Handler = Callable[[Recorded, Any], Iterable[Row]]
 
 
 @dataclass(frozen=True)
-class Sheet:
+class ProjectionTable:
     """One table of a projection, and the view through which an auditor reads it."""
 
-    table: str
+    row_type: type[Row]
+    name: str
     view: str
+    #: The columns that sort its rows into the order in which the handlers give them.
     order: str = "event"
 
 
-#: New rows by sheet, each a line just as COPY writes it. Loading and verifying use the same lines.
-Rows = dict[Sheet, list[str]]
-Handler = Callable[[Recorded, Any, Rows], None]
+Rows = dict[ProjectionTable, list[Row]]
 
 
 class Projection:
-    """Events hold no free text, so no value in a line needs escaping."""
-
     name: ClassVar[str]
-    sheets: ClassVar[tuple[Sheet, ...]]
+    tables: ClassVar[tuple[ProjectionTable, ...]]
 
     def handlers(self) -> dict[str, Handler]:
         """What to do with each event, by its stored name."""
@@ -41,12 +39,11 @@ class Projection:
         """When not reading from the start, fetch what these events need from earlier rows."""
 
 
-@lru_cache(64)
-def stamp(time: datetime) -> str:
-    """A UTC time as PostgreSQL writes it."""
-    text = time.isoformat(" ", "microseconds")[:26].rstrip("0").removesuffix(".")
-    return f"{text}+00"
-
-
-def table_of(recorded: Recorded) -> str:
+def name_of(recorded: Recorded) -> str:
+    """The name of the event's aggregate: T3, for an event of the stream table:T3."""
     return recorded.stream.partition(":")[2]
+
+
+def short_topic(recorded: Recorded) -> str:
+    """The event's name without its aggregate's kind: opened, for dispute.opened."""
+    return recorded.event.topic.partition(".")[2]

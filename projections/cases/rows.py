@@ -1,21 +1,69 @@
 """Disputes, corrections, and the record of access."""
 
-from pydantic_core import to_json
+from collections.abc import Iterator
+from datetime import date, datetime
+from typing import Any, NamedTuple
 
 from ...domain.corrections import dispute
 from ...domain.corrections import events as corrections
 from ...domain.events import Recorded
 from ...domain.venue.access import AccessRecorded
-from ..projection import NULL, Handler, Projection, Rows, Sheet, stamp
+from ..copy_text import Json
+from ..projection import Handler, Projection, ProjectionTable, name_of, short_topic
 
-DISPUTES = Sheet("dispute_rows", "dispute_entries")
-CORRECTIONS = Sheet("correction_rows", "correction_entries")
-ACCESS = Sheet("access_rows", "access_log")
+
+class DisputeEntryRow(NamedTuple):
+    """A dispute's opening, a note or video reference on it, or its decision."""
+
+    event: int
+    time: datetime
+    gaming_day: date
+    actor: str
+    dispute: str
+    entry: str
+    coup: str | None
+    customer: str | None
+    outcome: str | None
+    note: str
+
+
+class CorrectionEntryRow(NamedTuple):
+    """A request for a correction, or its approval or rejection."""
+
+    event: int
+    time: datetime
+    gaming_day: date
+    actor: str
+    subject: str
+    entry: str
+    correction: str
+    action: str | None
+    dispute: str | None
+    reverses: str | None
+    reason: str | None
+    changes: Json
+    cards: str | None
+
+
+class AccessRow(NamedTuple):
+    """A sign-in, denial, look-up or export."""
+
+    event: int
+    time: datetime
+    gaming_day: date
+    actor: str
+    activity: str
+    subject: str
+    login: str | None
 
 
 class Cases(Projection):
     name = "cases"
-    sheets = (DISPUTES, CORRECTIONS, ACCESS)
+    tables = (
+        ProjectionTable(DisputeEntryRow, "dispute_rows", "dispute_entries"),
+        ProjectionTable(CorrectionEntryRow, "correction_rows", "correction_entries"),
+        ProjectionTable(AccessRow, "access_rows", "access_log"),
+    )
 
     def handlers(self) -> dict[str, Handler]:
         return {
@@ -30,30 +78,48 @@ class Cases(Projection):
         }
 
 
-def _line(recorded: Recorded, *values: str | None) -> str:
-    """When and by whom, and then the values."""
-    rest = "\t".join(value or NULL for value in values)
-    return (
-        f"{recorded.position}\t{stamp(recorded.time)}\t{recorded.day}\t{recorded.actor}\t{rest}\n"
+def _dispute(recorded: Recorded, event: Any) -> Iterator[DisputeEntryRow]:
+    fields = vars(event)
+    yield DisputeEntryRow(
+        event=recorded.position,
+        time=recorded.time,
+        gaming_day=recorded.day,
+        actor=recorded.actor,
+        dispute=name_of(recorded),
+        entry=short_topic(recorded),
+        coup=fields.get("coup"),
+        customer=fields.get("customer"),
+        outcome=fields.get("outcome"),
+        note=event.note,
     )
 
 
-def _entry(recorded: Recorded, *fields: str) -> list[str | None]:
-    """The stream's name, the event's short name, and those of the fields that the event has."""
-    names = [recorded.stream.partition(":")[2], recorded.event.topic.partition(".")[2]]
-    return [*names, *(getattr(recorded.event, field, None) for field in fields)]
+def _correction(recorded: Recorded, event: Any) -> Iterator[CorrectionEntryRow]:
+    fields, is_request = vars(event), isinstance(event, corrections.CorrectionRequested)
+    yield CorrectionEntryRow(
+        event=recorded.position,
+        time=recorded.time,
+        gaming_day=recorded.day,
+        actor=recorded.actor,
+        subject=name_of(recorded),
+        entry=short_topic(recorded),
+        correction=event.correction,
+        action=fields.get("action"),
+        dispute=fields.get("dispute"),
+        reverses=fields.get("reverses"),
+        reason=fields.get("reason"),
+        changes=event.changes if is_request else None,
+        cards=" ".join(event.cards) if is_request else None,
+    )
 
 
-def _dispute(recorded: Recorded, event: object, rows: Rows) -> None:
-    rows[DISPUTES].append(_line(recorded, *_entry(recorded, "coup", "customer", "outcome", "note")))
-
-
-def _correction(recorded: Recorded, event: object, rows: Rows) -> None:
-    fields = _entry(recorded, "correction", "action", "dispute", "reverses", "reason")
-    asked = isinstance(event, corrections.CorrectionRequested) and event
-    details = (to_json(asked.changes).decode(), " ".join(asked.cards)) if asked else (None, None)
-    rows[CORRECTIONS].append(_line(recorded, *fields, *details))
-
-
-def _access(recorded: Recorded, event: AccessRecorded, rows: Rows) -> None:
-    rows[ACCESS].append(_line(recorded, event.activity, event.subject, event.login))
+def _access(recorded: Recorded, event: AccessRecorded) -> Iterator[AccessRow]:
+    yield AccessRow(
+        event=recorded.position,
+        time=recorded.time,
+        gaming_day=recorded.day,
+        actor=recorded.actor,
+        activity=event.activity,
+        subject=event.subject,
+        login=event.login,
+    )

@@ -1,6 +1,8 @@
 """The coup index: where each coup lies in its table's stream, and how it came out."""
 
-from pydantic_core import to_json
+from collections.abc import Iterator
+from datetime import date, datetime
+from typing import NamedTuple
 
 from ...domain.corrections.events import CoupCorrected
 from ...domain.events import Recorded
@@ -14,17 +16,84 @@ from ...domain.table.coup_events import (
     CoupVoided,
     StakeRefused,
 )
-from ..projection import NULL, Handler, Projection, Rows, Sheet, stamp, table_of
+from ..copy_text import Json
+from ..projection import Handler, Projection, ProjectionTable, name_of
 
-OPENINGS = Sheet("opening_rows", "coup_openings")
-MOMENTS = Sheet("moment_rows", "coup_moments")
-ENDINGS = Sheet("ending_rows", "coup_endings")
-WAGERS = Sheet("wager_rows", "wagers", "event, place")
+
+class OpeningRow(NamedTuple):
+    """A coup as it was opened."""
+
+    event: int
+    coup: str
+    table_name: str
+    shoe: int
+    number: int
+    game: str
+    preset: str
+    tenure: int
+    banker: str
+    version: int
+    rules_version: int
+    time: datetime
+    gaming_day: date
+    dealer: str | None
+    supervisor: str | None
+
+
+class MomentRow(NamedTuple):
+    """A moment by which a coup can be found: opened, closed, bet_refused or corrected."""
+
+    event: int
+    coup: str
+    moment: str
+    stream: str
+    version: int
+    time: datetime
+    gaming_day: date
+    dealer: str | None = None
+    supervisor: str | None = None
+    customer: str | None = None
+    code: str | None = None
+
+
+class EndingRow(NamedTuple):
+    """How a coup first ended: settled or void."""
+
+    event: int
+    coup: str
+    version: int
+    time: datetime
+    gaming_day: date
+    status: str
+    cards: Json
+    totals: Json
+    results: Json
+    levy: int
+    bank_before: int
+    bank_after: int
+    open_bank: bool | None
+
+
+class WagerRow(NamedTuple):
+    """One stake of an ended coup."""
+
+    event: int
+    place: int
+    coup: str
+    customer: str
+    spot: str
+    stake: int
+    net: int
 
 
 class CoupIndex(Projection):
     name = "coups"
-    sheets = (OPENINGS, MOMENTS, ENDINGS, WAGERS)
+    tables = (
+        ProjectionTable(OpeningRow, "opening_rows", "coup_openings"),
+        ProjectionTable(MomentRow, "moment_rows", "coup_moments"),
+        ProjectionTable(EndingRow, "ending_rows", "coup_endings"),
+        ProjectionTable(WagerRow, "wager_rows", "wagers", order="event, place"),
+    )
 
     def handlers(self) -> dict[str, Handler]:
         return {
@@ -32,65 +101,84 @@ class CoupIndex(Projection):
             BetsClosed.topic: _closed,
             BetRefused.topic: _refused,
             CallRefused.topic: _refused,
-            CoupSettled.topic: _settled,
-            CoupVoided.topic: _voided,
+            CoupSettled.topic: _ended,
+            CoupVoided.topic: _ended,
             CoupCorrected.topic: _corrected,
         }
 
 
-def _moment(recorded: Recorded, coup: str, moment: str, rows: Rows, *details: str | None) -> None:
-    """``details``: dealer, supervisor, customer and code."""
-    rest = "\t".join([detail or NULL for detail in details])
-    rows[MOMENTS].append(
-        f"{recorded.position}\t{coup}\t{moment}\t{recorded.stream}\t{recorded.version}\t"
-        f"{stamp(recorded.time)}\t{recorded.day}\t{rest}\n"
+def _moment(recorded: Recorded, coup: str, moment: str, **details: str | None) -> MomentRow:
+    return MomentRow(
+        event=recorded.position,
+        time=recorded.time,
+        gaming_day=recorded.day,
+        coup=coup,
+        moment=moment,
+        stream=recorded.stream,
+        version=recorded.version,
+        **details,
     )
 
 
-def _opened(recorded: Recorded, event: CoupOpened, rows: Rows) -> None:
-    rows[OPENINGS].append(
-        f"{recorded.position}\t{event.coup}\t{table_of(recorded)}\t{event.shoe}\t{event.number}\t"
-        f"{event.game}\t{event.preset}\t{event.tenure}\t{event.banker}\t{recorded.version}\t"
-        f"{event.rules_version}\t{stamp(recorded.time)}\t{recorded.day}\t"
-        f"{event.dealer or NULL}\t{event.supervisor or NULL}\n"
+def _opened(recorded: Recorded, event: CoupOpened) -> Iterator[OpeningRow | MomentRow]:
+    yield OpeningRow(
+        event=recorded.position,
+        time=recorded.time,
+        gaming_day=recorded.day,
+        table_name=name_of(recorded),
+        coup=event.coup,
+        shoe=event.shoe,
+        number=event.number,
+        game=event.game,
+        preset=event.preset,
+        tenure=event.tenure,
+        banker=event.banker,
+        version=recorded.version,
+        rules_version=event.rules_version,
+        dealer=event.dealer,
+        supervisor=event.supervisor,
     )
-    _moment(recorded, event.coup, "opened", rows, event.dealer, event.supervisor, None, None)
+    yield _moment(recorded, event.coup, "opened", dealer=event.dealer, supervisor=event.supervisor)
 
 
-def _closed(recorded: Recorded, event: BetsClosed, rows: Rows) -> None:
-    _moment(recorded, event.coup, "closed", rows, event.dealer, event.supervisor, None, None)
+def _closed(recorded: Recorded, event: BetsClosed) -> Iterator[MomentRow]:
+    yield _moment(recorded, event.coup, "closed", dealer=event.dealer, supervisor=event.supervisor)
 
 
-def _refused(recorded: Recorded, event: StakeRefused, rows: Rows) -> None:
-    # A bet that names another table's coup is no part of that coup's story.
-    if event.coup.partition("-")[0] == table_of(recorded):
-        _moment(recorded, event.coup, "bet_refused", rows, None, None, event.customer, event.code)
+def _refused(recorded: Recorded, event: StakeRefused) -> Iterator[MomentRow]:
+    # A refused bet may name another table's coup. It is not indexed under that coup.
+    if event.coup.partition("-")[0] == name_of(recorded):
+        yield _moment(recorded, event.coup, "bet_refused", customer=event.customer, code=event.code)
 
 
-def _corrected(recorded: Recorded, event: CoupCorrected, rows: Rows) -> None:
-    _moment(recorded, event.coup, "corrected", rows, None, None, None, event.correction)
+def _corrected(recorded: Recorded, event: CoupCorrected) -> Iterator[MomentRow]:
+    yield _moment(recorded, event.coup, "corrected", code=event.correction)
 
 
-def _settled(recorded: Recorded, event: CoupSettled, rows: Rows) -> None:
-    outcome = f"{to_json(event.totals).decode()}\t{to_json(event.results).decode()}\t{event.levy}"
-    _ended(recorded, event, "settled", outcome, event.bank_after, rows)
-
-
-def _voided(recorded: Recorded, event: CoupVoided, rows: Rows) -> None:
-    _ended(recorded, event, "void", "{}\t{}\t0", event.bank_before, rows)
-
-
-def _ended(
-    recorded: Recorded, event: CoupEnded, status: str, outcome: str, bank_after: int, rows: Rows
-) -> None:
-    position, coup = recorded.position, event.coup
-    open_bank = {None: NULL, True: "t", False: "f"}[event.open_bank]
-    rows[ENDINGS].append(
-        f"{position}\t{coup}\t{recorded.version}\t{stamp(recorded.time)}\t{recorded.day}\t"
-        f"{status}\t{to_json(event.cards).decode()}\t{outcome}\t{event.bank_before}\t"
-        f"{bank_after}\t{open_bank}\n"
+def _ended(recorded: Recorded, event: CoupEnded) -> Iterator[EndingRow | WagerRow]:
+    settled = event if isinstance(event, CoupSettled) else None
+    yield EndingRow(
+        event=recorded.position,
+        time=recorded.time,
+        gaming_day=recorded.day,
+        coup=event.coup,
+        version=recorded.version,
+        status="settled" if settled else "void",
+        cards=event.cards,
+        totals=settled.totals if settled else {},
+        results=settled.results if settled else {},
+        levy=settled.levy if settled else 0,
+        bank_before=event.bank_before,
+        bank_after=settled.bank_after if settled else event.bank_before,
+        open_bank=event.open_bank,
     )
-    rows[WAGERS].extend(
-        f"{position}\t{place}\t{coup}\t{wager.customer}\t{wager.spot}\t{wager.stake}\t{wager.net}\n"
-        for place, wager in enumerate(event.wagers, 1)
-    )
+    for place, wager in enumerate(event.wagers, 1):
+        yield WagerRow(
+            event=recorded.position,
+            place=place,
+            coup=event.coup,
+            customer=wager.customer,
+            spot=wager.spot,
+            stake=wager.stake,
+            net=wager.net,
+        )

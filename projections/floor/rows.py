@@ -1,19 +1,16 @@
 """Changes of rules and staff, voids of open coups, and tables' physical counts."""
 
-from typing import Any
-
-from pydantic_core import to_json
+from collections.abc import Iterator
+from datetime import date, datetime
+from typing import Any, NamedTuple
 
 from ...domain.events import Recorded
 from ...domain.table import floor_events as floor
 from ...domain.table.count import CountTaken
 from ...domain.table.coup_events import VoidDeclared
 from ...domain.venue import credentials, staff
-from ..projection import NULL, Handler, Projection, Rows, Sheet, stamp
-
-CHANGES = Sheet("change_rows", "changes")
-VOIDS = Sheet("void_rows", "voids")
-COUNTS = Sheet("count_rows", "counts")
+from ..copy_text import Json
+from ..projection import Handler, Projection, ProjectionTable, name_of, short_topic
 
 _CHANGES = (
     floor.TableOpened,
@@ -32,48 +29,109 @@ _CHANGES = (
 )
 
 
+class ChangeRow(NamedTuple):
+    """A change to a table's rules, staff or state, or to a member of staff's rights."""
+
+    event: int
+    time: datetime
+    gaming_day: date
+    actor: str
+    table_name: str | None
+    change: str
+    staff: str | None
+    game: str | None
+    detail: str | None
+    rules: Json
+    reason: str | None
+    version: int
+
+
+class VoidRow(NamedTuple):
+    """A coup voided while it was open."""
+
+    event: int
+    time: datetime
+    gaming_day: date
+    actor: str
+    table_name: str
+    coup: str
+    cause: str
+    reason: str | None
+
+
+class CountRow(NamedTuple):
+    """One person's count of a table's chips and drop."""
+
+    event: int
+    time: datetime
+    gaming_day: date
+    actor: str
+    table_name: str
+    counted_day: date
+    closer: int
+    drop: int
+    agrees_with: str | None
+
+
 class Floor(Projection):
     name = "floor"
-    sheets = (CHANGES, VOIDS, COUNTS)
+    tables = (
+        ProjectionTable(ChangeRow, "change_rows", "changes"),
+        ProjectionTable(VoidRow, "void_rows", "voids"),
+        ProjectionTable(CountRow, "count_rows", "counts"),
+    )
 
     def handlers(self) -> dict[str, Handler]:
         changes: dict[str, Handler] = {event.topic: _changed for event in _CHANGES}
         return changes | {VoidDeclared.topic: _voided, CountTaken.topic: _counted}
 
 
-def _line(recorded: Recorded, *values: object) -> str:
-    rest = "\t".join(NULL if value is None else str(value) for value in values)
-    return (
-        f"{recorded.position}\t{stamp(recorded.time)}\t{recorded.day}\t{recorded.actor}\t{rest}\n"
-    )
-
-
-def _changed(recorded: Recorded, event: Any, rows: Rows) -> None:
+def _changed(recorded: Recorded, event: Any) -> Iterator[ChangeRow]:
     kind, _, name = recorded.stream.partition(":")
+    # Only the tokens of staff, whose ids begin with S, are listed.
     if kind == "credentials" and not name.startswith("S"):
         return
-    fields = event.__dict__
+    fields = vars(event)
     rules = fields.get("rules")
-    rows[CHANGES].append(
-        _line(
-            recorded,
-            name if kind == "table" else None,
-            event.topic.partition(".")[2],
-            fields.get("staff") if kind == "table" else name,
-            rules and rules.game,
-            fields.get("post") or fields.get("role") or fields.get("number"),
-            rules and to_json(rules).decode(),
-            fields.get("reason"),
-            recorded.version,
-        )
+    detail = fields.get("post") or fields.get("role") or fields.get("number")
+    yield ChangeRow(
+        event=recorded.position,
+        time=recorded.time,
+        gaming_day=recorded.day,
+        actor=recorded.actor,
+        table_name=name if kind == "table" else None,
+        change=short_topic(recorded),
+        staff=fields.get("staff") if kind == "table" else name,
+        game=rules.game if rules else None,
+        detail=None if detail is None else str(detail),
+        rules=rules,
+        reason=fields.get("reason"),
+        version=recorded.version,
     )
 
 
-def _voided(recorded: Recorded, event: VoidDeclared, rows: Rows) -> None:
-    table = recorded.stream.partition(":")[2]
-    rows[VOIDS].append(_line(recorded, table, event.coup, event.cause, event.reason))
+def _voided(recorded: Recorded, event: VoidDeclared) -> Iterator[VoidRow]:
+    yield VoidRow(
+        event=recorded.position,
+        time=recorded.time,
+        gaming_day=recorded.day,
+        actor=recorded.actor,
+        table_name=name_of(recorded),
+        coup=event.coup,
+        cause=event.cause,
+        reason=event.reason,
+    )
 
 
-def _counted(recorded: Recorded, event: CountTaken, rows: Rows) -> None:
-    figures = event.table, event.day, event.closer, event.drop, event.agrees_with
-    rows[COUNTS].append(_line(recorded, *figures))
+def _counted(recorded: Recorded, event: CountTaken) -> Iterator[CountRow]:
+    yield CountRow(
+        event=recorded.position,
+        time=recorded.time,
+        gaming_day=recorded.day,
+        actor=recorded.actor,
+        table_name=event.table,
+        counted_day=event.day,
+        closer=event.closer,
+        drop=event.drop,
+        agrees_with=event.agrees_with,
+    )

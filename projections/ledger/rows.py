@@ -1,21 +1,41 @@
 """The double-entry ledger: one row a transfer, with the balance that it leaves on each side."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from datetime import date, datetime
+from typing import NamedTuple
 
 from ...domain.events import Posting, Recorded
 from ...domain.registry import EVENTS
 from ...infrastructure.postgres.database import Connection
 from ...infrastructure.postgres.sql import statements
-from ..projection import NULL, Handler, Projection, Rows, Sheet, stamp
-
-TRANSFERS = Sheet("transfer_rows", "transfers")
+from ..projection import Handler, Projection, ProjectionTable
 
 _SQL = statements(__file__)
 
 
+class TransferRow(NamedTuple):
+    """A transfer, with the balance that it leaves in each of its two accounts."""
+
+    event: int
+    transfer: str
+    time: datetime
+    gaming_day: date
+    kind: str
+    debit_account: str
+    credit_account: str
+    amount: int
+    debit_balance: int
+    credit_balance: int
+    table_name: str | None
+    coup: str | None
+    customer: str | None
+    reference: str | None
+    actor: str
+
+
 class Ledger(Projection):
     name = "ledger"
-    sheets = (TRANSFERS,)
+    tables = (ProjectionTable(TransferRow, "transfer_rows", "transfers"),)
 
     def __init__(self) -> None:
         #: Accounts at zero are left out, so this does not grow with finished banks and stacks.
@@ -36,15 +56,23 @@ class Ledger(Projection):
             self.balances[account] = balance
         return balance
 
-    def _post(self, recorded: Recorded, event: Posting, rows: Rows) -> None:
+    def _post(self, recorded: Recorded, event: Posting) -> Iterator[TransferRow]:
         kind, _, name = recorded.stream.partition(":")
-        fields = event.__dict__
-        table = name if kind == "table" else fields.get("table") or NULL
-        customer = name if kind == "account" else fields.get("customer") or NULL
-        rows[TRANSFERS].append(
-            f"{recorded.position}\t{event.transfer}\t{stamp(recorded.time)}\t{recorded.day}\t"
-            f"{event.kind}\t{event.debit}\t{event.credit}\t{event.amount}\t"
-            f"{self._move(event.debit, -event.amount)}\t{self._move(event.credit, event.amount)}\t"
-            f"{table}\t{fields.get('coup') or NULL}\t{customer}\t"
-            f"{fields.get('reference') or NULL}\t{recorded.actor}\n"
+        fields = vars(event)
+        yield TransferRow(
+            event=recorded.position,
+            time=recorded.time,
+            gaming_day=recorded.day,
+            actor=recorded.actor,
+            transfer=event.transfer,
+            kind=event.kind,
+            debit_account=event.debit,
+            credit_account=event.credit,
+            amount=event.amount,
+            debit_balance=self._move(event.debit, -event.amount),
+            credit_balance=self._move(event.credit, event.amount),
+            table_name=name if kind == "table" else fields.get("table"),
+            coup=fields.get("coup"),
+            customer=name if kind == "account" else fields.get("customer"),
+            reference=fields.get("reference"),
         )

@@ -1,5 +1,9 @@
 """Who held the bank and the shoe, and who was offered them. The money is in the ledger."""
 
+from collections.abc import Iterator
+from datetime import date, datetime
+from typing import Any, NamedTuple
+
 from ...domain.events import Recorded
 from ...domain.games.banked.tenure_events import (
     BankOffered,
@@ -10,17 +14,74 @@ from ...domain.games.banked.tenure_events import (
 from ...domain.games.banque.events import BidJudged, BidMade
 from ...domain.games.punto_banco.ceremony import HolderSkipped, ShoeReleased, ShoeTaken
 from ...domain.table.floor_events import ClosingBegun, TenureBegun, TenureEnded
-from ..projection import NULL, Handler, Projection, Rows, Sheet, stamp, table_of
+from ..projection import Handler, Projection, ProjectionTable, name_of
 
-STARTS = Sheet("tenure_start_rows", "tenure_starts")
-ENDS = Sheet("tenure_end_rows", "tenure_ends")
-OFFERS = Sheet("offer_step_rows", "offer_steps")
-HOLDINGS = Sheet("holding_step_rows", "holding_steps")
+
+class TenureStartRow(NamedTuple):
+    """A banker takes the bank."""
+
+    event: int
+    table_name: str
+    time: datetime
+    gaming_day: date
+    tenure: int
+    game: str
+    banker: str
+    seat: int | None
+    acquired_by: str
+
+
+class TenureEndRow(NamedTuple):
+    """A banker gives up the bank, and takes back its closing sum."""
+
+    event: int
+    table_name: str
+    time: datetime
+    gaming_day: date
+    tenure: int
+    ended_by: str
+    closing: int
+
+
+class OfferStepRow(NamedTuple):
+    """An offer of the bank or a bid for it, an answer, or the end of all that was on offer."""
+
+    event: int
+    table_name: str
+    time: datetime
+    gaming_day: date
+    step: str
+    terms: str | None
+    reason: str | None
+    tenure: int | None
+    seat: int | None
+    customer: str | None
+    amount: int | None
+    open_bank: bool | None
+
+
+class HoldingStepRow(NamedTuple):
+    """A customer takes the shoe, is skipped, or releases it."""
+
+    event: int
+    table_name: str
+    time: datetime
+    gaming_day: date
+    step: str
+    customer: str
+    seat: int | None = None
+    coup: str | None = None
+    reason: str | None = None
 
 
 class Rotation(Projection):
     name = "rotation"
-    sheets = (STARTS, ENDS, OFFERS, HOLDINGS)
+    tables = (
+        ProjectionTable(TenureStartRow, "tenure_start_rows", "tenure_starts"),
+        ProjectionTable(TenureEndRow, "tenure_end_rows", "tenure_ends"),
+        ProjectionTable(OfferStepRow, "offer_step_rows", "offer_steps"),
+        ProjectionTable(HoldingStepRow, "holding_step_rows", "holding_steps"),
+    )
 
     def handlers(self) -> dict[str, Handler]:
         return {
@@ -39,73 +100,106 @@ class Rotation(Projection):
         }
 
 
-def _cell(value: str | int | None) -> str:
-    if isinstance(value, bool):
-        return "t" if value else "f"
-    return NULL if value is None else str(value)
+def _begun(recorded: Recorded, event: TenureBegun) -> Iterator[TenureStartRow]:
+    yield TenureStartRow(
+        event=recorded.position,
+        time=recorded.time,
+        gaming_day=recorded.day,
+        table_name=name_of(recorded),
+        tenure=event.tenure,
+        game=event.game,
+        banker=event.banker,
+        seat=event.seat,
+        acquired_by=event.acquired_by,
+    )
 
 
-def _line(recorded: Recorded, *values: str | int | None) -> str:
-    place = f"{recorded.position}\t{table_of(recorded)}\t{stamp(recorded.time)}\t{recorded.day}"
-    return "\t".join([place, *map(_cell, values)]) + "\n"
+def _ended(recorded: Recorded, event: TenureEnded) -> Iterator[TenureEndRow]:
+    yield TenureEndRow(
+        event=recorded.position,
+        time=recorded.time,
+        gaming_day=recorded.day,
+        table_name=name_of(recorded),
+        tenure=event.tenure,
+        ended_by=event.ended_by,
+        closing=event.closing,
+    )
 
 
-def _begun(recorded: Recorded, event: TenureBegun, rows: Rows) -> None:
-    who = (event.banker, event.seat, event.acquired_by)
-    rows[STARTS].append(_line(recorded, event.tenure, event.game, *who))
+def _offer_step(
+    recorded: Recorded, step: str, terms: str | None, reason: str | None = None
+) -> OfferStepRow:
+    """A column is null where the event has no such field."""
+    fields = vars(recorded.event)
+    return OfferStepRow(
+        event=recorded.position,
+        time=recorded.time,
+        gaming_day=recorded.day,
+        table_name=name_of(recorded),
+        step=step,
+        terms=terms,
+        reason=reason,
+        tenure=fields.get("tenure"),
+        seat=fields.get("seat"),
+        customer=fields.get("customer"),
+        amount=fields.get("amount"),
+        open_bank=fields.get("open_bank"),
+    )
 
 
-def _ended(recorded: Recorded, event: TenureEnded, rows: Rows) -> None:
-    rows[ENDS].append(_line(recorded, event.tenure, event.ended_by, event.closing))
+def _offered(recorded: Recorded, event: BankOffered) -> Iterator[OfferStepRow]:
+    yield _offer_step(recorded, "offered", event.terms)
 
 
-def _offer_step(recorded: Recorded, step: str, terms: str | None, reason: str | None = None) -> str:
-    """Whatever the event does not say is null."""
-    fields = recorded.event.__dict__
-    given = map(fields.get, ("tenure", "seat", "customer", "amount", "open_bank"))
-    return _line(recorded, step, terms, reason, *given)
+def _accepted(recorded: Recorded, event: OfferAccepted) -> Iterator[OfferStepRow]:
+    yield _offer_step(recorded, "accepted", event.terms)
 
 
-def _offered(recorded: Recorded, event: BankOffered, rows: Rows) -> None:
-    rows[OFFERS].append(_offer_step(recorded, "offered", event.terms))
-
-
-def _accepted(recorded: Recorded, event: OfferAccepted, rows: Rows) -> None:
-    rows[OFFERS].append(_offer_step(recorded, "accepted", event.terms))
-
-
-def _passed_over(recorded: Recorded, event: OfferPassedOver, rows: Rows) -> None:
+def _passed_over(recorded: Recorded, event: OfferPassedOver) -> Iterator[OfferStepRow]:
     step, reason = ("declined", None) if event.because == "declined" else ("skipped", event.because)
-    rows[OFFERS].append(_offer_step(recorded, step, event.terms, reason))
+    yield _offer_step(recorded, step, event.terms, reason)
 
 
-def _lapsed(recorded: Recorded, event: OffersLapsed, rows: Rows) -> None:
-    rows[OFFERS].append(_offer_step(recorded, "lapsed", event.terms))
+def _lapsed(recorded: Recorded, event: OffersLapsed) -> Iterator[OfferStepRow]:
+    yield _offer_step(recorded, "lapsed", event.terms)
 
 
-def _bid(recorded: Recorded, _: BidMade, rows: Rows) -> None:
-    rows[OFFERS].append(_offer_step(recorded, "bid", "auction"))
+def _bid(recorded: Recorded, _: BidMade) -> Iterator[OfferStepRow]:
+    yield _offer_step(recorded, "bid", "auction")
 
 
-def _judged(recorded: Recorded, event: BidJudged, rows: Rows) -> None:
+def _judged(recorded: Recorded, event: BidJudged) -> Iterator[OfferStepRow]:
     verdict = event.verdict
     step, reason = (verdict, None) if verdict in ("won", "outbid") else ("skipped", verdict)
-    rows[OFFERS].append(_offer_step(recorded, step, "auction", reason))
+    yield _offer_step(recorded, step, "auction", reason)
 
 
-def _closing(recorded: Recorded, _: ClosingBegun, rows: Rows) -> None:
-    """It ends any offer or auction, with no other event to say so."""
-    rows[OFFERS].append(_offer_step(recorded, "table_closed", None))
+def _closing(recorded: Recorded, _: ClosingBegun) -> Iterator[OfferStepRow]:
+    """Closing a table ends any offer or auction, and no other event records that."""
+    yield _offer_step(recorded, "table_closed", None)
 
 
-def _taken(recorded: Recorded, event: ShoeTaken, rows: Rows) -> None:
-    rows[HOLDINGS].append(_line(recorded, "taken", event.customer, event.seat, event.coup, None))
+def _holding_step(recorded: Recorded, step: str, customer: str, **details: Any) -> HoldingStepRow:
+    return HoldingStepRow(
+        event=recorded.position,
+        time=recorded.time,
+        gaming_day=recorded.day,
+        table_name=name_of(recorded),
+        step=step,
+        customer=customer,
+        **details,
+    )
 
 
-def _skipped(recorded: Recorded, event: HolderSkipped, rows: Rows) -> None:
-    who = (event.customer, event.seat)
-    rows[HOLDINGS].append(_line(recorded, "skipped", *who, event.coup, event.because))
+def _taken(recorded: Recorded, event: ShoeTaken) -> Iterator[HoldingStepRow]:
+    yield _holding_step(recorded, "taken", event.customer, seat=event.seat, coup=event.coup)
 
 
-def _released(recorded: Recorded, event: ShoeReleased, rows: Rows) -> None:
-    rows[HOLDINGS].append(_line(recorded, "released", event.customer, None, None, event.because))
+def _skipped(recorded: Recorded, event: HolderSkipped) -> Iterator[HoldingStepRow]:
+    yield _holding_step(
+        recorded, "skipped", event.customer, seat=event.seat, coup=event.coup, reason=event.because
+    )
+
+
+def _released(recorded: Recorded, event: ShoeReleased) -> Iterator[HoldingStepRow]:
+    yield _holding_step(recorded, "released", event.customer, reason=event.because)

@@ -8,14 +8,14 @@ import pytest
 from croupier.application import DamagedLog
 from croupier.application import commands as c
 from croupier.projections import follower
-from croupier.projections.catalogue import SHEETS
+from croupier.projections.catalogue import TABLES
 from support.house import House
 
 
 def rows(house):
     return {
-        sheet.view: house.sql(f"SELECT t::text FROM {sheet.view} AS t ORDER BY {sheet.order}")
-        for sheet in SHEETS
+        table.view: house.sql(f"SELECT t::text FROM {table.view} AS t ORDER BY {table.order}")
+        for table in TABLES
     }
 
 
@@ -38,8 +38,8 @@ def played(new_database, tmp_path_factory):
         yield house, rows(house)
 
 
-def empty(house, sheets=SHEETS, projection="%"):
-    house.sql(f"TRUNCATE {', '.join(sheet.table for sheet in sheets)}")
+def empty(house, tables=TABLES, projection="%"):
+    house.sql(f"TRUNCATE {', '.join(table.name for table in tables)}")
     house.sql("DELETE FROM tracking WHERE application_name LIKE %s", (projection,))
 
 
@@ -103,7 +103,7 @@ def test_two_followers_at_once_apply_each_event_once(played, monkeypatch):
 def test_a_new_projection_catches_up_without_repeating_the_others(played):
     house, followed = played
     house.context.follower.catch_up()
-    empty(house, [sheet for sheet in SHEETS if sheet.view == "transfers"], "ledger")
+    empty(house, [table for table in TABLES if table.view == "transfers"], "ledger")
     house.context.follower.catch_up()
     assert rows(house) == followed
 

@@ -9,11 +9,16 @@ from ....infrastructure.eventstore.recorder import NO_LIMIT
 from ....infrastructure.postgres.database import Connection
 from ....infrastructure.postgres.sql import statements
 from ....projections.catalogue import PROJECTIONS, Projector
+from ....projections.copy_text import copy_text
 from ....projections.follower import positions
-from ....projections.projection import Sheet
+from ....projections.projection import ProjectionTable
 from .findings import Report
 
 _LINES = sql.SQL(statements(__file__)["lines"].decode())
+
+
+def _lines(text: str) -> list[str]:
+    return [f"{line}\n" for line in text.split("\n")[:-1]]
 
 
 def _event_of(line: str | None) -> int:
@@ -34,27 +39,27 @@ class ProjectionChecks:
         rows = self._projector.project(events if wanted else (), {})
         for projection in PROJECTIONS:
             reached = self._positions[projection.name]
-            for sheet in projection.sheets:
-                due = rows[sheet]
+            for table in projection.tables:
+                due = copy_text(rows[table])
                 if reached < last:
-                    due = [line for line in due if _event_of(line) <= reached]
-                stored = self._stored(sheet, last, len(due) + 1)
-                if stored != "".join(due):
-                    self._explain(sheet, [f"{line}\n" for line in stored.split("\n")[:-1]], due)
+                    due = "".join(line for line in _lines(due) if _event_of(line) <= reached)
+                stored = self._stored(table, last, due.count("\n") + 1)
+                if stored != due:
+                    self._explain(table, _lines(stored), _lines(due))
         self._after = last
 
-    def _stored(self, sheet: Sheet, last: int, most: int) -> str:
+    def _stored(self, table: ProjectionTable, last: int, most: int) -> str:
         statement = _LINES.format(
-            view=sql.Identifier(sheet.view),
+            view=sql.Identifier(table.view),
             after=self._after,
             last=last,
-            order=sql.SQL(sheet.order),
+            order=sql.SQL(table.order),
             most=most,
         )
         with self._connection.cursor().copy(statement) as copy:
             return b"".join(copy).decode(errors="replace")
 
-    def _explain(self, sheet: Sheet, stored: list[str], due: list[str]) -> None:
+    def _explain(self, table: ProjectionTable, stored: list[str], due: list[str]) -> None:
         pair = next(((has, want) for has, want in zip_longest(stored, due) if has != want), None)
         has, want = pair or (None, None)
         if _event_of(has) < _event_of(want):
@@ -63,7 +68,7 @@ class ProjectionChecks:
             event, wrong = _event_of(want), "lacks a row that event {} gives"
         else:
             event, wrong = _event_of(has), "has a row that differs from what event {} gives"
-        message = f"the projection {sheet.view} {wrong.format(event)}"
+        message = f"the projection {table.view} {wrong.format(event)}"
         if has and want and _event_of(has) == _event_of(want):
             cells = zip(has[:-1].split("\t"), want[:-1].split("\t"), strict=False)
             for cell, due_cell in cells:

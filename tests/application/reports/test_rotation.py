@@ -11,6 +11,7 @@ from croupier.application import BadInput
 from croupier.application import commands as c
 from croupier.application.reports import rotation
 from croupier.projections.catalogue import Projector
+from croupier.projections.copy_text import copy_text
 from croupier.projections.rotation.rows import Rotation
 from support.cli import croupier
 from support.house import House
@@ -330,12 +331,12 @@ def test_a_rebuild_gives_the_same_reports_from_lines_that_copy_writes_back(house
     assert [rows(house, name) for name in REPORTS] == before
 
     events = [event for name in (*house.who, "G") for event in house.events(f"table:{name}")]
-    lines = Projector().project(sorted(events, key=lambda event: event.position), {})
+    projected = Projector().project(sorted(events, key=lambda event: event.position), {})
     with house.context.database.get_connection() as connection:
-        for sheet in Rotation.sheets:
-            query = f"COPY (SELECT * FROM {sheet.view} ORDER BY {sheet.order}) TO STDOUT"
+        for table in Rotation.tables:
+            query = f"COPY (SELECT * FROM {table.view} ORDER BY {table.order}) TO STDOUT"
             with connection.cursor().copy(query) as copy:
-                assert [bytes(line).decode() for line in copy] == lines[sheet] != []
+                assert b"".join(copy).decode() == copy_text(projected[table]) != ""
 
 
 @pytest.mark.parametrize("name", REPORTS)
