@@ -30,18 +30,18 @@ def _opposed(one: int, other: int) -> bool:
 
 def covering_both_sides(coups: Sequence[Coup], money: Currency, large: int) -> Iterator[Alert]:
     sides = defaultdict[str, _Sides](dict)
-    company = defaultdict[str, Counter[str]](Counter)
+    bets_at_table = defaultdict[str, Counter[str]](Counter)
     for place, coup in enumerate(coups):
         for customer, spot, amount, _ in coup.stakes:
             if spot in ("player", "banker"):
                 player, banker = sides[customer].get(place, (0, 0))
                 is_player = spot == "player"
                 sides[customer][place] = (amount, banker) if is_player else (player, amount)
-                company[coup.table][customer] += 1
+                bets_at_table[coup.table][customer] += 1
     for customer, own in sides.items():
         yield from _alone(customer, own, coups, money)
     pairs = set[tuple[str, str]]()
-    for present in company.values():
+    for present in bets_at_table.values():
         regulars = [customer for customer, bets in present.items() if bets >= LEAST_AS_PAIR]
         pairs.update(combinations(sorted(regulars, key=lambda name: (len(name), name)), 2))
     for one, other in pairs:
@@ -52,12 +52,12 @@ def _alone(customer: str, own: _Sides, coups: Sequence[Coup], money: Currency) -
     covered = [place for place, stakes in own.items() if _cancel(*stakes)]
     if len(covered) >= LEAST_ALONE:
         player, banker = (sum(own[place][side] for place in covered) for side in (0, 1))
-        told = (
+        explanation = (
             f"{customer} covered both sides in {len(covered):,} of {len(own):,} coups, with "
             f"{money.show(player)} on Player and {money.show(banker)} on Banker."
         )
         found = [coups[place] for place in covered]
-        yield Alert("both_sides", found[-1].time, told, found, (customer,))
+        yield Alert("both_sides", found[-1].time, explanation, found, (customer,))
 
 
 def _pair(
@@ -72,7 +72,7 @@ def _pair(
         place: (one[place][0] - one[place][1], other[place][0] - other[place][1])
         for place in one.keys() & other.keys()
     }
-    covered = sorted(place for place, leanings in shared.items() if _opposed(*leanings))
+    covered = sorted(place for place, net_stakes in shared.items() if _opposed(*net_stakes))
     if len(covered) < max(LEAST_AS_PAIR, len(shared) / 2):
         return
     staked = sum(sum(one[place]) + sum(other[place]) for place in covered)
@@ -84,16 +84,16 @@ def _pair(
         why = "Habit could explain it, but they seldom play apart and the sum is large."
     else:
         return
-    told = (
+    explanation = (
         f"{pair[0]} and {pair[1]} took opposite sides for like stakes in {len(covered):,} of the "
         f"{len(shared):,} coups that both played, staking {money.show(staked)} between them. {why}"
     )
     found = [coups[place] for place in covered]
-    yield Alert("both_sides_pair", found[-1].time, told, found, pair)
+    yield Alert("both_sides_pair", found[-1].time, explanation, found, pair)
 
 
 def _by_habit(shared: Sequence[tuple[int, int]]) -> float:
     """How often any bet of the one would cancel any bet of the other."""
-    ones, others = (Counter(leanings) for leanings in zip(*shared, strict=True))
+    ones, others = (Counter(net_stakes) for net_stakes in zip(*shared, strict=True))
     ways = sum(m * n for a, m in ones.items() for b, n in others.items() if _opposed(a, b))
     return ways / len(shared) ** 2

@@ -6,7 +6,7 @@ from math import exp, lgamma, log, log1p, log10
 from .paytable import Prospect
 
 _SEARCH_STEPS = 24
-_SMALLEST_TOLD = 1e-12
+_SMALLEST_SHOWN = 1e-12
 
 
 def at_least(successes: int, trials: int, chance: float) -> float:
@@ -49,4 +49,4 @@ def _cumulant(prospect: Prospect, tilt: float) -> float:
 
 
 def rarity(chance: float) -> str:
-    return f"less than once in {10 ** int(-log10(max(chance, _SMALLEST_TOLD))):,} times"
+    return f"less than once in {10 ** int(-log10(max(chance, _SMALLEST_SHOWN))):,} times"

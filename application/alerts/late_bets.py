@@ -22,8 +22,8 @@ def late_bets(refused: Mapping[str, Sequence[Coup]], coups: Iterable[Coup]) -> I
     for customer, late in refused.items():
         tried = len(played[customer] | {coup.id for coup in late})
         if len(late) >= LEAST_COUPS and at_least(len(late), tried, ORDINARY_SHARE) < RARER_THAN:
-            told = (
+            explanation = (
                 f"{customer} tried to bet after the close in {len(late):,} of the {tried:,} coups "
                 "that they played or tried to play. Each late bet was refused."
             )
-            yield Alert("late_bets", late[-1].time, told, late, (customer,))
+            yield Alert("late_bets", late[-1].time, explanation, late, (customer,))

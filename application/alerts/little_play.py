@@ -48,10 +48,12 @@ def little_play(
         own = played.get(visit.customer, [])
         risked = sum(_at_risk(coup, visit.customer) for coup in own)
         if visit.cash_in >= large and risked < LITTLE * visit.cash_in:
-            told = (
+            explanation = (
                 f"{visit.customer} paid in {money.show(visit.cash_in)} in cash, put "
                 f"{money.show(risked)} at risk in {counted(len(own), 'coup')} "
                 f"({100 * risked // visit.cash_in}% of it), and withdrew "
                 f"{money.show(visit.withdrawn) if visit.withdrawn else 'nothing'} that day."
             )
-            yield Alert("little_play", visit.time, told, own, (visit.customer,), visit.places)
+            yield Alert(
+                "little_play", visit.time, explanation, own, (visit.customer,), visit.places
+            )

@@ -1,18 +1,19 @@
-"""Feeds the detectors from the record, one gaming day at a time."""
+"""Reads one gaming day from the projections, and runs the detectors on it."""
 
 from bisect import bisect
 from collections import defaultdict
 from collections.abc import Iterator
 from datetime import date, timedelta
 from itertools import chain
-from typing import Any
 
 from ...domain.table.floor_events import RulesChanged
 from ...domain.table.rules import PuntoBancoRules
 from ...domain.table.shoe_events import CardBurned
 from ...domain.table.state import Table
-from ...infrastructure.postgres.sql import statements
+from ...projections.coups import play
 from ...projections.follower import Reach
+from ...projections.ledger import queries as ledger
+from ...projections.shoes import queries as shoes
 from ..context import Context
 from ..replay.dossier import expect
 from .alert import Alert, Coup, Stake
@@ -23,12 +24,11 @@ from .paytable import Paytable, paytable_of
 from .shoes import Seen, Shoe, shoe_alerts
 from .wins import unlikely_wins
 
-_SQL = statements(__file__)
 _ONE_DAY = timedelta(days=1)
 
 
 def days_on_record(context: Context, first: date, last: date) -> Iterator[date]:
-    while (day := context.database.rows(_SQL["next_day"], {"day": first})[0][0]) and day <= last:
+    while (day := ledger.next_active_day(context.database, first)) and day <= last:
         yield day
         first = day + _ONE_DAY
 
@@ -38,6 +38,7 @@ class GamingDay:
 
     def __init__(self, context: Context, reach: Reach, day: date, large: int) -> None:
         self._context, self._reach, self._day, self._large = context, reach, day, large
+        self._database, self._position = context.database, reach.position
         self._paytables: dict[tuple[str, int], Paytable | None] = {}
 
     def alerts(self) -> list[Alert]:
@@ -51,13 +52,11 @@ class GamingDay:
         )
         return sorted(found, key=lambda alert: (alert.time, alert.kind, alert.explanation))
 
-    def _rows(self, name: str, **more: Any) -> list[dict[str, Any]]:
-        given = {"day": self._day, "position": self._reach.position}
-        return self._context.database.dicts(_SQL[name], given | more)
-
     def _play(self, day: date) -> Iterator[Coup]:
-        for row in self._rows("play", day=day):
-            table, stakes = row["table_name"], [Stake(*stake) for stake in row.pop("stakes")]
+        for row in play.staked_coups(self._database, day, self._position):
+            table, stakes = row["table_name"], [Stake(*stake) for stake in row["stakes"]]
+            # Each list is dropped once it is copied, so that a busy day is not in memory twice.
+            row["stakes"].clear()
             paytable = self._paytable(table, row["rules_version"])
             yield Coup(
                 row["coup"], table, row["game"], row["time"], row["banker"], stakes, paytable
@@ -73,7 +72,7 @@ class GamingDay:
 
     def _late(self) -> dict[str, list[Coup]]:
         refused = defaultdict[str, list[Coup]](list)
-        for row in self._rows("late"):
+        for row in play.late_bets(self._database, self._day, self._position):
             coup = Coup(row["coup"], row["table_name"], row["game"], row["time"])
             refused[row["customer"]].append(coup)
         return refused
@@ -87,9 +86,9 @@ class GamingDay:
                 row["time"],
                 int(row["cash_in"]),
                 int(row["withdrawn"]),
-                frozenset(map(tuple, row["places"] or ())),
+                frozenset((table, game) for table, game in row["places"] or ()),
             )
-            for row in self._rows("visits", large=large)
+            for row in ledger.cash_visits(self._database, self._day, self._position, large)
             if is_over or row["has_left"] or 2 * row["withdrawn"] >= row["cash_in"]
         ]
         yield from little_play([v for v in visits if not v.left_money_in], coups, money, large)
@@ -100,7 +99,7 @@ class GamingDay:
             yield from little_play(stayed, both_days, money, large)
 
     def _of_shoes(self) -> Iterator[Alert]:
-        for row in self._rows("shoes"):
+        for row in shoes.physical_shoes(self._database, self._day, self._position):
             table, number = row["table_name"], row["shoe"]
             # Two back as well, because tables alternate two sets of cards.
             before = [(table, number - 1), (table, number - 2)]
@@ -113,8 +112,10 @@ class GamingDay:
 
     def _shoe(self, table: str, number: int) -> Shoe | None:
         """A physical shoe at the day's end. The cards of a coup still in play are left out."""
-        made = self._rows("shoe", table=table, shoe=number)
-        ended = self._rows("cards", table=table, shoe=number) if made else []
+        made = shoes.find_shoe(self._database, table, number)
+        if made is None or made["serial"] is None:
+            return None
+        ended = play.ended_in_shoe(self._database, table, number, self._position)
         if not ended:
             return None
         coups = [Coup(row["coup"], table, row["game"], row["time"]) for row in ended]
@@ -124,7 +125,7 @@ class GamingDay:
             for dealt in row["cards"]
         ]
         versions = [row["version"] for row in ended]
-        for version, burn in self._burns(table, made[0]):
+        for version, burn in self._burns(table, made):
             if burn.card:
                 at = min(bisect(versions, version), len(ended) - 1)
                 taken.append((burn.position, burn.card, None, at))
@@ -135,10 +136,9 @@ class GamingDay:
             if ended[at]["gaming_day"] < self._day:
                 judged = max(judged, position)
         cards = [seen.get(position) for position in range(1, max(seen, default=0) + 1)]
-        return Shoe(f"{table}-{number}", made[0]["decks"], cards, judged)
+        return Shoe(f"{table}-{number}", made["decks"], cards, judged)
 
-    def _burns(self, table: str, shoe: dict[str, Any]) -> Iterator[tuple[int, CardBurned]]:
-        span = {"first": shoe["first_version"], "last": shoe["last_version"]}
-        for row in self._rows("burns", stream=Table.stream_of(table), **span):
-            recorded = self._context.aggregates.event(row["stream"], row["version"])
-            yield recorded.version, expect(recorded, CardBurned)
+    def _burns(self, table: str, shoe: shoes.IndexedShoe) -> Iterator[tuple[int, CardBurned]]:
+        stream = Table.stream_of(table)
+        for version in shoes.burn_versions(self._database, stream, shoe, self._position):
+            yield version, expect(self._context.aggregates.event(stream, version), CardBurned)

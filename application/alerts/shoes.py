@@ -1,4 +1,4 @@
-"""What the cards of a physical shoe give away."""
+"""Signs of a bad shuffle or a wrong pack in the cards of a physical shoe."""
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
@@ -59,11 +59,11 @@ def _runs(kind: Kind, shoe: Shoe, runs: Sequence[range], how: str) -> Iterator[A
         return
     longest = max(runs, key=len)
     quoted = " ".join(face or "?" for face in shoe.faces[longest.start :][: len(longest)][:_QUOTED])
-    told = (
+    explanation = (
         f"Shoe {shoe.id} dealt {sum(map(len, runs))} cards {how}, in {counted(len(runs), 'run')}. "
         f"The longest is cards {longest.start + 1} to {longest.stop}, and begins {quoted}."
     )
-    yield _alert(kind, shoe, [place for run in runs for place in run], told)
+    yield _alert(kind, shoe, [place for run in runs for place in run], explanation)
 
 
 def _excess(shoe: Shoe, faces: Sequence[Card | None]) -> Iterator[Alert]:
@@ -72,13 +72,13 @@ def _excess(shoe: Shoe, faces: Sequence[Card | None]) -> Iterator[Alert]:
     places = [place for place, face in enumerate(faces) if face in cards]
     if places and places[-1] >= shoe.judged:
         copies = ", ".join(f"{surplus.seen} copies of {surplus.card}" for surplus in surpluses)
-        told = (
+        explanation = (
             f"Shoe {shoe.id} showed {copies}. With {counted(shoe.decks, 'deck')} it should hold "
             f"{shoe.decks} of each card."
         )
-        yield _alert("excess_copies", shoe, places, told)
+        yield _alert("excess_copies", shoe, places, explanation)
 
 
-def _alert(kind: Kind, shoe: Shoe, places: Sequence[int], told: str) -> Alert:
+def _alert(kind: Kind, shoe: Shoe, places: Sequence[int], explanation: str) -> Alert:
     coups = list({seen.coup.id: seen.coup for at in places if (seen := shoe.cards[at])}.values())
-    return Alert(kind, coups[-1].time, told, coups)
+    return Alert(kind, coups[-1].time, explanation, coups)

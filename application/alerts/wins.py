@@ -29,7 +29,7 @@ class _Tally:
             self.staked += sum(stake.amount for stake in stakes)
             self.gain += sum(stake.net for stake in stakes)
 
-    def surprise(self, money: Currency, side: int) -> str | None:
+    def explain_if_unlikely(self, money: Currency, side: int) -> str | None:
         """``side`` is 1 to tell it as the customers' result, and -1 as the house's."""
         played = self.prospects.items()
         deviation = sqrt(sum(n * one.variance for one, n in played))
@@ -60,9 +60,10 @@ def unlikely_wins(coups: Iterable[Coup], money: Currency) -> Iterator[Alert]:
         for customer, stakes in own.items():
             customers[customer].add(coup, stakes)
     for table, tally in tables.items():
-        if told := tally.surprise(money, -1):
-            yield Alert("table_win", tally.coups[-1].time, f"Table {table} {told}", tally.coups)
-    for customer, tally in customers.items():
-        if told := tally.surprise(money, 1):
+        if explanation := tally.explain_if_unlikely(money, -1):
             time = tally.coups[-1].time
-            yield Alert("customer_win", time, f"{customer} {told}", tally.coups, (customer,))
+            yield Alert("table_win", time, f"Table {table} {explanation}", tally.coups)
+    for customer, tally in customers.items():
+        if explanation := tally.explain_if_unlikely(money, 1):
+            time = tally.coups[-1].time
+            yield Alert("customer_win", time, f"{customer} {explanation}", tally.coups, (customer,))

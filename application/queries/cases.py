@@ -10,14 +10,13 @@ from ...domain.corrections.coups import is_customer
 from ...domain.corrections.events import Change
 from ...domain.money import Currency
 from ...domain.refusal import NotFound
-from ...infrastructure.postgres.sql import statements
+from ...projections.cases import queries
 from ..context import Context
 from ..fields import CorrectionId, CoupId, DisputeId
 from ..request import Request
 from .filters import Position
 from .views import View
 
-_SQL = statements(__file__)
 ERASED = "(erased)"
 
 
@@ -57,7 +56,7 @@ def changes_view(
 
 
 def _texts(context: Context, rows: Iterable[Mapping[str, Any]], *fields: str) -> dict[Any, Any]:
-    """By hash. No hash gives no text."""
+    """The text of each hash in these fields. None maps to None."""
     hashes = {row[field] for row in rows for field in fields if row[field]}
     return {None: None} | dict.fromkeys(hashes, ERASED) | context.texts.notes(hashes)
 
@@ -68,10 +67,10 @@ def _times(context: Context, row: Mapping[str, Any], *fields: str) -> View:
 
 def find_disputes(context: Context, filters: DisputeFilters) -> list[View]:
     context.follower.catch_up()
-    rows = context.database.dicts(_SQL["disputes"], filters.model_dump())
+    rows = queries.disputes(context.database, **filters.model_dump())
     texts = _texts(context, rows, "note")
     return [
-        row | _times(context, row, "opened", "decided") | {"note": texts[row["note"]]}
+        {**row, **_times(context, row, "opened", "decided"), "note": texts[row["note"]]}
         for row in rows
     ]
 
@@ -80,7 +79,7 @@ def dispute_file(context: Context, dispute: str) -> View:
     found = find_disputes(context, DisputeFilters(dispute=dispute))
     if not found:
         raise NotFound("unknown_dispute", f"there is no dispute {dispute}")
-    rows = context.database.dicts(_SQL["entries"], (found[0]["dispute"],))
+    rows = queries.dispute_entries(context.database, found[0]["dispute"])
     texts = _texts(context, rows, "note")
     entries = [
         _times(context, row, "time")
@@ -93,7 +92,7 @@ def dispute_file(context: Context, dispute: str) -> View:
 
 def find_corrections(context: Context, filters: CorrectionFilters) -> list[View]:
     context.follower.catch_up()
-    rows = context.database.dicts(_SQL["corrections"], filters.model_dump())
+    rows = queries.corrections(context.database, **filters.model_dump())
     texts = _texts(context, rows, "reason", "rejection")
 
     def account(name: str) -> Account:

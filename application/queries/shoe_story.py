@@ -1,8 +1,7 @@
 """One shoe: its facts, its coups as they now stand, the roads, and the proof of its shuffle."""
 
 import re
-from collections.abc import Iterator, Mapping
-from typing import Any
+from collections.abc import Iterator
 
 from ...domain.corrections.events import Corrections, CoupCorrected
 from ...domain.events import Event, Recorded
@@ -20,37 +19,37 @@ from ...domain.table.shoe_events import (
 )
 from ...domain.table.state import Table
 from ...infrastructure.errors import DamagedLog
-from ...infrastructure.postgres.sql import statements
+from ...projections.coups import play
+from ...projections.shoes import queries as shoes
 from ..context import Context
 from ..proof.shoe_proof import check_shoe
 from ..replay.dossier import expect
 from .views import View, cards_view
 
-_SQL = statements(__file__)
-_PROVING = [event.topic for event in (ShoeCut, CardBurned, CardDealt, CardShown)]
+_PROOF_TOPICS = [event.topic for event in (ShoeCut, CardBurned, CardDealt, CardShown)]
 
 
 def shoe_story(context: Context, shoe: str) -> View:
     shoe = shoe.strip().upper()
     named = re.fullmatch(r"([A-Z0-9_]{1,16})-([1-9][0-9]{0,8})", shoe)
-    key: dict[str, Any] = {"table": named[1], "shoe": int(named[2])} if named else {}
     context.follower.catch_up()
-    places = context.database.dicts(_SQL["shoe"], key) if key else []
-    if not places:
+    indexed = shoes.find_shoe(context.database, named[1], int(named[2])) if named else None
+    if not named or not indexed:
         raise NotFound("unknown_shoe", f"there is no shoe {shoe[:40]!r}; write one as T3-12")
-    stream, last = Table.stream_of(key["table"]), places[0]["last_version"]
-    first = context.aggregates.event(stream, places[0]["first_version"])
+    table, number = named[1], int(named[2])
+    stream, last = Table.stream_of(table), indexed["last_version"]
+    first = context.aggregates.event(stream, indexed["first_version"])
     made: ShoeShuffled | ShoeLoaded = expect(first, ShoeShuffled, ShoeLoaded)  # type: ignore[assignment]
-    if made.shoe != key["shoe"]:
+    if made.shoe != number:
         raise DamagedLog("wrong_index", f"the index is wrong about {shoe}; run `croupier verify`")
     end = context.aggregates.event(stream, last) if last else None
-    rows = context.database.dicts(_SQL["coups"], key)
+    rows = play.coups_of_shoe(context.database, table, number)
     coups = [_coup(context, row) for row in rows]
     return {
         "shoe": shoe,
-        "table": key["table"],
+        "table": table,
         "number": made.shoe,
-        "next": f"{key['table']}-{made.shoe + 1}" if made.shoe < places[0]["latest"] else None,
+        "next": f"{table}-{made.shoe + 1}" if made.shoe < indexed["latest"] else None,
         "game": rows[0]["game"] if rows else None,
         "decks": made.decks,
         "made": context.local(first.time),
@@ -62,12 +61,12 @@ def shoe_story(context: Context, shoe: str) -> View:
         "cause": end and expect(end, ShoeRetired).cause,
         "coups": coups,
         "roads": _roads(coups),
-        "shuffle": _shuffle(context, key["table"], first, end),
+        "shuffle": _shuffle(context, table, first, end),
     }
 
 
-def _coup(context: Context, row: Mapping[str, Any]) -> View:
-    coup = {
+def _coup(context: Context, row: play.ShoeCoup) -> View:
+    coup: View = {
         "coup": row["coup"],
         "number": row["number"],
         "time": context.local(row["time"]),
@@ -114,7 +113,7 @@ def _shuffle(context: Context, table: str, first: Recorded, end: Recorded | None
         return proof | {"status": "physical"}
     if end is None:
         return proof | {"status": "live", "commitment": made.commitment}
-    events, retired = list(_proving(context, first, end)), expect(end, ShoeRetired)
+    events, retired = list(_proof_events(context, first, end)), expect(end, ShoeRetired)
     cut = next((event for event in events if isinstance(event, ShoeCut)), None)
     cards = [
         (e.position, e.card) for e in events if isinstance(e, CardTaken | CardShown) and e.card
@@ -132,8 +131,13 @@ def _shuffle(context: Context, table: str, first: Recorded, end: Recorded | None
     }
 
 
-def _proving(context: Context, first: Recorded, end: Recorded) -> Iterator[Event]:
-    span = {"stream": first.stream, "first": first.version, "last": end.version, "names": _PROVING}
-    for start, stop in context.database.rows(_SQL["stretches"], span):
-        for recorded in context.aggregates.history(first.stream, start - 1, stop):
+def _proof_events(context: Context, first: Recorded, end: Recorded) -> Iterator[Event]:
+    """The shoe's cut and cards, without reading the bets between them."""
+    stream = first.stream
+    ranges = shoes.version_ranges(
+        context.database, stream, first.version, end.version, _PROOF_TOPICS
+    )
+    for versions in ranges:
+        after, last = versions["first_version"] - 1, versions["last_version"]
+        for recorded in context.aggregates.history(stream, after, last):
             yield recorded.event

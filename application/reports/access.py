@@ -1,9 +1,7 @@
 """Who signed in, was denied, looked up an identity or took an export."""
 
-from ...infrastructure.postgres.sql import statements
+from ...projections.cases import queries as cases
 from .report import PERIOD, Column, Definition
-
-_SQL = statements(__file__)
 
 ACCESS = Definition(
     "access",
@@ -18,6 +16,6 @@ ACCESS = Definition(
         Column("event", "count"),
     ),
     PERIOD,
-    lambda report: report.context.database.stream(_SQL["access"], report.parameters()),
+    lambda report: report.select(cases.access),
     reading="access",
 )

@@ -1,21 +1,11 @@
 """Balances over a period: of every ledger account, and of customers' money."""
 
-from collections.abc import Iterator
-
-from ...infrastructure.postgres.sql import statements
-from .report import PERIOD, Column, Definition, Report, Row, summed
-
-_SQL = statements(__file__)
+from ...projections.ledger import balances
+from .report import PERIOD, Column, Definition, summed
 
 
 def _balances(*names: str) -> list[Column]:
     return [Column(name, "money") for name in names]
-
-
-def _statement(report: Report) -> Iterator[Row]:
-    database, given = report.context.database, report.parameters()
-    found = database.rows(_SQL["accounts_of"], given) if report.filters.customer else []
-    return database.stream(_SQL["statement"], given | {"accounts": [name for (name,) in found]})
 
 
 TRIAL_BALANCE = Definition(
@@ -23,7 +13,7 @@ TRIAL_BALANCE = Definition(
     "Trial balance",
     (Column("account"), *summed("opening", "debit", "credit", "closing")),
     (*PERIOD, "table", "game", "customer"),
-    lambda report: report.context.database.stream(_SQL["trial_balance"], report.parameters()),
+    lambda report: report.select(balances.trial_balance),
 )
 
 DAILY = Definition(
@@ -36,7 +26,7 @@ DAILY = Definition(
         *_balances("closing", "in_accounts", "on_tables", "debt"),
     ),
     (*PERIOD, "customer"),
-    lambda report: report.context.database.stream(_SQL["daily"], report.parameters()),
+    lambda report: report.select(balances.daily),
 )
 
 STATEMENT = Definition(
@@ -56,6 +46,6 @@ STATEMENT = Definition(
         Column("transfer"),
     ),
     (*PERIOD, "table", "game", "customer"),
-    _statement,
+    lambda report: report.select(balances.statement),
     reading="statements",
 )

@@ -3,10 +3,9 @@
 from collections.abc import Iterator
 from itertools import islice
 
-from ...infrastructure.postgres.sql import statements
+from ...projections.ledger import queries as ledger
 from .report import PERIOD, Column, Definition, Report, Row, summed
 
-_SQL = statements(__file__)
 _DEFAULT_THRESHOLD = "10000"
 _IDENTITY = ("full_name", "birth_date", "address", "document", "patron_number")
 #: The casino's own number is no part of identifying a person.
@@ -18,7 +17,7 @@ def _rows(report: Report) -> Iterator[Row]:
     context = report.context
     threshold = context.money.parse(report.filters.threshold or _DEFAULT_THRESHOLD, least=0)
     visible = context.texts.shows_identities()
-    rows = context.database.stream(_SQL["cash_log"], report.parameters())
+    rows = report.select(ledger.cash_log)
     while page := list(islice(rows, _PAGE)):
         known = dict(context.texts.identities({row["customer"] for row in page})) if visible else {}
         for row in page:

@@ -2,24 +2,18 @@
 
 from collections.abc import Iterator
 
-from ...infrastructure.postgres.sql import statements
+from ...projections.ledger import queries
 from .report import PERIOD, Column, Definition, Report, Row, summed
-
-_SQL = statements(__file__)
-
-
-def _select(name: str, report: Report) -> Iterator[Row]:
-    return report.context.database.stream(_SQL["chosen"] + b"\n" + _SQL[name], report.parameters())
 
 
 def transfers(report: Report) -> Iterator[Row]:
     """The period's transfers that pass the filters, each with both its sides."""
-    return _select("transfers", report)
+    return report.select(queries.transfers)
 
 
 def accounts(report: Report) -> Iterator[Row]:
     """What the transfers that pass the filters come to in each account, before and after."""
-    return _select("accounts", report)
+    return report.select(queries.account_totals)
 
 
 def _rows(report: Report) -> Iterator[Row]:

@@ -10,10 +10,9 @@ from pydantic import TypeAdapter
 from ...domain.games import presets
 from ...domain.money import Currency
 from ...domain.table.rules import Rules
-from ...infrastructure.postgres.sql import statements
+from ...projections.cases import queries as cases
+from ...projections.floor import queries as floor
 from .report import PERIOD, Column, Definition, Report, Row, summed
-
-_SQL = statements(__file__)
 
 
 def _reason(report: Report, hashed: str | None) -> str | None:
@@ -21,7 +20,7 @@ def _reason(report: Report, hashed: str | None) -> str | None:
 
 
 def _voids(report: Report) -> Iterator[Row]:
-    for row in report.context.database.stream(_SQL["voids"], report.parameters()):
+    for row in report.select(cases.voids):
         changes = [change for change in row["changes"] if ":" not in change["party"]]
         posted = [change["amount"] for change in changes if row["status"] == "approved"]
         yield row | {
@@ -62,7 +61,7 @@ def _what_changed(row: Row, money: Currency) -> str | None:
 
 
 def _changes(report: Report) -> Iterator[Row]:
-    for row in report.context.database.stream(_SQL["changes"], report.parameters()):
+    for row in report.select(floor.changes):
         detail = _what_changed(row, report.context.money) if row["rules"] else row["detail"]
         if row["change"].startswith("token"):
             detail = f"token {detail}"

@@ -1,12 +1,15 @@
-"""What a report is: columns, a source of rows, and the circumstances of one run."""
+"""What a report is: columns, a source of rows, and one run of it."""
 
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from copy import copy
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, fields, replace
 from datetime import datetime
 from typing import Any, Literal
 
+from ...domain.table.bank import HOUSE
+from ...infrastructure.postgres.database import Database
 from ...projections.follower import Reach
+from ...projections.query import RowT, Scope
 from ..context import SOFTWARE, Context
 from ..queries.filters import ReportFilters
 from ..queries.views import View
@@ -49,7 +52,7 @@ class Definition:
     filters: tuple[str, ...]
     #: The rows from events up to ``report.reach.position``.
     rows: Callable[["Report"], Iterable[Row]]
-    #: The kind of reading that it is, which says who may see it.
+    #: The permission that a member of staff needs to read it.
     reading: str = "reports"
     shows_identities: bool = False
 
@@ -87,11 +90,18 @@ class Report:
             notices.append(f"Gaming day {reach.open_day} is still open: figures are provisional.")
         return notices
 
-    def parameters(self) -> dict[str, Any]:
-        """For the definition's SQL: every filter, the period's bounds, and the position."""
+    @property
+    def scope(self) -> Scope:
         filters = self.filters
-        bounds = {"first_day": filters.first_day, "last_day": filters.last_day}
-        return filters.model_dump() | bounds | {"position": self.position}
+        chosen = filters.model_dump(include={field.name for field in fields(Scope)})
+        # The filter's value is in upper case, like a customer's id.
+        if filters.banker == HOUSE.upper():
+            chosen["banker"] = HOUSE
+        return Scope(self.position, filters.first_day, filters.last_day, **chosen)
+
+    def select(self, query: Callable[[Database, Scope], Iterator[RowT]]) -> Iterator[RowT]:
+        """Run one of the projections' queries over what this report covers."""
+        return query(self.context.database, self.scope)
 
     @property
     def has_detail(self) -> bool:

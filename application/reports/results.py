@@ -13,11 +13,11 @@ from ...domain.games.punto_banco.odds import exact_odds
 from ...domain.table.floor_events import RulesChanged
 from ...domain.table.rules import PuntoBancoRules, Spot
 from ...domain.table.state import Table
-from ...infrastructure.postgres.sql import statements
+from ...projections.coups import play
+from ...projections.ledger import results
 from ..replay.dossier import expect
 from .report import PERIOD, Column, Definition, Report, Row, summed
 
-_SQL = statements(__file__)
 _SUMS = ("staked", "returned", "fills", "credits", "drop", "levy", "corrections")
 
 
@@ -30,7 +30,7 @@ def _play(report: Report, day: date) -> tuple[Counter[str], dict[str, Fraction]]
     """Each table's turnover, and what the house should expect from it."""
     context, turnover = report.context, Counter[str]()
     expected: dict[str, Fraction] = {}
-    for row in context.database.dicts(_SQL["stakes"], report.parameters() | {"gaming_day": day}):
+    for row in play.stakes_by_spot(context.database, day, report.position, report.filters.table):
         table, stakes = row["table_name"], int(row["stakes"])
         turnover[table] += stakes
         recorded = context.aggregates.event(Table.stream_of(table), row["rules_version"])
@@ -47,7 +47,7 @@ def _result(row: Row, turnover: int, expected: Fraction) -> Row:
     closer = sums["at_end"] + sums["returned"] + sums["levy"]
     win = closer + sums["credits"] - opener - sums["fills"]
     # The chips that a table sells leave its tray. One with no house bank has no tray to sell from.
-    has_tray = row["game"] == "punto_banco" or bool(opener)
+    has_tray = row["is_house_banked"] or bool(opener)
     closer -= drop if has_tray else 0
     counted = row["counted_by"] and row["counted_closer"] + row["counted_drop"]
     return {
@@ -65,7 +65,7 @@ def _result(row: Row, turnover: int, expected: Fraction) -> Row:
 
 
 def _tables(report: Report) -> Iterator[Row]:
-    rows = report.context.database.stream(_SQL["tables"], report.parameters())
+    rows = report.select(results.table_days)
     for day, of_day in groupby(rows, itemgetter("gaming_day")):
         turnover, expected = _play(report, day)
         for row in of_day:
@@ -102,5 +102,5 @@ LEVIES = Definition(
         *summed("commission", "cagnotte", "total"),
     ),
     (*PERIOD, "table", "game", "customer"),
-    lambda report: report.context.database.stream(_SQL["levies"], report.parameters()),
+    lambda report: report.select(results.levies),
 )

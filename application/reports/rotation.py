@@ -5,8 +5,7 @@ from datetime import date, datetime
 from functools import partial
 from typing import Any
 
-from ...domain.table.bank import HOUSE
-from ...infrastructure.postgres.sql import statements
+from ...projections.rotation import queries
 from ..queries.views import View
 from .report import PERIOD, Column, Definition, Report, Row, summed
 
@@ -17,7 +16,6 @@ MAX_NAMED = 10
 #: Tenures are fetched a page at a time, because one may carry all three lists.
 _PAGE = 100
 
-_SQL = statements(__file__)
 _FILTERS = (*PERIOD, "table", "game", "banker", "customer")
 
 _TENURE = (Column("table"), Column("game"), Column("tenure", "count"), Column("banker"))
@@ -56,30 +54,14 @@ _HOLDER = (
 _DETAIL = {"offers": _OFFER, "bank_by_coup": _COUP, "shoe_holders": _HOLDER}
 
 
-def _query(name: str) -> bytes:
-    return _SQL["sources"] + b"\n" + _SQL[name].replace(b"{filters}", _SQL["filters"])
-
-
-def _parameters(report: Report) -> dict[str, Any]:
-    banker = report.filters.banker
-    return report.parameters() | {"banker": HOUSE if banker == HOUSE.upper() else banker}
-
-
-def _flat(name: str, report: Report) -> Iterator[Row]:
-    for row in report.context.database.stream(_query(name), _parameters(report)):
-        yield row | {"table": row["table_name"]}
-
-
 def _tenures(report: Report) -> Iterator[Row]:
-    query, after = _query("rotation"), 0
-    bounds = {"page": _PAGE, "named": MAX_NAMED, "detail": MAX_DETAIL if report.has_detail else 0}
-    parameters = _parameters(report) | bounds
-    # The rows up to a position never change, so the pages need no common snapshot.
-    while page := report.context.database.dicts(query, parameters | {"after": after}):
-        for row in page:
-            lists = {name: _detail(report, name, row[name] or []) for name in _DETAIL}
-            yield row | lists | {"table": row["table_name"], "passed_over": _passed_over(row)}
-        after = page[-1]["event"]
+    detail = MAX_DETAIL if report.has_detail else 0
+    rows: Iterator[Row] = report.select(
+        partial(queries.tenures, page=_PAGE, named=MAX_NAMED, detail=detail)
+    )
+    for row in rows:
+        lists = {name: _detail(report, name, row[name] or []) for name in _DETAIL}
+        yield {**row, **lists, "passed_over": _passed_over(row)}
 
 
 def _passed_over(row: Row) -> str | None:
@@ -117,19 +99,23 @@ ROTATION = Definition(
     _tenures,
 )
 OFFERS = Definition(
-    "offers", "Offers and bids", (*_TENURE, *_OFFER), _FILTERS, partial(_flat, "offers")
+    "offers",
+    "Offers and bids",
+    (*_TENURE, *_OFFER),
+    _FILTERS,
+    lambda report: report.select(queries.offers),
 )
 BANK_HISTORY = Definition(
     "bank-history",
     "The bank coup by coup",
     (*_TENURE, *_COUP),
     _FILTERS,
-    partial(_flat, "bank_history"),
+    lambda report: report.select(queries.bank_history),
 )
 SHOE_HOLDERS = Definition(
     "shoe-holders",
     "Holders of the shoe",
     (Column("table"), Column("tenure", "count"), *_HOLDER),
     _FILTERS,
-    partial(_flat, "shoe_holders"),
+    lambda report: report.select(queries.shoe_holders),
 )

@@ -53,8 +53,8 @@ def _ledger(**filters: Any) -> str:
 
 
 def _one_transfer(report: Report, row: Row, column: str) -> str | None:
-    is_its_own = column in ("debit", "credit", "amount", "change")
-    return _ledger(transfer=row["transfer"]) if is_its_own else None
+    is_this_transfer = column in ("debit", "credit", "amount", "change")
+    return _ledger(transfer=row["transfer"]) if is_this_transfer else None
 
 
 def _trial_balance(report: Report, row: Row, column: str) -> str | None:
@@ -104,8 +104,9 @@ def _voids(report: Report, row: Row, column: str) -> str | None:
 
 
 def _rotation(report: Report, row: Row, column: str) -> str | None:
-    if column == "levy" and row["game"] == "punto_banco":
-        return None  # Commission comes from the punters, and never passes through the bank.
+    if column == "levy" and row["acquired_by"] == "table_opened":
+        # Where the house banks from the opening, punters pay commission and the bank pays no levy.
+        return None
     return _ledger(account=f"bank:{row['table']}:{row['tenure']}", kind=_KINDS["rotation"][column])
 
 
@@ -114,7 +115,7 @@ def _bank_history(report: Report, row: Row, column: str) -> str | None:
     return kind and _ledger(coup=row["coup"], kind=kind)
 
 
-_TRAILS: dict[str, Callable[[Report, Row, str], str | None]] = {
+_LINKS: dict[str, Callable[[Report, Row, str], str | None]] = {
     "ledger": _one_transfer,
     "statement": _one_transfer,
     "trial-balance": _trial_balance,
@@ -130,6 +131,6 @@ _TRAILS: dict[str, Callable[[Report, Row, str], str | None]] = {
 
 def drilldown_link(report: Report, row: Row, column: str) -> str | None:
     """The address behind one cell of a raw row, if it is an amount that has one."""
-    follow = _TRAILS.get(report.definition.name)
+    link_of = _LINKS.get(report.definition.name)
     is_money = any(one.name == column and one.kind == "money" for one in report.definition.columns)
-    return follow(report, row, column) if follow and is_money and row[column] else None
+    return link_of(report, row, column) if link_of and is_money and row[column] else None

@@ -2,8 +2,8 @@
 
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
-from datetime import date
-from typing import Any
+from datetime import date, datetime
+from typing import Any, TypedDict, cast
 
 from ...infrastructure.postgres.database import Database
 from ...infrastructure.postgres.sql import statements
@@ -22,9 +22,39 @@ class Location:
     refusals: list[int]
 
 
+class FoundCoup(TypedDict):
+    """A coup as it was first played. Its outcome is null while it is open.
+
+    Each wager is its customer, spot, stake and net.
+    """
+
+    coup: str
+    table_name: str
+    shoe: int
+    number: int
+    time: datetime
+    gaming_day: date
+    game: str
+    preset: str
+    status: str
+    banker: str
+    dealer: str | None
+    supervisor: str | None
+    cards: list[dict[str, Any]] | None
+    totals: dict[str, Any] | None
+    results: dict[str, Any] | None
+    wagers: list[list[Any]] | None
+    levy: int | None
+    bank_before: int | None
+    bank_after: int | None
+    open_bank: bool | None
+    first_event: int
+    last_event: int | None
+
+
 def search(
     database: Database, wanted: Mapping[str, Any], *, newest_first: bool
-) -> Iterator[dict[str, Any]]:
+) -> Iterator[FoundCoup]:
     """Rows of the ``coups`` view, with their wagers. Each value that is not None narrows them."""
     conditions = [
         _SQL[f"where_{name}"]
@@ -33,11 +63,11 @@ def search(
     ]
     query = _SQL["coups"].replace(b"{conditions}", b"\nAND ".join(conditions) or b"true")
     query = query.replace(b"{direction}", b"DESC" if newest_first else b"ASC")
-    return database.stream(query, wanted)
+    return cast("Iterator[FoundCoup]", database.stream(query, wanted))
 
 
 def days_of_play(database: Database) -> tuple[date, date] | None:
-    first, last = database.rows(_SQL["days"])[0]
+    [(first, last)] = database.rows(_SQL["days"])
     return (first, last) if first else None
 
 
@@ -48,5 +78,5 @@ def locate(database: Database, coup: str) -> Location | None:
 
 def coups_in_retired_shoe(database: Database, shoe: str) -> int | None:
     table, _, number = shoe.partition("-")
-    rows = database.rows(_SQL["retired_shoe"], (table, int(number)))
-    return rows[0][0] if rows else None
+    rows = database.dicts(_SQL["retired_shoe"], (table, int(number)))
+    return rows[0]["coups"] if rows else None

@@ -68,5 +68,7 @@ SELECT c.table_name, c.first_version, c.last_version, s.last_version AS retired_
 FROM coups AS c LEFT JOIN shoes AS s USING (table_name, shoe) WHERE c.coup = %s;
 
 -- name: retired_shoe
-SELECT (SELECT count(*) FROM coup_openings AS o WHERE (o.table_name, o.shoe) = (e.table_name, e.shoe))
+SELECT (
+    SELECT count(*) FROM coup_openings AS o WHERE (o.table_name, o.shoe) = (e.table_name, e.shoe)
+) AS coups
 FROM shoe_ends AS e WHERE table_name = %s AND shoe = %s;

@@ -1,3 +1,23 @@
+-- name: disputes
+SELECT d.*, e.note FROM disputes AS d JOIN dispute_entries AS e USING (event)
+WHERE (%(dispute)s::text IS NULL OR d.dispute = %(dispute)s)
+  AND (%(coup)s::text IS NULL OR d.coup = %(coup)s)
+  AND (%(status)s::text IS NULL OR d.status = %(status)s)
+  AND event > %(cursor)s
+ORDER BY event LIMIT %(limit)s::bigint;
+
+-- name: entries
+SELECT * FROM dispute_entries WHERE dispute = %(dispute)s ORDER BY event;
+
+-- name: corrections
+SELECT * FROM corrections
+WHERE (%(correction)s::text IS NULL OR correction = %(correction)s)
+  AND (%(subject)s::text IS NULL OR subject = %(subject)s)
+  AND (%(dispute)s::text IS NULL OR dispute = %(dispute)s)
+  AND (%(status)s::text IS NULL OR status = %(status)s)
+  AND event > %(cursor)s
+ORDER BY event LIMIT %(limit)s::bigint;
+
 -- name: voids
 WITH found AS (
     SELECT decided_event AS event, decided AS time, gaming_day, action, status, correction,
@@ -22,26 +42,10 @@ WHERE event <= %(position)s AND gaming_day BETWEEN %(first_day)s AND %(last_day)
   AND (%(table)s::text IS NULL OR table_name = %(table)s)
   AND (%(customer)s::text IS NULL
        OR changes @> jsonb_build_array(jsonb_build_object('party', %(customer)s::text)))
-  AND (%(game)s::text IS NULL OR %(game)s = (
-      SELECT g.game FROM table_changes AS g
-      WHERE g.table_name = found.table_name AND g.event <= played AND g.game IS NOT NULL
-      ORDER BY g.event DESC LIMIT 1
-  ))
+  AND (%(game)s::text IS NULL OR %(game)s = {game_at(found.table_name, found.played)})
 ORDER BY event;
 
--- name: changes
-SELECT c.*, c.table_name AS "table", (
-    SELECT rules FROM changes AS earlier
-    WHERE c.game IS NOT NULL AND earlier.game IS NOT NULL
-      AND earlier.table_name = c.table_name AND earlier.event < c.event
-    ORDER BY earlier.event DESC LIMIT 1
-) AS earlier_rules
-FROM changes AS c
+-- name: access
+SELECT * FROM access_log
 WHERE event <= %(position)s AND gaming_day BETWEEN %(first_day)s AND %(last_day)s
-  AND (%(table)s::text IS NULL OR table_name = %(table)s)
-  AND (%(game)s::text IS NULL OR %(game)s = (
-      SELECT g.game FROM table_changes AS g
-      WHERE g.table_name = c.table_name AND g.event <= c.event AND g.game IS NOT NULL
-      ORDER BY g.event DESC LIMIT 1
-  ))
 ORDER BY event;

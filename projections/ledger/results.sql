@@ -27,22 +27,28 @@ WITH moved AS (
     SELECT *, (
         SELECT coalesce(max(event + 0), 0) FROM transfers
         WHERE gaming_day = (SELECT max(gaming_day) FROM transfers WHERE gaming_day < day.gaming_day)
-    ) AS eve
+    ) AS previous_day_end
     FROM (SELECT gaming_day FROM moved UNION SELECT gaming_day FROM counted) AS day
 ), found AS (
-    SELECT *, coalesce(last_event, eve) AS through
+    SELECT *, coalesce(last_event, previous_day_end) AS through
     FROM moved FULL JOIN counted USING (gaming_day, table_name) JOIN days USING (gaming_day)
 )
-SELECT found.*, table_name AS "table", played.game, edge.at_start, edge.at_end
+SELECT found.*, table_name AS "table", played.game, house_bank.at_start, house_bank.at_end,
+       played.game IN (
+           SELECT game FROM tenure_starts WHERE banker = 'house' AND acquired_by = 'table_opened'
+       ) AS is_house_banked
 FROM found,
 LATERAL (
-    SELECT game FROM table_games AS g WHERE g.table_name = found.table_name
-    ORDER BY first_event > through, abs(through - first_event) LIMIT 1
+    -- A day with only a count can come before the table's first opening.
+    SELECT coalesce({game_at(found.table_name, found.through)}, (
+        SELECT game FROM table_games AS g WHERE g.table_name = found.table_name
+        ORDER BY first_event LIMIT 1
+    )) AS game OFFSET 0
 ) AS played,
 LATERAL (
     SELECT sum(balance) FILTER (WHERE is_start) AS at_start,
            sum(balance) FILTER (WHERE NOT is_start) AS at_end
-    FROM (VALUES (true, eve), (false, through)) AS moment (is_start, event),
+    FROM (VALUES (true, previous_day_end), (false, through)) AS moment (is_start, event),
     LATERAL (
         SELECT 'bank:' || table_name || ':' || tenure AS account, banker FROM tenure_starts AS s
         WHERE s.table_name = found.table_name AND s.event <= moment.event
@@ -59,24 +65,16 @@ LATERAL (
         ORDER BY event DESC LIMIT 1
     ) AS latest
     WHERE banker = 'house'
-) AS edge
+) AS house_bank
 WHERE %(game)s::text IS NULL OR played.game = %(game)s
 ORDER BY gaming_day, table_name;
-
--- name: stakes
-SELECT o.table_name, o.rules_version, w.spot, sum(w.stake) AS stakes
-FROM coup_endings AS e JOIN coup_openings AS o USING (coup) JOIN wagers AS w ON w.event = e.event
-WHERE e.gaming_day = %(gaming_day)s AND e.event <= %(position)s AND e.status = 'settled'
-  AND (%(table)s::text IS NULL OR o.table_name = %(table)s)
-GROUP BY 1, 2, 3;
 
 -- name: levies
 SELECT gaming_day, t.table_name AS "table", game, count(DISTINCT coup) AS coups,
        coalesce(sum(amount) FILTER (WHERE kind = 'commission'), 0) AS commission,
        coalesce(sum(amount) FILTER (WHERE kind = 'cagnotte'), 0) AS cagnotte,
        sum(amount) AS total
-FROM transfers AS t
-JOIN table_games AS g ON g.table_name = t.table_name AND event BETWEEN first_event AND last_event
+FROM transfers AS t, LATERAL {game_at(t.table_name, t.event)} AS played
 WHERE event <= %(position)s AND gaming_day BETWEEN %(first_day)s AND %(last_day)s
   AND kind IN ('commission', 'cagnotte')
   AND (%(table)s::text IS NULL OR t.table_name = %(table)s)

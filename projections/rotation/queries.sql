@@ -23,7 +23,7 @@ WITH held AS NOT MATERIALIZED (
     -- An offer or a bid shows as its answer, or as itself where it has none.
     SELECT o.event, o.table_name, o.time, o.gaming_day, o.terms, o.seat, o.customer, o.amount,
            o.open_bank, taker.tenure, taker.banker,
-           CASE WHEN o.terms IN ('fresh', 'suite') THEN 'chemin_de_fer' ELSE 'banque' END AS game,
+           {game_at(o.table_name, o.event)} AS game,
            CASE WHEN o.step NOT IN ('offered', 'bid') THEN o.step
                 WHEN answer.step IS NULL THEN 'pending' ELSE 'lapsed' END AS outcome,
            CASE answer.step WHEN 'table_closed' THEN 'table_closed' WHEN 'lapsed' THEN 'shoe_ended'
@@ -80,7 +80,8 @@ AND (%(game)s::text IS NULL OR game = %(game)s)
 AND (%(banker)s::text IS NULL OR banker = %(banker)s)
 
 -- name: rotation
-SELECT t.*, play.coups, play.won, play.lost, play.levy, put.opening, put.added, took.withdrawn,
+SELECT t.*, t.table_name AS "table",
+       play.coups, play.won, play.lost, play.levy, put.opening, put.added, took.withdrawn,
        passed.latest AS passed_over, passed.count AS passed_count,
        coalesce(t.taken_back, (
            -- A follower's batch can end inside a settlement, whose transfers do not count yet.
@@ -149,19 +150,19 @@ LATERAL (
 ORDER BY t.event;
 
 -- name: offers
-SELECT * FROM offers
+SELECT *, table_name AS "table" FROM offers
 WHERE {filters} AND (%(customer)s::text IS NULL OR customer = %(customer)s)
   AND gaming_day BETWEEN %(first_day)s AND %(last_day)s
 ORDER BY event;
 
 -- name: bank_history
-SELECT * FROM history
+SELECT *, table_name AS "table" FROM history
 WHERE {filters} AND (%(customer)s::text IS NULL OR banker = %(customer)s)
   AND gaming_day BETWEEN %(first_day)s AND %(last_day)s
 ORDER BY event;
 
 -- name: shoe_holders
-SELECT * FROM holders
+SELECT *, table_name AS "table" FROM holders
 WHERE {filters} AND (%(customer)s::text IS NULL OR customer = %(customer)s)
   AND first_day <= %(last_day)s AND (last_day IS NULL OR last_day >= %(first_day)s)
 ORDER BY event;

@@ -5,11 +5,7 @@ WITH sides AS (
     WHERE event <= %(position)s AND gaming_day <= %(last_day)s
       AND (%(table)s::text IS NULL OR table_name = %(table)s)
       AND (%(customer)s::text IS NULL OR customer = %(customer)s)
-      AND (%(game)s::text IS NULL OR %(game)s = (
-          SELECT g.game FROM table_changes AS g
-          WHERE g.table_name = l.table_name AND g.event <= l.event AND g.game IS NOT NULL
-          ORDER BY g.event DESC LIMIT 1
-      ))
+      AND (%(game)s::text IS NULL OR %(game)s = {game_at(l.table_name, l.event)})
 ), accounts AS (
     SELECT account,
            coalesce(sum(credit - debit) FILTER (WHERE NOT in_period), 0) AS opening,
@@ -74,11 +70,7 @@ WITH moves AS (
 )
 SELECT *, balance - change AS opening FROM running AS r
 WHERE gaming_day >= %(first_day)s AND (%(table)s::text IS NULL OR "table" = %(table)s)
-  AND (%(game)s::text IS NULL OR %(game)s = (
-      SELECT g.game FROM table_changes AS g
-      WHERE g.table_name = r."table" AND g.event <= r.event AND g.game IS NOT NULL
-      ORDER BY g.event DESC LIMIT 1
-  ))
+  AND (%(game)s::text IS NULL OR %(game)s = {game_at(r."table", r.event)})
 ORDER BY length(customer), customer, event;
 
 -- name: accounts_of

@@ -1,0 +1,28 @@
+"""Queries on changes of rules and staff."""
+
+from datetime import date, datetime
+from typing import Any, TypedDict
+
+from ..query import Query, statements_of
+
+_SQL = statements_of(__file__)
+
+
+class Change(TypedDict):
+    """A change. One that sets rules has those that it replaced as ``earlier_rules``."""
+
+    event: int
+    time: datetime
+    gaming_day: date
+    actor: str
+    change: str
+    table: str | None
+    staff: str | None
+    game: str | None
+    detail: str | None
+    rules: dict[str, Any] | None
+    earlier_rules: dict[str, Any] | None
+    reason: str | None
+
+
+changes = Query(_SQL["changes"], Change)

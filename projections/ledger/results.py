@@ -1,0 +1,50 @@
+"""Queries for what the house made at each table."""
+
+from datetime import date
+from decimal import Decimal
+from typing import TypedDict
+
+from ..query import Query, statements_of
+
+_SQL = statements_of(__file__)
+
+
+class TableDay(TypedDict):
+    """A table's transfers on one gaming day, summed by kind, and its agreed count.
+
+    ``at_start`` and ``at_end`` are the balance of the house's bank. In a house-banked game, the
+    house takes the bank when the table opens.
+    """
+
+    gaming_day: date
+    table: str
+    game: str
+    is_house_banked: bool
+    staked: Decimal | None
+    returned: Decimal | None
+    fills: Decimal | None
+    credits: Decimal | None
+    drop: Decimal | None
+    levy: Decimal | None
+    corrections: Decimal | None
+    at_start: Decimal | None
+    at_end: Decimal | None
+    counted_closer: int | None
+    counted_drop: int | None
+    counted_by: str | None
+
+
+class LevyDay(TypedDict):
+    """The commission and cagnotte of one table and game on one gaming day."""
+
+    gaming_day: date
+    table: str
+    game: str
+    coups: int
+    commission: Decimal
+    cagnotte: Decimal
+    total: Decimal
+
+
+table_days = Query(_SQL["tables"], TableDay)
+levies = Query(_SQL["levies"], LevyDay)
