@@ -20,7 +20,7 @@ from .processes import ClusterProcesses, handle_on, try_lock, works_in
 __all__ = ["PrivateCluster", "find_binaries"]
 
 STEP_SECONDS = 120
-TURN_SECONDS = 5 * STEP_SECONDS
+LOCK_SECONDS = 5 * STEP_SECONDS
 POLL_SECONDS = 0.02
 PING_SECONDS = 5
 LOG_LINES_QUOTED = 4
@@ -87,10 +87,10 @@ class PrivateCluster:
 
     def start(self) -> str:
         """Makes and starts the cluster as needed. Returns a superuser's URL for its database."""
-        with self._explained():
+        with self._os_errors_as_unavailable():
             self._home.mkdir(mode=0o700, parents=True, exist_ok=True)
             self._folder.mkdir(mode=0o700, exist_ok=True)
-            with self._turn():
+            with self._control_lock():
                 self._wait("answer", lambda: self._answers() or self._has_ended())
                 if self._processes.all_ended():
                     self._launch()
@@ -98,17 +98,17 @@ class PrivateCluster:
 
     def stop(self) -> bool:
         """Shuts the server down cleanly and waits for it. True if it was running."""
-        with self._explained():
+        with self._os_errors_as_unavailable():
             if not self._folder.exists():
                 return False
-            with self._turn():
+            with self._control_lock():
                 was_running = not self._processes.all_ended() and self._processes.ask_to_stop()
                 self._wait("stop", self._has_ended)
                 self._address.remove_shortcut()
                 return was_running
 
     @contextmanager
-    def _explained(self) -> Iterator[None]:
+    def _os_errors_as_unavailable(self) -> Iterator[None]:
         try:
             yield
         except (OSError, subprocess.SubprocessError) as error:
@@ -119,7 +119,7 @@ class PrivateCluster:
             ) from error
 
     @contextmanager
-    def _turn(self) -> Iterator[None]:
+    def _control_lock(self) -> Iterator[None]:
         """Keeps other users out of the folder, and other commands waiting."""
         status = self._folder.stat()
         if status.st_uid != os.geteuid():
@@ -131,7 +131,7 @@ class PrivateCluster:
         if status.st_mode & 0o077:
             self._folder.chmod(0o700)
         with handle_on(self._folder / "control.lock") as handle:
-            self._wait("come free of another command", lambda: try_lock(handle), TURN_SECONDS)
+            self._wait("come free of another command", lambda: try_lock(handle), LOCK_SECONDS)
             self._server.mkdir(mode=0o700, exist_ok=True)
             yield
 
@@ -152,7 +152,7 @@ class PrivateCluster:
         return pq.PGconn.ping(url.encode()) == pq.Ping.OK
 
     def _has_ended(self) -> bool:
-        """Whether every process has gone. Helps along those that a hard kill left behind."""
+        """Whether every process has gone. Kills backends that outlived their postmaster."""
         if self._processes.all_ended():
             return True
         self._processes.end_orphans()
@@ -208,7 +208,7 @@ class PrivateCluster:
             self._processes.membership() as membership,
         ):
             # A path through an inherited handle is short and skips the folders above it,
-            # which root's stand-in may not enter.
+            # which the account that runs the server for root may not enter.
             by_handle = Path(f"/proc/self/fd/{folder}")
             path = by_handle if by_handle.exists() else self._server
             yield _Programs(binaries, account, str(path), log, (folder, membership))

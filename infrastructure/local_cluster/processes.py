@@ -3,13 +3,11 @@
 import fcntl
 import os
 import signal
-import subprocess
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
 
-PROC = Path("/proc")
-LISTING_SECONDS = 20
+import psutil
 
 
 @contextmanager
@@ -37,8 +35,8 @@ def try_lock(handle: int) -> bool:
 def works_in(pid: int, folder: Path) -> bool:
     """Whether the process is known to have the folder as its working directory."""
     try:
-        return (PROC / str(pid) / "cwd").samefile(folder)
-    except OSError:
+        return Path(psutil.Process(pid).cwd()).samefile(folder)
+    except (OSError, psutil.Error):
         return False
 
 
@@ -86,8 +84,13 @@ class ClusterProcesses:
             _send(backends, signal.SIGKILL)
 
     def _members(self) -> tuple[list[int], list[int]]:
+        """The ids of the cluster's postmasters, and of its backends."""
         name, owner = self.name, self._server_folder.stat().st_uid
-        owned = [(pid, title) for pid, uid, title in _running() if uid == owner]
+        owned = [
+            (process.pid, " ".join(process.info["cmdline"] or ()) + " ")
+            for process in psutil.process_iter(["uids", "cmdline"])
+            if process.info["uids"] and process.info["uids"].effective == owner
+        ]
         return (
             [pid for pid, title in owned if f" -c cluster_name={name} " in title],
             [pid for pid, title in owned if title.startswith(f"postgres: {name}: ")],
@@ -98,18 +101,3 @@ def _send(pids: list[int], number: signal.Signals) -> None:
     for pid in pids:
         with suppress(ProcessLookupError):
             os.kill(pid, number)
-
-
-def _running() -> Iterator[tuple[int, int, str]]:
-    """Each process's id, owner and title. Small Linux images have no ps, and macOS no /proc."""
-    if (PROC / "self").exists():
-        for entry in PROC.iterdir():
-            if entry.name.isdigit():
-                with suppress(OSError):
-                    title = os.fsdecode((entry / "cmdline").read_bytes().replace(b"\0", b" "))
-                    yield int(entry.name), entry.stat().st_uid, title
-        return
-    command = ["ps", "-A", "-ww", "-o", "pid=", "-o", "uid=", "-o", "args="]
-    for line in os.fsdecode(subprocess.check_output(command, timeout=LISTING_SECONDS)).splitlines():
-        pid, uid, *words = line.split()
-        yield int(pid), int(uid), " ".join(words)
