@@ -63,10 +63,20 @@ class Casino(Reader):
         database_url: str | None = None,
         clock: Clock | None = None,
         seed: int | None = None,
+        currency_digits: int | None = None,
     ) -> tuple[Self, str]:
-        """Create a venue. Returns it with its first administrator's token, which is shown once."""
+        """Create a venue. Returns it with its first administrator's token, which is shown once.
+
+        ``currency_digits`` is how many decimal places amounts have. Without it, ISO 4217 decides.
+        """
         charter = venues.draft_charter(
-            name, currency, time_zone, cutoff, retention_years, simulation=simulation
+            name,
+            currency,
+            time_zone,
+            cutoff,
+            retention_years,
+            simulation=simulation,
+            currency_digits=currency_digits,
         )
         founding = FoundVenue(full_name=administrator, grant=("administrator",))
         casino = cls(venues.prepare(_settings(home, database_url), charter, clock, seed))

@@ -5,7 +5,7 @@ import shutil
 from datetime import time
 from zoneinfo import available_timezones
 
-from babel.numbers import get_currency_precision, is_currency
+import iso4217
 
 from ..domain.refusal import BadInput, Refusal
 from ..domain.venue.venue import VenueCreated
@@ -15,6 +15,8 @@ from ..infrastructure.settings import Settings
 from .context import Clock, Context, check_simulation
 
 _MAX_RETENTION_YEARS = 100
+#: No ISO 4217 currency has more.
+_MAX_CURRENCY_DIGITS = 4
 
 
 def draft_charter(
@@ -25,13 +27,14 @@ def draft_charter(
     retention_years: int,
     *,
     simulation: bool,
+    currency_digits: int | None = None,
 ) -> VenueCreated:
+    """Check a new venue's settings, and make the event that will record them."""
     schemas.schema_of(name)
     if not name.isprintable() or len(name) > 100:
         raise BadInput("bad_venue_name", "a venue's name is one line of at most 100 characters")
     currency = currency.strip().upper()
-    if not is_currency(currency):
-        raise BadInput("bad_currency", f"{currency[:20]!r} is not an ISO 4217 code, such as EUR")
+    digits = _currency_digits(currency, currency_digits)
     if time_zone not in available_timezones() - {"localtime"}:
         raise BadInput(
             "bad_time_zone", f"{time_zone[:60]!r} is not an IANA time zone, such as Europe/Paris"
@@ -42,12 +45,33 @@ def draft_charter(
         venue_id=secrets.token_hex(16),
         name=name.strip(),
         currency=currency,
-        currency_digits=get_currency_precision(currency),
+        currency_digits=digits,
         time_zone=time_zone,
         cutoff=_cutoff(cutoff),
         simulation=simulation,
         retention_years=retention_years,
     )
+
+
+def _currency_digits(code: str, chosen: int | None) -> int:
+    """How many decimal places amounts have: those chosen, or else ISO 4217's."""
+    try:
+        standard = iso4217.Currency(code).exponent
+    except ValueError:
+        raise BadInput(
+            "bad_currency", f"{code[:20]!r} is not a current ISO 4217 code, such as EUR"
+        ) from None
+    if standard is None:
+        raise BadInput(
+            "bad_currency", f"{code} has no minor unit in ISO 4217; name a currency, such as EUR"
+        )
+    if chosen is None:
+        return standard
+    if type(chosen) is not int or not 0 <= chosen <= _MAX_CURRENCY_DIGITS:
+        raise BadInput(
+            "bad_currency_digits", f"amounts have from 0 to {_MAX_CURRENCY_DIGITS} decimal places"
+        )
+    return chosen
 
 
 def _cutoff(given: str | time) -> time:

@@ -19,6 +19,7 @@ db = click.Group("db", help="Migrate the schema, admit logins, stop the private 
 @venue.command()
 @click.argument("name")
 @click.option("--currency", required=True, help="An ISO 4217 code, such as EUR.")
+@click.option("--currency-digits", type=int, help="Decimal places, 0 to 4. Without it, ISO 4217's.")
 @click.option("--time-zone", "--timezone", "time_zone", required=True, help="Such as Europe/Paris.")
 @click.option(
     "--cutoff",

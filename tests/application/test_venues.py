@@ -55,6 +55,20 @@ def test_among_several_venues_one_must_be_named(place):
         assert casino.venue()["name"] == "Casino Élysée"
 
 
+@pytest.mark.parametrize(
+    ("currency", "digits"), [("COP", 2), ("HUF", 2), ("idr", 2), ("JPY", 0), ("KWD", 3)]
+)
+def test_a_new_venue_takes_its_decimal_places_from_iso_4217(currency, digits):
+    charter = venues.draft_charter("new", currency, "UTC", "06:00", 10, simulation=False)
+    assert charter.currency_digits == digits
+
+
+def test_a_venue_keeps_the_decimal_places_that_it_recorded(place):
+    Casino.create("forint", currency="HUF", currency_digits=0, time_zone="UTC", **place)[0].close()
+    with Casino.open("forint", **place) as casino:
+        assert casino.venue()["currency_digits"] == 0
+
+
 def test_a_venue_is_created_once(place):
     with pytest.raises(Refusal, match="venue_exists"):
         Casino.create("CASINO-ELYSEE", **PARIS, **place)
@@ -87,6 +101,11 @@ def test_only_a_simulation_is_ever_removed(house, place):
         ({"name": "--"}, "bad_venue_name"),
         ({"name": "x" * 55}, "bad_venue_name"),
         ({"currency": "EURO"}, "bad_currency"),
+        ({"currency": "DEM"}, "bad_currency: 'DEM' is not a current"),
+        ({"currency": "XXX"}, "bad_currency: XXX has no minor unit"),
+        ({"currency": "XAU", "currency_digits": 2}, "bad_currency: XAU has no minor unit"),
+        ({"currency_digits": 5}, "bad_currency_digits"),
+        ({"currency_digits": -1}, "bad_currency_digits"),
         ({"time_zone": "../etc/passwd"}, "bad_time_zone"),
         ({"cutoff": "25:00"}, "bad_cutoff"),
         ({"retention_years": -1}, "bad_retention"),
