@@ -1,5 +1,10 @@
 FROM python:3.11-slim
 
+# The font for Chinese, Japanese and Korean names in PDFs.
+RUN apt-get update \
+    && apt-get install --yes --no-install-recommends fontconfig fonts-noto-cjk \
+    && rm -rf /var/lib/apt/lists/*
+
 WORKDIR /source
 COPY requirements/run.txt requirements/
 RUN pip install --no-cache-dir --no-deps --requirement requirements/run.txt

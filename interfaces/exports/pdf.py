@@ -2,8 +2,6 @@
 
 from contextlib import closing
 from itertools import islice, zip_longest
-from pathlib import Path
-from tempfile import TemporaryDirectory
 from typing import BinaryIO
 
 from fpdf import FPDF
@@ -17,9 +15,12 @@ from .typesetter import Typesetter
 #: Widths and the count of pages need every row in memory.
 MAX_ROWS = 50_000
 
-_SPELLED = "A character that the fonts lack is shown by its Unicode number, in square brackets."
+_MISSING_NOTICE = (
+    "A character that the fonts lack is shown by its Unicode number, in square brackets. "
+    "Chinese, Japanese and Korean need the font Noto Sans CJK on the machine that makes the PDF."
+)
 #: Sizes of type, in points.
-_TITLE, _FACT, _FOOT = 16, 8.5, 7
+_TITLE, _FACT, _FOOTER = 16, 8.5, 7
 #: In ems.
 _LEADING, _PADDING, _LABEL = 1.3, 0.2, 7.5
 #: Greys, from 0 for black.
@@ -40,9 +41,8 @@ def write_pdf(report: Report, out: BinaryIO) -> bool:
     pdf.set_title(report.definition.title)
     pdf.set_creator(f"Croupier {report.software}")
     pdf.set_creation_date(report.generated)
-    with TemporaryDirectory(prefix="croupier-", ignore_cleanup_errors=True) as folder:
-        _Pages(report, pdf, Typesetter(pdf, Path(folder)), rows).draw(bool(totals.sums))
-        out.write(pdf.output())
+    _Pages(report, pdf, Typesetter(pdf), rows).draw(bool(totals.sums))
+    out.write(pdf.output())
     return bool(rows)
 
 
@@ -55,7 +55,7 @@ class _Pages:
         self._rows = [[setter.printable(cell) for cell in row] for row in rows]
         self._layout = lay_out(setter, self._columns, self._rows)
         width, height = self._layout.paper
-        self._room, self._bottom = width - 2 * MARGIN, height - MARGIN - 2 * _FOOT
+        self._room, self._bottom = width - 2 * MARGIN, height - MARGIN - 2 * _FOOTER
         self._y: float = MARGIN
 
     def draw(self, has_totals: bool) -> None:
@@ -70,7 +70,7 @@ class _Pages:
                 self._draw_row(row, _HEADING_SHADE, bold=True)
             else:
                 self._draw_row(row, None if number % 2 else _STRIPE)
-        self._draw_feet()
+        self._draw_footers()
 
     def _draw_facts(self) -> None:
         report, setter = self._report, self._setter
@@ -79,7 +79,7 @@ class _Pages:
         self._y += _FACT
         lines = [*facts(report).items(), *(("Notice", notice) for notice in report.notices)]
         lines = [(name, setter.printable(fact)) for name, fact in lines]
-        for name, fact in [*lines, *([("Notice", _SPELLED)] if setter.any_spelled else [])]:
+        for name, fact in [*lines, *([("Notice", _MISSING_NOTICE)] if setter.any_missing else [])]:
             setter.draw(MARGIN, self._y + _FACT * _LEADING, name, _FACT, bold=True)
             for line in setter.wrap(fact, self._room / _FACT - _LABEL):
                 self._y += _FACT * _LEADING
@@ -126,18 +126,18 @@ class _Pages:
                 x += (width + self._layout.gap) * size
         self._y += height
 
-    def _draw_feet(self) -> None:
+    def _draw_footers(self) -> None:
         report, setter, pages = self._report, self._setter, self._pdf.pages_count
         about = setter.printable(
             f"{report.definition.title} · {venue_of(report)} · {period_of(report)}"
             f" · log position {report.position}"
         )
-        room = self._room - 12 * _FOOT
-        size, y = min(_FOOT, room / setter.width(about)), self._bottom + 2.5 * _FOOT
+        room = self._room - 12 * _FOOTER
+        size, y = min(_FOOTER, room / setter.width(about)), self._bottom + 2.5 * _FOOTER
         for page in range(1, pages + 1):
             self._pdf.page = page
             # The library writes a font only when it changes, and this page ended in another.
             self._pdf.current_font_is_set_on_page = False
             setter.draw(MARGIN, y, about, size)
             label = f"page {page} of {pages}"
-            setter.draw(MARGIN + self._room - setter.width(label) * _FOOT, y, label, _FOOT)
+            setter.draw(MARGIN + self._room - setter.width(label) * _FOOTER, y, label, _FOOTER)

@@ -5,30 +5,29 @@ from functools import cached_property
 from itertools import groupby
 from pathlib import Path
 
-import noto_cjk_sans_otc
-import pymupdf_fonts
+import fontconfig
 from fpdf import FPDF
 from fpdf.fonts import TTFFont
 
 from .columns import harmless
 
-#: The collection's Simplified Chinese face, which has the other CJK characters too.
-_CJK_FACE = 2
+_SHIPPED = Path(__file__).with_name("fonts")
+#: The system's font for Chinese, Japanese and Korean. The SC face has the characters of all three.
+CJK_FONT = ":family=Noto Sans CJK SC:style=Regular"
 
 
 class Typesetter:
     """Widths are in ems, so that they hold at any size."""
 
-    def __init__(self, pdf: FPDF, folder: Path) -> None:
+    def __init__(self, pdf: FPDF) -> None:
         self._pdf = pdf
         self._widths: dict[bool, dict[str, float]] = {False: {}, True: {}}
         #: Whether any character had to be written as its number.
-        self.any_spelled = False
-        self._sans = {}
-        for bold, name in ((False, "notos"), (True, "notosbo")):
-            path = folder / f"{name}.ttf"
-            path.write_bytes(pymupdf_fonts.myfont(name))
-            self._sans[bold] = self._add(name, path)
+        self.any_missing = False
+        self._sans = {
+            False: self._add("sans", _SHIPPED / "NotoSans-Regular.ttf"),
+            True: self._add("sans-bold", _SHIPPED / "NotoSans-Bold.ttf"),
+        }
 
     def _add(self, name: str, path: Path, face: int = 0) -> TTFFont:
         self._pdf.add_font(name, fname=path, collection_font_number=face)
@@ -42,8 +41,10 @@ class Typesetter:
 
     @cached_property
     def _cjk(self) -> TTFFont:
-        """It is slow to load, so only a report that needs it does."""
-        return self._add("cjk", Path(str(noto_cjk_sans_otc.FONT_PATH)), _CJK_FACE)
+        """Loaded only when needed, as it is slow. If it is not installed, Noto Sans stands in."""
+        for found in fontconfig.list(CJK_FONT, select=("file", "index")):
+            return self._add("cjk", Path(found["file"]), found["index"])
+        return self._sans[False]
 
     def _font(self, character: str, bold: bool) -> TTFFont:
         return self._sans[bold] if ord(character) in self._sans[bold].cmap else self._cjk
@@ -56,7 +57,7 @@ class Typesetter:
         for character in unicodedata.normalize("NFC", harmless(text)):
             known = ord(character) in self._font(character, False).cmap
             characters.append(character if known else f"[U+{ord(character):04X}]")
-            self.any_spelled |= not known
+            self.any_missing |= not known
         return "".join(characters)
 
     def width(self, text: str, bold: bool = False) -> float:

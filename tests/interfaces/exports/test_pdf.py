@@ -3,7 +3,7 @@ from pypdf import PdfReader
 
 from croupier.application import BadInput
 from croupier.application.reports.report import summed
-from croupier.interfaces.exports import pdf
+from croupier.interfaces.exports import pdf, typesetter
 from support.made_up_report import row, written
 
 
@@ -49,6 +49,22 @@ def test_names_in_other_scripts_are_shown_and_no_character_is_dropped(venue, cap
     assert "[U+0645]" in text
     assert "Unicode number" in text
     assert not caplog.records
+
+
+def test_without_the_systems_cjk_font_a_name_is_shown_by_numbers_with_a_notice(venue, monkeypatch):
+    monkeypatch.setattr(typesetter, "CJK_FONT", ":family=No Such Font")
+    (text,) = pages(venue, [row(name="王 Пётр")])
+
+    assert "[U+738B] Пётр" in text
+    assert "Noto Sans CJK" in " ".join(text.split())
+
+
+def test_every_font_is_embedded(venue):
+    (page,) = PdfReader(written(venue, "pdf", [row(name="山田たろう")])).pages
+    fonts = [font["/DescendantFonts"][0] for font in page["/Resources"]["/Font"].values()]
+
+    assert len(fonts) == 3
+    assert all({"/FontFile2", "/FontFile3"} & set(font["/FontDescriptor"]) for font in fonts)
 
 
 def test_a_text_longer_than_a_page_goes_on_to_the_next(venue):
