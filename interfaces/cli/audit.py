@@ -12,7 +12,7 @@ from ...domain.games.presets import PRESETS
 from ..exports.columns import harmless
 from ..hand_logs.hand_log import audit_log, explain_row
 from ..hand_logs.options import CARD_CODES, ROLES, AuditOptions
-from ..hand_logs.sheet import MAX_BYTES, MAX_ROWS
+from ..spreadsheets.sheet import MAX_BYTES, MAX_ROWS
 from .main import FOUND_SOMETHING
 
 

@@ -9,7 +9,7 @@ from starlette.datastructures import UploadFile
 
 from ...application import BadInput
 from ..hand_logs.hand_log import audit_log, explain_row
-from ..hand_logs.sheet import MAX_BYTES
+from ..spreadsheets.sheet import MAX_BYTES
 from .errors import refusal
 from .forms import read_form
 from .log_choices import CHOICES, options_of, outline, without_flags

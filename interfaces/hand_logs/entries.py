@@ -8,14 +8,14 @@ from typing import cast
 
 from ...application.hand_logs.entries import Entry, Finding, Wager, Winner
 from ...domain.refusal import BadInput
+from ..spreadsheets.amounts import Amounts
+from ..spreadsheets.sheet import Row, quoted
 from . import words
-from .amounts import Amounts
 from .hands import Hands, Unreadable
 from .header_row import HeaderRow
 from .headers import header_key, meanings
 from .layout import lay_out
 from .options import ROLES, AuditOptions
-from .sheet import Row, quoted
 
 _SAMPLE = 2_000
 _PROSE = re.compile(r"[^\W\d_]{4}|[\u4e00-\u9fff]{2}|^\W+$|^\s*(#|//)|^\W*(end|cut|fin)\W*$", re.I)

@@ -3,12 +3,12 @@
 import re
 
 from ...domain.refusal import BadInput
-from .decoding import decode
-from .delimited import delimited_sheets
+from ..spreadsheets.decoding import decode
+from ..spreadsheets.delimited import delimited_sheets
+from ..spreadsheets.sheet import MAX_BYTES, Sheet, within
+from ..spreadsheets.workbook import workbook_sheets
 from .json_records import json_sheet
 from .options import AuditOptions
-from .sheet import MAX_BYTES, Sheet, within
-from .workbook import workbook_sheets
 
 _OTHER_KINDS = {
     b"\xd0\xcf\x11\xe0": "an .xls workbook, or one with a password",

@@ -8,10 +8,10 @@ from ...application.hand_logs.entries import Hand
 from ...domain.cards import total
 from ...domain.games.punto_banco.draws import player_draws
 from ...domain.refusal import BadInput
+from ..spreadsheets.sheet import Number, quoted
 from .cards import Cards
 from .layout import Layout
 from .notation import notation_of
-from .sheet import Number, quoted
 from .words import BANKER, LONGEST_CELL, PLAYER, folded
 
 _SLOTS = re.compile(r"[,;|/]")

@@ -6,10 +6,10 @@ from itertools import islice, zip_longest
 from typing import NamedTuple
 
 from ...domain.refusal import BadInput
+from ..spreadsheets.sheet import MAX_COLUMNS, Sheet, quoted, within
 from .cards import Cards, Notation
 from .headers import header_key, meanings
 from .options import ROLES
-from .sheet import MAX_COLUMNS, Sheet, quoted, within
 
 _SEARCHED = 100
 _ENOUGH = ({"player", "banker"}, {"cards"}, {"player_total", "banker_total"})

@@ -6,8 +6,8 @@ from collections.abc import Iterator
 from typing import Any
 
 from ...domain.refusal import BadInput
+from ..spreadsheets.sheet import MAX_CELLS, MAX_COLUMNS, MAX_ROWS, Number, Row, Sheet, cell, within
 from .headers import meanings
-from .sheet import MAX_CELLS, MAX_COLUMNS, MAX_ROWS, Number, Row, Sheet, cell, within
 
 _DECODER = json.JSONDecoder(parse_float=Number, parse_int=Number, parse_constant=str, strict=False)
 _COMMENT = re.compile(r"(?m)^[ \t]*+(?://|#|```).*")

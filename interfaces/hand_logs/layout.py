@@ -5,12 +5,12 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 
 from ...domain.refusal import BadInput
-from .amounts import Amounts
+from ..spreadsheets.amounts import Amounts
+from ..spreadsheets.sheet import quoted
 from .cards import Cards, Notation
 from .header_row import named_columns
 from .headers import Meaning, meanings
 from .options import ROLES
-from .sheet import quoted
 from .words import Vocabulary, is_blank, total
 
 _HANDS = ("player", "banker", "cards")

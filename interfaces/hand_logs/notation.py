@@ -6,9 +6,9 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from ...domain.refusal import BadInput
+from ..spreadsheets.sheet import quoted
 from .cards import Cards, Notation
 from .options import CARD_CODES
-from .sheet import quoted
 from .words import folded, is_blank, plain_number
 
 

@@ -7,7 +7,7 @@ from typing import cast, get_args
 
 from ...domain.refusal import BadInput
 from ...domain.table.rules import PuntoSpot
-from .sheet import quoted
+from ..spreadsheets.sheet import quoted
 
 PLAYER = "player players punto ponte joueur jugador punter ply plr 闲家 閒家 閑家 闲 閒 閑"
 BANKER = "banker bankers banco banque banquier banca banquero bank bnk bkr 庄家 莊家 庄 莊"

@@ -9,7 +9,7 @@ import zipfile
 import pytest
 
 from croupier.domain.refusal import BadInput
-from croupier.interfaces.hand_logs.sheet import MAX_BYTES, MAX_ROWS
+from croupier.interfaces.spreadsheets.sheet import MAX_BYTES, MAX_ROWS
 from support.hand_logs import CASES, audited, found, refusal, workbook
 
 HEADERS = ["Player", "Banker", "Winner"]

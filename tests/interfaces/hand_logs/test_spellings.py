@@ -2,9 +2,9 @@
 
 import pytest
 
-from croupier.interfaces.hand_logs.amounts import Amounts
 from croupier.interfaces.hand_logs.cards import Cards, Notation
 from croupier.interfaces.hand_logs.words import Vocabulary
+from croupier.interfaces.spreadsheets.amounts import Amounts
 from support.hand_logs import audited, dealt, found, refusal, shuffled, workbook
 
 RANKS = "A23456789TJQK"

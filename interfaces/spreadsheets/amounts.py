@@ -7,8 +7,8 @@ from functools import cache
 
 from ...application.hand_logs.entries import PLACES
 from ...domain.refusal import BadInput
+from ..hand_logs.words import folded
 from .sheet import Number
-from .words import folded
 
 _CURRENCY = re.compile(
     r"[a-z]{0,3}[$¢£¤¥֏฿\u20a0-\u20c0]|(?<![a-z])(?:[a-z]{3}|usdt|euros?|dollars?|kr|fr|rm|rs|zł)"
