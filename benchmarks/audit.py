@@ -50,9 +50,9 @@ def write(path: Path, rows: list[list[object]]) -> None:
 def cpu_seconds(path: Path, coups: int) -> float:
     command = [Path(sys.executable).with_name("croupier"), "audit", path, "--format", "json"]
     before = resource.getrusage(resource.RUSAGE_CHILDREN)
-    told = json.loads(subprocess.run(list(map(str, command)), capture_output=True).stdout)
+    result = json.loads(subprocess.run(list(map(str, command)), capture_output=True).stdout)
     after = resource.getrusage(resource.RUSAGE_CHILDREN)
-    if (told["coups"], told["wagers"], told["findings"]) != (coups, coups, []):
+    if (result["coups"], result["wagers"], result["findings"]) != (coups, coups, []):
         sys.exit(f"{path.name} was misread")
     return after.ru_utime + after.ru_stime - before.ru_utime - before.ru_stime
 

@@ -79,35 +79,39 @@ def audit(
     """
     options = AuditOptions(words=dict(words), **given)
     data, name = file.read(MAX_BYTES + 1), str(getattr(file, "name", ""))
-    told = audit_log(data, name, options) if row is None else explain_row(data, name, row, options)
+    result = (
+        audit_log(data, name, options) if row is None else explain_row(data, name, row, options)
+    )
     if form == "json":
-        click.echo(json.dumps(told, indent=2))
+        click.echo(json.dumps(result, indent=2))
     else:
-        lines = _report(told) if row is None else (*told["steps"], "", *_findings(told))
+        lines = _report(result) if row is None else (*result["steps"], "", *_findings(result))
         click.echo("\n".join(map(harmless, lines)))
-    if told["findings"]:
+    if result["findings"]:
         sys.exit(FOUND_SOMETHING)
 
 
-def _report(told: dict[str, Any]) -> Iterator[str]:
-    yield f"Read as {told['format']}."
-    taken = told["columns"] | {"not used": told["ignored_columns"]}
+def _report(result: dict[str, Any]) -> Iterator[str]:
+    yield f"Read as {result['format']}."
+    taken = result["columns"] | {"not used": result["ignored_columns"]}
     yield from (f"  {role:<13} {', '.join(names)}" for role, names in taken.items() if names)
-    yield from told["notes"]
-    checked = [counted(told["coups"], "coup")]
-    if told["totals_only"]:
-        checked.append(f"{counted(told['totals_only'], 'row')} of totals alone")
-    if told["wagers"]:
-        checked.append(f"{counted(told['wagers'], 'payout')} by the preset {told['preset']}")
-    if told["shoes"]:
-        checked.append(f"{counted(told['shoes'], 'shoe')} of {counted(told['decks'], 'deck')}")
+    yield from result["notes"]
+    checked = [counted(result["coups"], "coup")]
+    if result["totals_only"]:
+        checked.append(f"{counted(result['totals_only'], 'row')} of totals alone")
+    if result["wagers"]:
+        checked.append(f"{counted(result['wagers'], 'payout')} by the preset {result['preset']}")
+    if result["shoes"]:
+        checked.append(f"{counted(result['shoes'], 'shoe')} of {counted(result['decks'], 'deck')}")
     yield f"Checked {', '.join(checked)}."
     yield ""
-    yield from _findings(told)
+    yield from _findings(result)
 
 
-def _findings(told: dict[str, Any]) -> Iterator[str]:
-    for finding in told["findings"]:
+def _findings(result: dict[str, Any]) -> Iterator[str]:
+    for finding in result["findings"]:
         where = "" if finding["row"] is None else f"Row {finding['row']}, "
         yield f"{where}{finding['rule']}: {finding['message']}."
-    yield f"{counted(len(told['findings']), 'finding')}." if told["findings"] else "No findings."
+    yield (
+        f"{counted(len(result['findings']), 'finding')}." if result["findings"] else "No findings."
+    )

@@ -5,7 +5,8 @@ from dataclasses import dataclass
 
 from ...application.hand_logs.entries import Hand
 from ...domain.cards import RANKS, SUITS
-from .words import LONGEST_CELL, folded, is_blank, plain_number
+from ..spreadsheets.text import LONGEST_CELL, folded
+from .words import is_blank, plain_number
 
 _RANK_WORDS = (
     *("ace aces one un uno", "two deuce deux dos", "three trois tres", "four quatre cuatro"),
@@ -81,7 +82,7 @@ class Cards:
         return cards
 
     def _piecemeal(self, text: str) -> Hand | None:
-        """The quick way, since a log has many hands but few cards."""
+        """Reads each card once and remembers it, since a log has many hands but few cards."""
         pieces = _BETWEEN.split(text)
         if len(pieces) == 1:
             pieces = text.split()

@@ -1,4 +1,4 @@
-"""A sheet's rows as entries for the checker. What is passed over is counted and told."""
+"""A sheet's rows as entries for the checker. Rows that are skipped are listed in notes."""
 
 import re
 from collections.abc import Iterable, Iterator, Sequence
@@ -9,11 +9,11 @@ from typing import cast
 from ...application.hand_logs.entries import Entry, Finding, Wager, Winner
 from ...domain.refusal import BadInput
 from ..spreadsheets.amounts import Amounts
+from ..spreadsheets.header_row import HeaderRow, header_key
 from ..spreadsheets.sheet import Row, quoted
 from . import words
 from .hands import Hands, Unreadable
-from .header_row import HeaderRow
-from .headers import header_key, meanings
+from .headers import meanings
 from .layout import lay_out
 from .options import ROLES, AuditOptions
 
@@ -22,7 +22,7 @@ _PROSE = re.compile(r"[^\W\d_]{4}|[\u4e00-\u9fff]{2}|^\W+$|^\s*(#|//)|^\W*(end|c
 
 
 class Entries:
-    """To be gone through once. ``notes`` is whole only after that."""
+    """Iterate over it once. ``notes`` is complete only after that."""
 
     def __init__(self, found: HeaderRow, options: AuditOptions) -> None:
         self._found = found
@@ -42,13 +42,13 @@ class Entries:
         self._winner, self._spot = remembered(vocabulary.winner), remembered(vocabulary.spot)
         self._total, self._blank = remembered(words.total), remembered(words.is_blank)
         self._amount = remembered(self._amounts.read)
-        self._passed: dict[str, list[int]] = {}
+        self._noted: dict[str, list[int]] = {}
         self._shoe, self._table, self._markers = "", "", 0
         self._refuse_misreading(sample)
         self._marked = at["shoe"] < 0 and any(
             row and self._marks_a_shoe(row) and self._entry(0, row) is None for _, row in first
         )
-        self._passed.clear()
+        self._noted.clear()
 
     def __iter__(self) -> Iterator[Entry]:
         last, ended = Entry(0), True
@@ -59,7 +59,7 @@ class Entries:
                 continue
             entry = self._entry(number, row)
             if entry is None:
-                self._pass("Not coups, and passed over", number)
+                self._note_row("Not coups, and passed over", number)
                 ended = ended or self._marks_a_shoe(row)
                 self._shoe = _label(row[self._at["shoe"]]) or self._shoe
                 continue
@@ -81,7 +81,7 @@ class Entries:
             )
         if self._marked:
             notes.append("Shoes were told apart by their marker rows, and numbered from 1.")
-        return notes + [rows_note(what, rows) for what, rows in self._passed.items()]
+        return notes + [rows_note(what, rows) for what, rows in self._noted.items()]
 
     def _padded(self, rows: Iterable[Row]) -> Iterator[Row]:
         width = len(self._found.headers)
@@ -137,26 +137,26 @@ class Entries:
             entry.continues = True
         elif winner == "void":
             entry.void = True
-            self._pass("Marked void, and not judged", number)
+            self._note_row("Marked void, and not judged", number)
         else:
             entry.winner = cast("Winner | None", winner)
-            self._question(entry, row)
+            self._check_result_cells(entry, row)
         if self._paid >= 0 and not entry.void:
             entry.wager = self._wager(entry, row)
         return entry
 
-    def _question(self, entry: Entry, row: list[str]) -> None:
+    def _check_result_cells(self, entry: Entry, row: list[str]) -> None:
         said = row[self._at["winner"]]
         if entry.winner is None and not self._blank(said):
             _fault(entry, "wrong_winner", f"The winner {quoted(said)} is not Player, Banker or Tie")
         elif entry.winner is None and self._at["winner"] >= 0:
-            self._pass("No winner is recorded", entry.row)
+            self._note_row("No winner is recorded", entry.row)
         for name, count in (("player", entry.player_total), ("banker", entry.banker_total)):
             text = row[self._at[f"{name}_total"]]
             if count is None and not self._blank(text):
                 _fault(entry, "wrong_total", f"{name.title()}'s total {quoted(text)} is not 0–9")
             elif count is None and not entry.had_cards:
-                self._pass("Only one total is recorded", entry.row)
+                self._note_row("Only one total is recorded", entry.row)
 
     def _wager(self, entry: Entry, row: list[str]) -> Wager | None:
         named, staked, paid = row[self._at["spot"]], row[self._at["stake"]], row[self._paid]
@@ -172,9 +172,9 @@ class Entries:
                 _fault(entry, "wrong_payout", f"{quoted(text)} cannot be read as an amount")
                 return None
         if stake is None or net is None or self._blank(named):
-            self._pass("Payout not checked, for want of a spot, stake or net", entry.row)
+            self._note_row("Payout not checked, for want of a spot, stake or net", entry.row)
         elif spot is None:
-            self._pass("Payout not checked: the spot is unknown (see --word)", entry.row)
+            self._note_row("Payout not checked: the spot is unknown (see --word)", entry.row)
         elif stake < 0:
             _fault(entry, "wrong_payout", f"The stake {quoted(staked)} is negative")
         else:
@@ -214,8 +214,8 @@ class Entries:
     def _marks_a_shoe(self, row: list[str]) -> bool:
         return any(map(words.marks_a_shoe, row)) and not self._repeats_headers(row)
 
-    def _pass(self, what: str, number: int) -> None:
-        self._passed.setdefault(what, []).append(number)
+    def _note_row(self, what: str, number: int) -> None:
+        self._noted.setdefault(what, []).append(number)
 
 
 def rows_note(what: str, rows: Sequence[int]) -> str:

@@ -9,10 +9,11 @@ from ...domain.cards import total
 from ...domain.games.punto_banco.draws import player_draws
 from ...domain.refusal import BadInput
 from ..spreadsheets.sheet import Number, quoted
+from ..spreadsheets.text import LONGEST_CELL, folded
 from .cards import Cards
 from .layout import Layout
 from .notation import notation_of
-from .words import BANKER, LONGEST_CELL, PLAYER, folded
+from .words import BANKER, PLAYER
 
 _SLOTS = re.compile(r"[,;|/]")
 _HALVES = re.compile(r"\s+vs?\.?\s+|\s+-\s+|[|;/]|\],\s*\[")
@@ -38,13 +39,13 @@ class Hands:
         # Only a total follows nearly every hand in brackets; a third card follows under half.
         closing = [bool(_WITH_TOTAL.search(text[:LONGEST_CELL])) for text in texts if text]
         self.hold_totals = whole_hands and not self._dealt and 4 * sum(closing) > 3 * len(closing)
-        texts = [self._bare(text) for text in texts]
+        texts = [self._without_total(text) for text in texts]
         notation, self.notes = notation_of(texts, codes, whole_hands=whole_hands)
         if self.hold_totals:
             self.notes.append("The number that closes each hand was read as its total.")
         self.cards = Cards(notation)
         self._zero_is_no_card = self._keeps_places = False
-        self._study(sample)
+        self._learn_conventions(sample)
 
     def texts(self, row: list[str]) -> list[str]:
         return _texts(row, self._slots)
@@ -67,10 +68,10 @@ class Hands:
         found = [_WITH_TOTAL.search(_texts(row, slots)[0]) for slots in self._sides.values()]
         return [int(match[1] or match[2]) if match else None for match in found]
 
-    def _bare(self, text: str) -> str:
+    def _without_total(self, text: str) -> str:
         return _WITH_TOTAL.sub("", text) if self.hold_totals else text
 
-    def _study(self, sample: Sequence[list[str]]) -> None:
+    def _learn_conventions(self, sample: Sequence[list[str]]) -> None:
         places = [self._places(_texts(row, self._dealt)) for row in sample] if self._dealt else []
         six = [each for each in places if each and len(each) == 6 and all(each[:4])]
         stood = sum(1 for each in six if each[4] and not each[5] and not _draws(each[0] + each[2]))
@@ -107,7 +108,7 @@ class Hands:
 
     def _hand(self, name: str, texts: list[str]) -> Hand:
         if len(texts) == 1:
-            return self._cell(f"{name}'s", self._bare(texts[0]))
+            return self._cell(f"{name}'s", self._without_total(texts[0]))
         cells = [self._cell(f"{name}'s", text) for text in texts]
         if len(cells) == 3 and cells[2] and not (cells[0] and cells[1]):
             raise Unreadable("card_count", f"{name} has a third card, but not the first two")
@@ -133,7 +134,7 @@ class Hands:
                 raise Unreadable("card_count", "One of the first four cards is missing")
             if places[5] or self._keeps_places:
                 return places[0] + places[2] + places[4], places[1] + places[3] + places[5]
-        if places is None and len(texts) == 1 and (hands := self._apart(texts[0])):
+        if places is None and len(texts) == 1 and (hands := self._two_hands(texts[0])):
             return hands
         cards = sum(places or [self._cell("The cell", text) for text in texts], ())
         if cards and not 4 <= len(cards) <= 6:
@@ -144,7 +145,7 @@ class Hands:
         self._note("The log does not say who took a fifth card: Player on 0–5, otherwise Banker.")
         return (player + cards[4:], banker) if _draws(player) else (player, banker + cards[4:])
 
-    def _apart(self, text: str) -> tuple[Hand, Hand] | None:
+    def _two_hands(self, text: str) -> tuple[Hand, Hand] | None:
         """One cell may hold the two hands side by side, named or not."""
         text = folded(text)
         parts = _LABEL.split(text)

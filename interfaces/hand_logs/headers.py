@@ -3,8 +3,11 @@
 import re
 from typing import NamedTuple
 
-from .words import BANKER, PLAYER, folded
+from ..spreadsheets.header_row import header_key
+from ..spreadsheets.text import folded
+from .words import BANKER, PLAYER
 
+#: Each idea that a header can hold, and the words for it. Those under "" add no meaning.
 _IDEAS = {
     "player": f"{PLAYER} p",
     "banker": f"{BANKER} b",
@@ -83,6 +86,7 @@ _MEANINGS = {
     "id player": "customer",
     "bet customer": "customer",
 }
+#: A header that names one of these roles keeps it beside any of these other ideas.
 _BESIDE = {
     "winner": {"hand", "spot", "coup", "result", "id"},
     "net": {"win", "loss", "amount", "result", "payout", "bet", "player", "customer", "total"},
@@ -100,10 +104,6 @@ class Meaning(NamedTuple):
     #: Which of the hand's or the deal's cards, or 0 for all of them.
     place: int = 0
     is_suit: bool = False
-
-
-def header_key(header: str) -> str:
-    return re.sub(r"[\W_]+", "", folded(header)) or header.strip()
 
 
 def meanings(header: str) -> list[Meaning]:

@@ -1,62 +1,40 @@
 """JSON and JSON Lines, flattened so that keys serve as headers."""
 
-import json
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
+from sys import intern
 from typing import Any
 
 from ...domain.refusal import BadInput
-from ..spreadsheets.sheet import MAX_CELLS, MAX_COLUMNS, MAX_ROWS, Number, Row, Sheet, cell, within
+from ..spreadsheets.sheet import (
+    MAX_CELLS,
+    MAX_COLUMNS,
+    MAX_ROWS,
+    Row,
+    Sheet,
+    cell,
+    check_limit,
+)
 from .headers import meanings
+from .json_parsing import parse
 
-_DECODER = json.JSONDecoder(parse_float=Number, parse_int=Number, parse_constant=str, strict=False)
-_COMMENT = re.compile(r"(?m)^[ \t]*+(?://|#|```).*")
-_TRAILING_COMMA = re.compile(r'("(?:[^"\\]|\\.)*+"?)|,(?=\s*+[\]}])')
 _COUPS = ("hands", "coups", "rounds", "games")
 _WAGERS = ("bets", "wagers")
 _RANK_KEYS = ("card", "code", "rank", "face", "value")
-_BROKEN = object()
 
 
 def json_sheet(text: str, encoding: str) -> Sheet:
-    within(text.count(",") + text.count("[") + text.count("{"), 2 * MAX_CELLS, "values")
+    check_limit(text.count(",") + text.count("[") + text.count("{"), 2 * MAX_CELLS, "values")
     try:
-        kind, records = _records(text)
-        within(len(records), MAX_ROWS, "rows")
-        return _sheet(records, f"{kind} in {encoding}")
+        document, lines = parse(text)
+        if lines is not None:
+            return _sheet(list(lines), list(lines.values()), f"JSON Lines in {encoding}")
+        records = _coups(document)
+        check_limit(len(records), MAX_ROWS, "rows")
+        del document  # So that each record is freed as soon as it is flattened.
+        return _sheet(range(1, len(records) + 1), records, f"JSON in {encoding}")
     except RecursionError:
         raise BadInput("bad_json", "the JSON is nested too deeply") from None
-
-
-def _records(text: str) -> tuple[str, list[tuple[int, Any]]]:
-    try:
-        return "JSON", _listed(_DECODER.decode(text))
-    except json.JSONDecodeError as error:
-        fault = error
-    text = _COMMENT.sub("", text)
-    first = text.lstrip().partition("\n")[0]
-    if fault.msg != "Extra data" or _line(first) is _BROKEN:
-        try:
-            return "JSON", _listed(_DECODER.decode(_TRAILING_COMMA.sub(r"\1", text)))
-        except json.JSONDecodeError as error:
-            fault = error
-    if not re.match(r"\s*\[\s*\{", text):
-        within(text.rstrip().count("\n") + 1, MAX_ROWS, "rows")
-        lines = [(n, _line(line)) for n, line in enumerate(text.split("\n"), 1) if line.strip()]
-        if lines and 2 * sum(isinstance(value, dict | list) for _, value in lines) >= len(lines):
-            return "JSON Lines", lines
-    raise BadInput("bad_json", f"line {fault.lineno}, column {fault.colno}: {fault.msg}")
-
-
-def _line(line: str) -> Any:
-    try:
-        return _DECODER.decode(line.strip().removesuffix(","))
-    except json.JSONDecodeError:
-        return _BROKEN
-
-
-def _listed(document: Any) -> list[tuple[int, Any]]:
-    return list(enumerate(_coups(document), 1))
 
 
 def _coups(value: Any) -> list[Any]:
@@ -84,7 +62,7 @@ def _coups(value: Any) -> list[Any]:
     }
     lists = [coups for key, coups in found.items() if coups != [value[key]]]
     if lists:
-        keys = _keys(max(lists, key=lambda coups: (_name_hands(_keys(coups)), len(coups))))
+        keys = _keys(max(lists, key=lambda coups: (_has_hand_keys(_keys(coups)), len(coups))))
         return [coup for coups in lists if _keys(coups) == keys for coup in coups]
     if found and len(found) == len(value):
         return list(value.values())
@@ -97,7 +75,7 @@ def _transposed(value: dict[str, Any]) -> list[Any]:
         list(inner.values()) if isinstance(inner, dict) and all(map(str.isdigit, inner)) else inner
         for inner in value.values()
     ]
-    if not all(isinstance(column, list) for column in columns) or not _name_hands(set(value)):
+    if not all(isinstance(column, list) for column in columns) or not _has_hand_keys(set(value)):
         return []
     # Two or three values may as well be one coup's cards.
     if len(set(map(len, columns))) > 1 or len(columns[0]) <= 3 or _of_shoe(value) != [value]:
@@ -109,7 +87,7 @@ def _keys(records: list[Any]) -> set[str]:
     return {key for record in records if isinstance(record, dict) for key in record}
 
 
-def _name_hands(keys: set[str]) -> bool:
+def _has_hand_keys(keys: set[str]) -> bool:
     return any(each.role.startswith(("banker", "cards")) for key in keys for each in meanings(key))
 
 
@@ -121,13 +99,17 @@ def _of_shoe(item: Any) -> list[Any]:
     """The coups of an object that holds a list of them, each with its table and shoe."""
     if isinstance(item, dict):
         for key in item:
-            if key.lower() in _COUPS and _holds_records(item[key]) and not _is_sided(item[key]):
+            if (
+                key.lower() in _COUPS
+                and _holds_records(item[key])
+                and not _name_their_hands(item[key])
+            ):
                 about = {k: v for k, v in item.items() if k.lower().startswith(("shoe", "table"))}
                 return [about | coup if isinstance(coup, dict) else coup for coup in item[key]]
     return [item]
 
 
-def _is_sided(items: list[Any]) -> bool:
+def _name_their_hands(items: list[Any]) -> bool:
     return all(_side(item) for item in items)
 
 
@@ -136,35 +118,40 @@ def _side(item: Any) -> str:
     return side if isinstance(side, str) and side.lower() in ("player", "banker") else ""
 
 
-def _sheet(records: list[tuple[int, Any]], kind: str) -> Sheet:
-    if not any(isinstance(record, dict) for _, record in records):
+def _sheet(numbers: Iterable[int], records: list[Any], kind: str) -> Sheet:
+    """Empties ``records`` as it goes, so that the log is never in memory twice."""
+    if not any(isinstance(record, dict) for record in records):
         grid: list[Row] = [
             (n, [_text(item) for item in record] if isinstance(record, list) else None)
-            for n, record in records
+            for n, record in zip(numbers, records, strict=True)
         ]
         return Sheet(lambda: iter(grid), kind)
-    flat: list[tuple[int, dict[str, str] | None]] = []
+    flat: list[Row] = []
     headers: dict[str, str] = {}
-    for number, record in records:
-        if not isinstance(record, dict):
-            flat.append((number, {"": cell(record)} if isinstance(record, str | None) else None))
-            headers[""] = ""
-            continue
-        cells: dict[str, str] = {}
-        wagers: list[dict[str, str]] = []
-        _flatten(record, "", cells, wagers)
-        for row in (cells | wagers[0], *wagers[1:]) if wagers else (cells,):
-            flat.append((number, row))
-            headers.update(row)
-        within(len(headers), MAX_COLUMNS, "columns")
-    within(len(flat), MAX_ROWS, "rows")
-    within(len(flat) * len(headers), MAX_CELLS, "cells")
+    records.reverse()
+    for number in numbers:
+        for row in _rows_of(records.pop()):
+            headers.update({"": ""} if row is None else row)
+            flat.append((number, None if row is None else [row.get(key, "") for key in headers]))
+            check_limit(len(headers), MAX_COLUMNS, "columns")
+            check_limit(len(flat) * len(headers), MAX_CELLS, "cells")
+    check_limit(len(flat), MAX_ROWS, "rows")
 
     def rows() -> Iterator[Row]:
         for number, row in flat:
-            yield number, None if row is None else [row.get(key, "") for key in headers]
+            yield number, None if row is None else row + [""] * (len(headers) - len(row))
 
     return Sheet(rows, kind, list(headers))
+
+
+def _rows_of(record: Any) -> list[dict[str, str] | None]:
+    """A record's cells by key: one row, or one for each wager. None if the record is broken."""
+    if not isinstance(record, dict):
+        return [{"": cell(record)} if isinstance(record, str | None) else None]
+    cells: dict[str, str] = {}
+    wagers: list[dict[str, str]] = []
+    _flatten(record, "", cells, wagers)
+    return [cells | wagers[0], *wagers[1:]] if wagers else [cells]
 
 
 def _flatten(
@@ -182,7 +169,7 @@ def _flatten(
             for wager in value:
                 wagers.append({})
                 _flatten(wager if isinstance(wager, dict) else {}, name + ".", wagers[-1], [])
-        elif isinstance(value, list) and _is_sided(value):
+        elif isinstance(value, list) and _name_their_hands(value):
             for side in ("player", "banker"):
                 own = [item.get("cards", item) for item in value if _side(item).lower() == side]
                 cells[f"{name}.{side}"] = _text(own)
@@ -192,7 +179,7 @@ def _flatten(
 
 def _text(value: Any) -> str:
     if isinstance(value, list):
-        return ",".join([_text(item) for item in value])
+        return intern(",".join([_text(item) for item in value]))
     return _card(value) or "{…}" if isinstance(value, dict) else cell(value)
 
 

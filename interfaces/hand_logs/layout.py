@@ -6,9 +6,9 @@ from dataclasses import dataclass, field
 
 from ...domain.refusal import BadInput
 from ..spreadsheets.amounts import Amounts
+from ..spreadsheets.header_row import named_columns
 from ..spreadsheets.sheet import quoted
 from .cards import Cards, Notation
-from .header_row import named_columns
 from .headers import Meaning, meanings
 from .options import ROLES
 from .words import Vocabulary, is_blank, total
@@ -97,7 +97,7 @@ def _take_given(layout: Layout, given: Sequence[tuple[str, str]]) -> set[str]:
             raise BadInput("ambiguous_columns", f"--column names {quoted(name)} twice")
         layout.roles.setdefault(role, []).extend([at] for at in columns)
         if role not in _HANDS and len(layout.roles[role]) > 1:
-            raise _rivalry(layout, role, [at for (at,) in layout.roles[role]])
+            raise _ambiguous_columns(layout, role, [at for (at,) in layout.roles[role]])
         if any(rival in layout.roles for rival in _RIVALS.get(role, ())):
             rivals = " and ".join(_RIVALS[role])
             raise BadInput("ambiguous_columns", f"give --column for {role} or {rivals}, not both")
@@ -115,12 +115,12 @@ def _choose(layout: Layout, role: str, offers: list[tuple[int, Meaning]]) -> lis
         rivals = [(at, m) for at, m in offers if (m.place, m.is_suit) == (place, is_suit)]
         columns = [at for at, meaning in rivals if meaning.sure] or [at for at, _ in rivals]
         if len(columns) > 1:
-            raise _rivalry(layout, role, columns)
+            raise _ambiguous_columns(layout, role, columns)
         slots.setdefault(place, []).extend(columns)
     return list(slots.values())
 
 
-def _rivalry(layout: Layout, role: str, columns: list[int]) -> BadInput:
+def _ambiguous_columns(layout: Layout, role: str, columns: list[int]) -> BadInput:
     choices = " or ".join(f"--column {role}=#{at + 1}" for at in columns[:5])
     return BadInput(
         "ambiguous_columns", f"{layout.listed(columns)} could each be {role}; say {choices}"
@@ -128,7 +128,7 @@ def _rivalry(layout: Layout, role: str, columns: list[int]) -> BadInput:
 
 
 def _pair_up(layout: Layout, meant: list[list[Meaning]], settled: set[str]) -> None:
-    """One hand is no use without the other, however badly the other's cells read."""
+    """Only one hand was found: take the other by its header alone, or else refuse."""
     found, missing = ("player", "banker") if "player" in layout.roles else ("banker", "player")
     offers = [(at, m) for at in layout.free() for m in meant[at] if m.role == missing]
     if offers and missing not in settled:
@@ -146,7 +146,7 @@ def _pair_up(layout: Layout, meant: list[list[Meaning]], settled: set[str]) -> N
 def _take_by_elimination(
     layout: Layout, meant: list[list[Meaning]], values: "_Values", settled: set[str]
 ) -> None:
-    """A header that can mean nothing else keeps its role, so that its values are questioned."""
+    """A header that can mean nothing else keeps its role, so that bad values are reported."""
     for at in layout.free():
         role = meant[at][0].role if meant[at] else None
         closed, has_wagers = {*layout.roles, *settled}, "stake" in layout.roles

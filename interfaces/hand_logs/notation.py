@@ -7,9 +7,10 @@ from dataclasses import replace
 
 from ...domain.refusal import BadInput
 from ..spreadsheets.sheet import quoted
+from ..spreadsheets.text import folded
 from .cards import Cards, Notation
 from .options import CARD_CODES
-from .words import folded, is_blank, plain_number
+from .words import is_blank, plain_number
 
 
 def notation_of(

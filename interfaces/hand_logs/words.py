@@ -1,17 +1,16 @@
 """Winners, spots, totals and markers, in the words that people use for them."""
 
 import re
-import unicodedata
 from collections.abc import Mapping
 from typing import cast, get_args
 
 from ...domain.refusal import BadInput
 from ...domain.table.rules import PuntoSpot
 from ..spreadsheets.sheet import quoted
+from ..spreadsheets.text import folded
 
 PLAYER = "player players punto ponte joueur jugador punter ply plr 闲家 閒家 閑家 闲 閒 閑"
 BANKER = "banker bankers banco banque banquier banca banquero bank bnk bkr 庄家 莊家 庄 莊"
-LONGEST_CELL = 200
 
 _TIE = "tie tied ties draw egalite egal nul empate standoff push 和局 和 平局 平"
 _VOID = (
@@ -50,24 +49,10 @@ _SPOTS: dict[frozenset[str], PuntoSpot] = {
 _BLANKS = frozenset(
     ("", "-", "--", "---", "–", "—", "_", ".", "/", "[]", "\\n", "无", "無")
 ) | frozenset(("n/a", "na", "nan", "none", "null", "nil", "<na>"))
-_DRESSING = re.compile(r"\x1b\[[0-9;]*m|</?(?:b|i|u|p|em|strong|span|div|td|br)\b[^<>]*>")
 _TOTAL = re.compile(r"(?:n|nat|natural|naturel)?\W{0,2}?(?<!-)(\d)(?:[.,]0+)?\s*+\(?(\w*)\)?")
 _TOTAL_UNITS = ("", "n", "natural", "naturel", "pt", "pts", "point", "points", "puntos", "点", "點")
 _SHOE = re.compile(r"shoe|shuffl|sabot|melange|zapato|baraj|靴|洗牌")
 _MARKER = re.compile(rf"{_SHOE.pattern}|burn|brul|quema|\bcut|total|summary|[合总總小][计計]")
-
-
-def folded(text: str) -> str:
-    """Without case, accents, width, markup or invisible characters."""
-    text = text[: LONGEST_CELL + 1]
-    if "<" in text or "\x1b" in text:
-        text = _DRESSING.sub(" ", text)
-    if not text.isascii():
-        letters = unicodedata.normalize("NFKD", text)
-        text = "".join(c for c in letters if unicodedata.category(c) not in ("Mn", "Cf"))
-    text = text.casefold().replace("œ", "oe").strip()
-    # How exports keep a spreadsheet from turning text into a date or a formula.
-    return text[2:-1] if text.startswith('="') and text.endswith('"') else text.removeprefix("'")
 
 
 def is_blank(text: str) -> bool:

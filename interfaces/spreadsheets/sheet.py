@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
+from decimal import Decimal
 
 from ...domain.refusal import BadInput
 
@@ -28,9 +29,9 @@ class Sheet:
     format: str
     #: The headers, where they are not one of the rows.
     headers: list[str] | None = None
-    #: Only a workbook's sheets have names. Sheets without are rival readings of one text.
+    #: Only a workbook's sheets have names. Sheets without are different readings of one text.
     name: str | None = None
-    #: A reading that holds only if no other does, and its rows line up.
+    #: Use this reading only if no other fits, and only if its rows line up.
     last_resort: bool = False
 
 
@@ -39,15 +40,15 @@ def cell(value: object) -> str:
         return value
     if isinstance(value, float):
         return Number(int(value) if value.is_integer() else value)
-    return "" if value is None else Number(value) if type(value) is int else str(value)
+    return "" if value is None else Number(value) if type(value) in (int, Decimal) else str(value)
 
 
 def quoted(text: str) -> str:
     return repr(text if len(text) <= 50 else text[:50] + "…")
 
 
-def within(count: int, limit: int, what: str) -> None:
+def check_limit(count: int, limit: int, what: str) -> None:
     if count > limit:
         raise BadInput(
-            "file_too_large", f"a log may have at most {limit:,} {what}; split it, or trim it"
+            "file_too_large", f"a file may have at most {limit:,} {what}; split it, or trim it"
         )

@@ -19,8 +19,8 @@ from .sheet import (
     Row,
     Sheet,
     cell,
+    check_limit,
     quoted,
-    within,
 )
 
 _MAX_PARTS = 2_000
@@ -67,21 +67,26 @@ def _measure(data: bytes) -> None:
         names = {part.filename.lower().replace("\\", "/") for part in parts}
         if "xl/workbook.xml" not in names or names & {"xl/workbook.bin", "content.xml"}:
             raise BadInput(
-                "unknown_format", "the file is a zip but not xlsx; save it as CSV, xlsx or JSON"
+                "unknown_format", "the file is a zip but not xlsx; save it as CSV or xlsx"
             )
-        within(len(parts), _MAX_PARTS, "parts in its workbook")
-        within(sum(part.file_size for part in parts), MAX_UNPACKED_BYTES, "bytes when unpacked")
-        gauge = _Gauge()
+        check_limit(len(parts), _MAX_PARTS, "parts in its workbook")
+        check_limit(
+            sum(part.file_size for part in parts), MAX_UNPACKED_BYTES, "bytes when unpacked"
+        )
+        size_check = _SizeCheck()
         for part in sorted(parts, key=lambda part: "sharedstrings" not in part.filename.lower()):
             if part.compress_type not in (zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED):
                 raise zipfile.BadZipFile
             part.file_size = MAX_UNPACKED_BYTES + _CHUNK  # The size it declares may be false.
             with archive.open(part) as stream:
-                gauge.read(stream, is_xml=part.filename.lower().endswith(".xml"))
+                size_check.read(stream, is_xml=part.filename.lower().endswith(".xml"))
 
 
-class _Gauge:
-    """The library fills the whole rectangle up to a sheet's furthest value, strings and all."""
+class _SizeCheck:
+    """Counts what calamine would allocate, since it has no limit of its own.
+
+    It fills the whole rectangle up to a sheet's furthest value, and copies each shared string.
+    """
 
     def __init__(self) -> None:
         self._bytes = self._cells = self._tags = self._strings = 0
@@ -100,14 +105,14 @@ class _Gauge:
         while chunk := stream.read(_CHUNK):
             self._bytes += len(chunk)
             self._tags += chunk.count(b"<")
-            within(self._bytes, MAX_UNPACKED_BYTES, "bytes when unpacked")
-            within(self._tags // 6, MAX_CELLS, "cells")
+            check_limit(self._bytes, MAX_UNPACKED_BYTES, "bytes when unpacked")
+            check_limit(self._tags // 6, MAX_CELLS, "cells")
             is_xml = is_xml or b"sheetData" in chunk
             if is_xml:
                 parser.Parse(chunk)
-            within(self._height, MAX_ROWS, "rows")
-            within(self._width, MAX_COLUMNS, "columns")
-            within(self._cells + self._height * self._width, MAX_CELLS, "cells")
+            check_limit(self._height, MAX_ROWS, "rows")
+            check_limit(self._width, MAX_COLUMNS, "columns")
+            check_limit(self._cells + self._height * self._width, MAX_CELLS, "cells")
         self._cells += self._height * self._width
         if self._string_at:
             self._end_string()
@@ -135,7 +140,7 @@ class _Gauge:
                 self._end_string()
             self._string_at = self._parser.CurrentByteIndex
         elif tag == "sst":
-            within(int(attributes.get("uniqueCount", 0)), MAX_CELLS, "cells")
+            check_limit(int(attributes.get("uniqueCount", 0)), MAX_CELLS, "cells")
 
     def _end_string(self) -> None:
         length = self._parser.CurrentByteIndex - self._string_at

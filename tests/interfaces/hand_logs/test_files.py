@@ -80,6 +80,29 @@ def test_one_bad_row_is_one_finding(row, rule):
     assert found(text([HEADERS]) + row + "\n" + text(ROWS)) == [(2, rule), (4, "wrong_winner")]
 
 
+@pytest.mark.parametrize("lines", [60, 30_000])
+def test_a_quoted_cell_of_many_lines_is_one_cell(lines):
+    note = "\n".join(["K 9,K 3,Tie"] * lines)
+    told = audited(text([[*HEADERS, "Note"], [*ROWS[0], note], [*ROWS[1], ""]]))
+    assert (told["coups"], [each["row"] for each in told["findings"]]) == (2, [3])
+
+
+def test_quotes_left_open_on_every_line_are_refused():
+    assert refusal(text([HEADERS]) + 'K 9",K 3,"P\n' * 3000).startswith("bad_csv: line")
+
+
+def test_a_damaged_byte_in_utf8_spoils_only_its_own_cell():
+    log = ("player,banker\n" + "K♥ 9♦,K♣ 3♠\n" * 3).encode() + b"K \xff,K 3\n"
+    assert found(log) == [(5, "bad_card")]
+
+
+def test_comments_and_trailing_commas_in_json_change_no_text_or_amount():
+    coup = '"player": "K 9", "banker": "K 3", "spot": "P", "stake": 1.250, "net": 1.25'
+    log = f'```json\n[{{{coup}, /* late */ "winner": "x,]",}}, // end\n]\n```'
+    (finding,) = audited(log)["findings"]
+    assert "'x,]'" in finding["message"]
+
+
 def nested(winner):
     def hand(*ranks):
         return {"cards": [{"rank": rank, "suit": "hearts"} for rank in ranks], "score": ranks[1]}
@@ -166,7 +189,7 @@ TOO_MUCH = {
 
 @pytest.mark.parametrize("what", TOO_MUCH)
 def test_a_file_past_a_limit_is_refused(what):
-    assert refusal(TOO_MUCH[what]()).startswith("file_too_large: a log may have at most")
+    assert refusal(TOO_MUCH[what]()).startswith("file_too_large: a file may have at most")
 
 
 @pytest.mark.parametrize(
