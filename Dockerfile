@@ -7,7 +7,7 @@ RUN apt-get update \
 
 WORKDIR /source
 COPY requirements/run.txt requirements/
-RUN pip install --no-cache-dir --no-deps --requirement requirements/run.txt
+RUN pip install --no-cache-dir --no-deps --require-hashes --requirement requirements/run.txt
 COPY . .
 RUN pip install --no-cache-dir --no-deps . \
     && useradd --system --uid 10001 croupier \
