@@ -17,6 +17,8 @@ from croupier.interfaces.service.service import Options, Service
 from support.outside import REPOSITORY
 
 _WORDING = {"description", "summary", "title", "tags"}
+_UPPER_LIMITS = {"maximum", "exclusiveMaximum", "maxLength", "maxItems", "maxProperties"}
+_LOWER_LIMITS = {"minimum", "exclusiveMinimum", "minLength", "minItems", "minProperties"}
 
 
 def surface_of(casino):
@@ -41,7 +43,7 @@ def surface_of(casino):
 
 
 def reply_shapes(casino):
-    """OpenAPI leaves replies open, so this lists each field's path and type in a frozen venue."""
+    """The path and type of each field that a frozen venue's replies hold."""
     replies = {
         "venue": casino.venue(),
         "staff": casino.staff(),
@@ -118,29 +120,117 @@ def _flags(command, path):
 
 def breaks(old, new, where=""):
     """Each way in which ``new`` is more than an addition to ``old``."""
-    key = where.rpartition("/")[2]
-    if isinstance(old, dict) and isinstance(new, dict):
+    return _Comparison(old, new).breaks(old, new, where)
+
+
+class _Comparison:
+    """Besides additions it accepts a typed reply, a widened input, and an upcast event."""
+
+    def __init__(self, old, new):
+        self._old, self._new = old, new
+        operations = [one for path in old.get("paths", {}).values() for one in path.values()]
+        self._replies = _reachable([one["responses"] for one in operations], old)
+
+    def _is_reply(self, where):
+        return "/responses/" in where or _component_at(where) in self._replies
+
+    def _is_input(self, where):
+        named = "/parameters/" in where or "/requestBody/" in where or _component_at(where)
+        return named and not self._is_reply(where)
+
+    def breaks(self, old, new, where):
+        key = where.rpartition("/")[2]
+        if isinstance(old, dict) and isinstance(new, dict):
+            yield from self._object_breaks(old, new, where)
+        elif key == "enum":
+            yield from (f"{where} has lost {value}" for value in old if value not in new)
+        elif key == "parameters":
+            yield from self.breaks(_by_name(old), _by_name(new), f"{where}/by name")
+        elif isinstance(old, list) and isinstance(new, list):
+            yield from self.breaks(dict(enumerate(old)), dict(enumerate(new)), f"{where}/items")
+        elif old != new:
+            yield f"{where} was {old}, and is {new}"
+
+    def _object_breaks(self, old, new, where):
+        key = where.rpartition("/")[2]
+        is_schema = key != "properties"
+        if key in EVENTS and _is_upcast(EVENTS[key], old, new):
+            old = _without_data(old)
+        elif is_schema and self._is_reply(where):
+            if _is_open_object(old) and self._is_object(new):
+                return
+            if "$ref" in old and "$ref" in new and old["$ref"] != new["$ref"]:
+                old, new = _resolved(old, self._old), _resolved(new, self._new)
+        elif is_schema and self._is_input(where):
+            if "anyOf" in new and "anyOf" not in old:
+                shared = {name: value for name, value in new.items() if name != "anyOf"}
+                if any(not list(self.breaks(old, shared | one, where)) for one in new["anyOf"]):
+                    return
+            old = {name: value for name, value in old.items() if not _is_relaxed(name, value, new)}
         if isinstance(needed := new.get("required"), list):
             for name in set(needed) - set(old.get("required", ())):
                 yield f"{where} now requires {name}"
         for name, value in old.items():
-            is_keyword = key != "properties"
-            if is_keyword and (
-                name in _WORDING or (name == "required" and isinstance(value, list))
-            ):
+            if is_schema and (name in _WORDING or (name == "required" and isinstance(value, list))):
                 continue
             if name in new:
-                yield from breaks(value, new[name], f"{where}/{name}")
+                yield from self.breaks(value, new[name], f"{where}/{name}")
             else:
                 yield f"{where}/{name} is gone"
-    elif key == "enum":
-        yield from (f"{where} has lost {value}" for value in old if value not in new)
-    elif key == "parameters":
-        yield from breaks(_by_name(old), _by_name(new), f"{where}/by name")
-    elif isinstance(old, list) and isinstance(new, list):
-        yield from breaks(dict(enumerate(old)), dict(enumerate(new)), f"{where}/items")
-    elif old != new:
-        yield f"{where} was {old}, and is {new}"
+
+    def _is_object(self, schema):
+        if "anyOf" in schema:
+            return all(map(self._is_object, schema["anyOf"]))
+        return _resolved(schema, self._new).get("type") == "object"
+
+
+def _component_at(where):
+    return where.partition("/components/schemas/")[2].partition("/")[0]
+
+
+def _resolved(schema, document):
+    if "$ref" not in schema:
+        return schema
+    return document["components"]["schemas"][_component_at(schema["$ref"])]
+
+
+def _reachable(start, document):
+    """The names of the components that ``start`` refers to, directly or not."""
+    found, waiting = set(), [start]
+    while waiting:
+        names = set(re.findall(r'"#/components/schemas/([^"]+)"', json.dumps(waiting.pop())))
+        waiting += [document["components"]["schemas"][name] for name in names - found]
+        found |= names
+    return found
+
+
+def _is_open_object(schema):
+    keywords = {name: value for name, value in schema.items() if name not in _WORDING}
+    return keywords == {"type": "object", "additionalProperties": True}
+
+
+def _is_relaxed(keyword, value, new):
+    """Whether ``new`` drops this limit on an input, or sets it further out."""
+    if keyword in _UPPER_LIMITS:
+        return new.get(keyword, value) >= value
+    if keyword in _LOWER_LIMITS:
+        return new.get(keyword, value) <= value
+    return keyword in ("pattern", "enum") and keyword not in new
+
+
+def _is_upcast(event, old, new):
+    """Whether its schema version rose, and every version from the old one up still loads."""
+    first, last = (body["properties"]["schema"]["const"] for body in (old, new))
+    return first < last and set(range(first, last)) <= set(getattr(event, "upcasts", {}))
+
+
+def _without_data(body):
+    """The part of an event's body that a new schema version may not change."""
+    schema = {
+        name: value for name, value in body["properties"]["schema"].items() if name != "const"
+    }
+    kept = {name: value for name, value in body.items() if name != "$defs"}
+    return kept | {"properties": body["properties"] | {"schema": schema, "data": {}}}
 
 
 def _by_name(parameters):
