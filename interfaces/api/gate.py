@@ -1,26 +1,25 @@
 """Before any route under /v1: the token, then the limits."""
 
-from collections import OrderedDict
 from http import HTTPStatus
 from math import ceil
 from typing import Annotated
 
+from cachetools import LRUCache
 from fastapi import Depends, Request, Response
 from starlette.concurrency import run_in_threadpool
 from starlette.datastructures import Headers
-from starlette.exceptions import HTTPException
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
 from ...application import BadToken, CroupierError, Overloaded, Session
 from ...application.auth.throttle import Throttle
 from ...application.auth.tokens import claim_of
 from ..service.service import Service
+from .body_limit import BodyTooLarge, with_body_limit
 from .problems import problem, problem_of
 
 MAX_BODY_BYTES = 256 * 1024
 _MOST_SESSIONS = 50_000
 _RATE_SECONDS = 10
-_TOO_LARGE = f"a request's body is at most {MAX_BODY_BYTES:,} bytes"
 
 
 async def _caller(request: Request) -> Session:
@@ -44,9 +43,11 @@ def is_api(path: str) -> bool:
 class Gate:
     def __init__(self, app: ASGIApp, service: Service) -> None:
         self._app, self._service = app, service
+        self._limited_app = with_body_limit(app, MAX_BODY_BYTES)
         #: By the token's hash. A sign-in is recorded when a token is first seen here.
-        self._sessions: OrderedDict[str, Session] = OrderedDict()
+        self._sessions: LRUCache[str, Session] = LRUCache(_MOST_SESSIONS)
         self._reads = 0
+        #: By the first letter of the holder's id: staff or customer.
         self._rates = {
             "S": Throttle(service.options.staff_rate, _RATE_SECONDS),
             "C": Throttle(service.options.customer_rate, _RATE_SECONDS),
@@ -78,8 +79,11 @@ class Gate:
                 self._reads, counted = self._reads + 1, True
                 session = await self._signed_in(digest, token)
             scope["state"]["session"] = session
-            answer = self._over_limit(session.name, digest, headers) or self._app
-            await answer(scope, _bounded(receive), sending)
+            answer = self._too_fast(session.name, digest) or self._limited_app
+            await answer(scope, receive, sending)
+        except BodyTooLarge:
+            detail = f"a request's body is at most {MAX_BODY_BYTES:,} bytes"
+            await problem(413, "too_large", detail)(scope, receive, sending)
         except CroupierError as error:
             await problem_of(error)(scope, receive, sending)
         finally:
@@ -92,30 +96,11 @@ class Gate:
         self._sessions[digest] = session = await run_in_threadpool(
             self._service.casino.sign_in, token
         )
-        if len(self._sessions) > _MOST_SESSIONS:
-            self._sessions.popitem(last=False)
         return session
 
-    def _over_limit(self, holder: str, digest: str, headers: Headers) -> Response | None:
+    def _too_fast(self, holder: str, digest: str) -> Response | None:
         rate = self._rates[holder[0]]
         if not rate.admit(digest):
             wait = {"Retry-After": str(max(1, ceil(rate.wait(digest))))}
             return problem(429, "too_many_requests", f"{holder} is sending too fast", wait)
-        if int(headers.get("content-length", 0)) > MAX_BODY_BYTES:
-            return problem(413, "too_large", _TOO_LARGE)
         return None
-
-
-def _bounded(receive: Receive) -> Receive:
-    """For a body that is sent in chunks, with no length."""
-    size = 0
-
-    async def receiving() -> Message:
-        nonlocal size
-        message = await receive()
-        size += len(message.get("body", b""))
-        if size > MAX_BODY_BYTES:
-            raise HTTPException(413, _TOO_LARGE)
-        return message
-
-    return receiving

@@ -51,7 +51,7 @@ def status_of(error: CroupierError) -> int:
 
 
 def outward_message(error: CroupierError) -> str:
-    """What the machinery says can name hosts and paths, so only the log gets that."""
+    """The cause of an outage can name hosts and paths, so only the log gets it."""
     if not isinstance(error, Unavailable) or isinstance(error, Overloaded):
         return error.message
     log("unavailable", logging.ERROR, code=error.code, cause=error.message)

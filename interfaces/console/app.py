@@ -35,7 +35,7 @@ _PAGES = (
 
 class _Console(FastAPI):
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
-        # The API's application, whose place in the scope this one is about to take.
+        # This application replaces the API's in the scope, and /docs needs the API's document.
         scope["state"]["outer_app"] = scope["app"]
         await super().__call__(scope, receive, send)
 

@@ -57,12 +57,12 @@ def error_page(request: Request, error: Exception) -> Response:
         names = sorted({str(cause["loc"][-1])[:40] for cause in error.errors()})
         status, code, message = 422, "bad_request", f"the address has a bad {' and '.join(names)}"
     else:
-        # It is raised again after this answer, and logged by the envelope.
+        # It is raised again after this answer, and logged by service/envelope.py.
         status, code, message = 500, "internal_error", "Croupier failed, and has logged where"
     try:
         visit_of(request)
     except CroupierError:
-        request.state.visit = None  # The database is away, and this page must do without it.
+        request.state.visit = None  # The database is unavailable, so show nobody as signed in.
     heading = _HEADINGS.get(status, "That could not be understood")
     page = render(request, "error.html", status, heading=heading, code=code, why=sentence(message))
     page.headers.update(headers)

@@ -7,40 +7,39 @@ from typing import Annotated
 from fastapi import Depends, Request
 from starlette.datastructures import FormData
 from starlette.exceptions import HTTPException
-from starlette.requests import ClientDisconnect
-from starlette.types import Message
+from starlette.requests import ClientDisconnect, empty_send
+from starlette.types import Message, Receive, Scope, Send
 
 from ...application import BadInput, Denied
+from ..api.body_limit import BodyTooLarge, with_body_limit
 from .pages import SignedIn, filled_in
 
 MAX_FORM_BYTES = 256 * 1024
 _MOST_FIELDS = 500
-_PATIENCE_SECONDS = 30
+_TIMEOUT_SECONDS = 30
 
 
 async def read_form(
     request: Request, csrf: str, most_bytes: int = MAX_FORM_BYTES, files: int = 0
 ) -> FormData:
-    too_large = HTTPException(413, f"this form takes at most {most_bytes // 1024:,} KB")
-    size = 0
-
-    async def receive() -> Message:
-        nonlocal size
-        message = await asyncio.wait_for(request.receive(), _PATIENCE_SECONDS)
-        size += len(message.get("body", b""))
-        if size > most_bytes:
-            raise too_large
-        return message
-
-    if int(request.headers.get("content-length", 0)) > most_bytes:
-        raise too_large
     if not files and "multipart" in request.headers.get("content-type", "").lower():
         raise BadInput("bad_form", "this form takes no file")
+    form = FormData()
+
+    async def receive_in_time() -> Message:
+        return await asyncio.wait_for(request.receive(), _TIMEOUT_SECONDS)
+
+    async def parse(scope: Scope, receive: Receive, send: Send) -> None:
+        nonlocal form
+        form = await Request(scope, receive).form(max_files=files, max_fields=_MOST_FIELDS)
+
     try:
-        form = await Request(request.scope, receive).form(max_files=files, max_fields=_MOST_FIELDS)
+        await with_body_limit(parse, most_bytes)(request.scope, receive_in_time, empty_send)
+    except BodyTooLarge:
+        raise HTTPException(413, f"this form takes at most {most_bytes // 1024:,} KB") from None
     except (ClientDisconnect, TimeoutError, ValueError):
         raise BadInput("bad_form", "the form did not arrive whole; send it again") from None
-    # Another port of this host shares its cookies, so the browser's own word counts too.
+    # Another port of this host shares its cookies, so Sec-Fetch-Site is checked as well.
     ours = request.headers.get("sec-fetch-site", "none") in ("same-origin", "none")
     given = str(form.get("csrf")).encode(errors="replace")
     if not (ours and csrf and hmac.compare_digest(given, csrf.encode())):

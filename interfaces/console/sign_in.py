@@ -34,7 +34,7 @@ _DEMO_ROLES = {
 
 
 def _demo_tokens(request: Request) -> dict[str, str]:
-    """Only for someone at the machine. The Host check stops a page that rebinds its own name."""
+    """Only for someone at the machine. The Host check stops DNS rebinding."""
     service = service_of(request)
     if (
         not service.context.charter.simulation

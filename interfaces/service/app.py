@@ -26,11 +26,11 @@ def make_app(service: Service) -> FastAPI:
     )
     app.state.service = service
 
-    @app.get("/healthz", include_in_schema=False)
+    @app.api_route("/healthz", methods=["GET", "HEAD"], include_in_schema=False)
     async def health() -> dict[str, str]:
         return {"status": "ok"}
 
-    @app.get("/readyz", include_in_schema=False)
+    @app.api_route("/readyz", methods=["GET", "HEAD"], include_in_schema=False)
     def readiness() -> Response:
         faults = service.readiness()
         return JSONResponse({"ready": not faults, "faults": faults}, 503 if faults else 200)

@@ -38,7 +38,9 @@ class Envelope:
                 answered, headers = True, MutableHeaders(scope=message)
                 for name, value in _HEADERS.items():
                     headers.setdefault(name, value)
-                self._note(scope, message["status"], monotonic() - began, state.get("session"))
+                self._log_request(
+                    scope, message["status"], monotonic() - began, state.get("session")
+                )
             await send(message)
 
         try:
@@ -46,10 +48,10 @@ class Envelope:
         except Exception as error:
             log_fault("request failed", error)
             if not answered:
-                sorry = "Croupier failed, and has logged where. Send a command again with its key"
-                await problem(500, "internal_error", sorry)(scope, receive, sending)
+                detail = "Croupier failed, and has logged where. Send a command again with its key"
+                await problem(500, "internal_error", detail)(scope, receive, sending)
 
-    def _note(self, scope: Scope, status: int, seconds: float, session: object) -> None:
+    def _log_request(self, scope: Scope, status: int, seconds: float, session: object) -> None:
         if scope["path"] in _UNLOGGED:
             return
         self._metrics.requests.labels(status).observe(seconds)

@@ -55,6 +55,7 @@ def test_a_body_over_the_limit_is_refused_with_or_without_a_length(dealer):
     for body in (b" " * 300_000, iter([b" " * 100_000] * 3)):
         answer = dealer.post("/v1/commands/table.sit", content=body, headers=headers)
         assert code(answer) == (413, "too_large")
+    assert code(dealer.request("GET", "/v1/me", content=b" " * 300_000)) == (413, "too_large")
 
 
 def test_a_revoked_token_stops_at_once_whatever_the_request(house, table, served):

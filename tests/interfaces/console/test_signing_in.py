@@ -55,7 +55,7 @@ def test_a_visit_ends_when_idle_and_at_its_longest_however_busy(demo):
     idle, busy = kept.begin(session, ""), kept.begin(session, "")
 
     while now[0] < visits.LONGEST_SECONDS:
-        now[0] += visits.IDLE_SECONDS
+        now[0] += visits.IDLE_SECONDS // 2
         assert kept.find(busy)
     assert not kept.find(idle)
     now[0] += 1

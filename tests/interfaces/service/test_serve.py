@@ -66,6 +66,7 @@ def test_a_damaged_log_makes_the_service_unready_but_alive(house):
         client = served.client()
         assert client.get("/healthz").status_code == 200
         served.service.workers[0].round()
+        assert [client.head(path).status_code for path in ("/healthz", "/readyz")] == [200, 503]
         answer = client.get("/readyz")
     assert (answer.status_code, answer.json()["faults"]["projections"]) == (503, "bad_tag")
 
