@@ -1,6 +1,7 @@
 """Acting as one member of staff or one customer."""
 
 from concurrent.futures import Future
+from typing import cast
 
 from ..domain.refusal import Refusal
 from ..domain.table.state import Table
@@ -12,6 +13,7 @@ from .commands.command import Answer, Command
 from .context import Context
 from .queries.reader import Reader
 from .queries.views import View, table_view
+from .replies.tables import TableWithAllowed
 from .writing.writer import Writer
 
 
@@ -55,12 +57,13 @@ class Session(Reader):
             return look(self.context, state, self.name)
 
 
-def table_with_allowed(session: Session, table: str) -> View:
+def table_with_allowed(session: Session, table: str) -> TableWithAllowed:
     """The table's view and what the session's holder may do there, both of the same moment."""
     only, actor = session.guard.permit("tables"), session.guard.actor()
     with session.context.tables.current(table) as state:
         options = allowed(session.context, state, actor, for_themselves=True)
-        return table_for(only, table_view(session.context, state)) | {"allowed": options}
+        view = table_for(only, table_view(session.context, state))
+        return cast(TableWithAllowed, view | {"allowed": options})
 
 
 def look(context: Context, table: Table, customer: str) -> View:

@@ -1,4 +1,4 @@
-"""Recording access, which goes down the command path like everything else that is written."""
+"""Recording access, which is a command like everything else that is written."""
 
 from ...domain.venue.access import Activity
 from ..writing.unit_of_work import UnitOfWork

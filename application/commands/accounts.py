@@ -1,6 +1,7 @@
 """Commands about accounts, and money crossing the cage."""
 
 from datetime import date
+from typing import cast
 
 from pydantic import Field
 
@@ -13,17 +14,20 @@ from ...domain.table.state import Table
 from ...domain.venue.venue import EntryAmended, Register
 from ..fields import Amount, CustomerId, Line, Prose, Reference
 from ..queries.views import account_view
+from ..replies.accounts import AccountTransferReply, AccountView
 from ..writing.unit_of_work import LiveTableSession, UnitOfWork
-from .command import CASHIER, COMPLIANCE, SUPERVISOR, Answer, Command
+from .command import CASHIER, COMPLIANCE, SUPERVISOR, Command
 
 
-def standing(work: UnitOfWork, account: Account) -> Answer:
-    return account_view(work.context, account)
+def account_reply(work: UnitOfWork, account: Account) -> AccountView:
+    return cast(AccountView, account_view(work.context, account))
 
 
-def post(work: UnitOfWork, account: Account, event: accounts.AccountPosting) -> Answer:
+def post(
+    work: UnitOfWork, account: Account, event: accounts.AccountPosting
+) -> AccountTransferReply:
     work.record(account, event)
-    return standing(work, account) | {"transfer": event.transfer}
+    return {**account_reply(work, account), "transfer": event.transfer}
 
 
 class _Identity(Command):
@@ -38,11 +42,11 @@ class _Identity(Command):
     patron_number: Line | None = Field(default=None, description="The casino's own number.")
 
     def _keep_identity(self, work: UnitOfWork, customer: str) -> str:
-        """The caller has written the customers' Register, so no twin can slip in beside this."""
+        """The caller writes the customers' Register, so a concurrent duplicate conflicts."""
         if self.birth_date and self.birth_date > work.day:
             raise BadInput("bad_request", "birth_date is in the future")
-        if twin := work.context.texts.twin(customer, self.patron_number, self.document):
-            raise Refusal("duplicate_customer", f"account {twin[0]} has the same {twin[1]}")
+        if same := work.context.texts.twin(customer, self.patron_number, self.document):
+            raise Refusal("duplicate_customer", f"account {same[0]} has the same {same[1]}")
         details = self.model_dump_json(include=set(_Identity.model_fields))
         return work.keep("identity", customer, details)
 
@@ -52,12 +56,13 @@ class OpenAccount(_Identity):
 
     name = "account.open"
     roles = CASHIER
+    reply = AccountView
 
-    def decide(self, work: UnitOfWork) -> Answer:
+    def decide(self, work: UnitOfWork) -> AccountView:
         account = work.load(Account, work.next_id("customer"))
         identity = self._keep_identity(work, account.name)
         work.record(account, accounts.AccountOpened(identity=identity))
-        return standing(work, account)
+        return account_reply(work, account)
 
 
 class AmendIdentity(_Identity):
@@ -65,20 +70,22 @@ class AmendIdentity(_Identity):
 
     name = "account.amend"
     roles = CASHIER
+    reply = AccountView
 
     customer: CustomerId
 
-    def decide(self, work: UnitOfWork) -> Answer:
+    def decide(self, work: UnitOfWork) -> AccountView:
         account = work.find(Account, self.customer)
         accounts.require_open(account)
         work.record(work.load(Register, "customer"), EntryAmended(id=self.customer))
         identity = self._keep_identity(work, self.customer)
         work.record(account, accounts.IdentityAmended(identity=identity))
-        return standing(work, account)
+        return account_reply(work, account)
 
 
 class _CageTransfer(Command):
     roles = CASHIER
+    reply = AccountTransferReply
 
     customer: CustomerId
     amount: Amount
@@ -91,7 +98,7 @@ class Deposit(_CageTransfer):
 
     name = "account.deposit"
 
-    def decide(self, work: UnitOfWork) -> Answer:
+    def decide(self, work: UnitOfWork) -> AccountTransferReply:
         amount, account = work.money.parse(self.amount), work.find(Account, self.customer)
         return post(work, account, accounts.deposit(account, amount, self.tender, self.reference))
 
@@ -101,7 +108,7 @@ class Withdraw(_CageTransfer):
 
     name = "account.withdraw"
 
-    def decide(self, work: UnitOfWork) -> Answer:
+    def decide(self, work: UnitOfWork) -> AccountTransferReply:
         amount, account = work.money.parse(self.amount), work.find(Account, self.customer)
         event = accounts.withdraw(account, amount, self.tender, self.reference, work.money)
         return post(work, account, event)
@@ -112,12 +119,13 @@ class BringForward(Command):
 
     name = "account.bring-forward"
     roles = CASHIER
+    reply = AccountTransferReply
 
     customer: CustomerId
     amount: Amount
     reference: Reference
 
-    def decide(self, work: UnitOfWork) -> Answer:
+    def decide(self, work: UnitOfWork) -> AccountTransferReply:
         amount, account = work.money.parse(self.amount), work.find(Account, self.customer)
         return post(work, account, accounts.bring_forward(account, amount, self.reference))
 
@@ -127,11 +135,12 @@ class Exclude(Command):
 
     name = "account.exclude"
     roles = SUPERVISOR | COMPLIANCE
+    reply = AccountView
 
     customer: CustomerId
     reason: Prose
 
-    def decide(self, work: UnitOfWork) -> Answer:
+    def decide(self, work: UnitOfWork) -> AccountView:
         account = work.find(Account, self.customer)
         reason = work.keep("reason", self.customer, self.reason)
         work.record(account, accounts.exclude(account, reason))
@@ -139,7 +148,7 @@ class Exclude(Command):
             table = work.find(Table, name)
             if not table.patrons[self.customer].leaving:
                 seating.depart(LiveTableSession(work, table), self.customer, "excluded")
-        return standing(work, account)
+        return account_reply(work, account)
 
 
 class Reinstate(Command):
@@ -147,15 +156,16 @@ class Reinstate(Command):
 
     name = "account.reinstate"
     roles = COMPLIANCE
+    reply = AccountView
 
     customer: CustomerId
     reason: Prose
 
-    def decide(self, work: UnitOfWork) -> Answer:
+    def decide(self, work: UnitOfWork) -> AccountView:
         account = work.find(Account, self.customer)
         reason = work.keep("reason", self.customer, self.reason)
         work.record(account, accounts.reinstate(account, reason))
-        return standing(work, account)
+        return account_reply(work, account)
 
 
 class CloseAccount(Command):
@@ -163,10 +173,11 @@ class CloseAccount(Command):
 
     name = "account.close"
     roles = CASHIER
+    reply = AccountView
 
     customer: CustomerId
 
-    def decide(self, work: UnitOfWork) -> Answer:
+    def decide(self, work: UnitOfWork) -> AccountView:
         account = work.find(Account, self.customer)
         work.record(account, accounts.close(account, work.day, work.money))
-        return standing(work, account)
+        return account_reply(work, account)

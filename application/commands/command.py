@@ -25,18 +25,20 @@ _CANONICAL = json.JSONEncoder(sort_keys=True, separators=(",", ":"), check_circu
 
 
 class Command(Request):
-    """A validated request. Its fields are public; its methods belong to the command path."""
+    """A validated request. Its fields are public; only the writer calls its methods."""
 
     #: Its stable name, from which the command line and the HTTP route are made.
     name: ClassVar[str]
     #: Any one of these roles may send it. A customer may send it only for themselves.
     roles: ClassVar[frozenset[str]]
+    #: The TypedDict of its reply, from application/replies. The OpenAPI document shows it.
+    reply: ClassVar[type]
     #: Its decision reads stored texts or past coups.
     reads_store: ClassVar[bool] = False
     leaves_receipt: ClassVar[bool] = True
 
     def canonical(self) -> bytes:
-        """Leaves out defaults, so that a release which adds a field still knows an old request."""
+        """Leaves out defaults, so that a release which adds a field still recognises a repeat."""
         fields = self.model_dump(mode="json", exclude_defaults=True)
         return _CANONICAL.encode(fields).encode()
 
@@ -55,8 +57,12 @@ class Command(Request):
             raise Denied("forbidden", "a customer's token acts only for that customer")
 
     @abstractmethod
-    def decide(self, work: UnitOfWork) -> Answer:
-        """Record the command's events. The answer is stored, so it holds no name or secret."""
+    def decide(self, work: UnitOfWork) -> Answer | Any:
+        """Record the command's events, and return its ``reply``.
+
+        The reply is stored in the receipt, so it must hold no name or secret. The ``Any`` lets a
+        command annotate this with its own TypedDict, which mypy does not count as a ``dict``.
+        """
 
     def note_refusal(self, work: UnitOfWork, refusal: Refusal) -> None:
         """Record anything that a refusal should leave in the log besides its receipt."""

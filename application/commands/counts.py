@@ -8,8 +8,9 @@ from ...domain.table.count import Count
 from ...domain.table.state import Table
 from ..fields import Amount, TableName
 from ..queries.filters import Day
+from ..replies.play import CountReply
 from ..writing.unit_of_work import UnitOfWork
-from .command import CASHIER, FLOOR, Answer, Command
+from .command import CASHIER, FLOOR, Command
 
 
 class CountTable(Command):
@@ -17,13 +18,14 @@ class CountTable(Command):
 
     name = "table.count"
     roles = FLOOR | CASHIER
+    reply = CountReply
 
     table: TableName
     day: Day = Field(description="The gaming day: YYYY-MM-DD.")
     closer: Amount = Field(description="The chips in the table's tray at the end of that day.")
     drop: Amount = Field(description="The buy-ins in its drop box.")
 
-    def decide(self, work: UnitOfWork) -> Answer:
+    def decide(self, work: UnitOfWork) -> CountReply:
         closer, drop = (work.money.parse(amount, least=0) for amount in (self.closer, self.drop))
         work.find(Table, self.table)
         if self.day > work.day:

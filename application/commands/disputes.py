@@ -7,8 +7,9 @@ from ...domain.corrections import dispute as disputes
 from ...domain.corrections.dispute import THE_DOCKET, Dispute, Docket, Outcome
 from ..fields import CoupId, CustomerId, DisputeId, Prose
 from ..replay.dossier import gather
+from ..replies.cases import DisputeReply, NewDisputeReply
 from ..writing.unit_of_work import UnitOfWork
-from .command import COMPLIANCE, SUPERVISOR, Answer, Command
+from .command import COMPLIANCE, SUPERVISOR, Command
 
 
 class OpenDispute(Command):
@@ -16,13 +17,14 @@ class OpenDispute(Command):
 
     name = "dispute.open"
     roles = SUPERVISOR | COMPLIANCE
+    reply = NewDisputeReply
     reads_store = True
 
     coup: CoupId
     note: Prose
     customer: CustomerId | None = None
 
-    def decide(self, work: UnitOfWork) -> Answer:
+    def decide(self, work: UnitOfWork) -> NewDisputeReply:
         parties = gather(work.context, self.coup).parties()
         if self.customer:
             parties = sorted({*parties, work.find(Account, self.customer).name})
@@ -38,11 +40,12 @@ class OpenDispute(Command):
 
 class _OnDispute(Command):
     roles = SUPERVISOR | COMPLIANCE
+    reply = DisputeReply
 
     dispute: DisputeId
     note: Prose
 
-    def noted(self, work: UnitOfWork) -> tuple[Dispute, str]:
+    def keep_note(self, work: UnitOfWork) -> tuple[Dispute, str]:
         dispute = work.find(Dispute, self.dispute)
         disputes.require_undecided(dispute)
         return dispute, work.keep("note", dispute.subject, self.note)
@@ -54,8 +57,8 @@ class AddNote(_OnDispute):
     name = "dispute.note"
     event: ClassVar[type[disputes.NoteAdded]] = disputes.NoteAdded
 
-    def decide(self, work: UnitOfWork) -> Answer:
-        dispute, note = self.noted(work)
+    def decide(self, work: UnitOfWork) -> DisputeReply:
+        dispute, note = self.keep_note(work)
         work.record(dispute, self.event(note=note))
         return {"dispute": self.dispute, "status": "open"}
 
@@ -74,8 +77,8 @@ class DecideDispute(_OnDispute):
 
     outcome: Outcome
 
-    def decide(self, work: UnitOfWork) -> Answer:
-        dispute, note = self.noted(work)
+    def decide(self, work: UnitOfWork) -> DisputeReply:
+        dispute, note = self.keep_note(work)
         work.record(dispute, disputes.DisputeDecided(outcome=self.outcome, note=note))
         work.record(work.load(Docket, THE_DOCKET), disputes.DisputeStruck(dispute=self.dispute))
         return {"dispute": self.dispute, "status": self.outcome}

@@ -5,8 +5,8 @@ from ...domain.venue.credentials import Credentials
 from ...domain.venue.staff import Staff
 from ...domain.venue.venue import Register
 from ..context import wall_clock
+from ..replies.staff import StoredNewStaff
 from ..writing.unit_of_work import UnitOfWork
-from .command import Answer
 from .staff import AddStaff
 
 
@@ -16,7 +16,7 @@ class RecoverVenue(AddStaff):
     name = "venue.recover"
     roles = frozenset()
 
-    def decide(self, work: UnitOfWork) -> Answer:
+    def decide(self, work: UnitOfWork) -> StoredNewStaff:
         for number in range(1, work.load(Register, "staff").issued + 1):
             person = work.load(Staff, f"S{number}")
             tokens = work.load(Credentials, person.name).tokens.values()

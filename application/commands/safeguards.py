@@ -10,9 +10,10 @@ from ...domain.corrections.events import Corrections
 from ...domain.ledger import Tender
 from ...domain.refusal import Refusal
 from ..fields import Amount, CustomerId, Prose, Reference
+from ..replies.accounts import AccountTransferReply, AccountView, ErasureReply
 from ..writing.unit_of_work import UnitOfWork
-from .accounts import post, standing
-from .command import CASHIER, COMPLIANCE, SUPERVISOR, Answer, Command
+from .accounts import account_reply, post
+from .command import CASHIER, COMPLIANCE, SUPERVISOR, Command
 
 
 class PlaceHold(Command):
@@ -20,15 +21,16 @@ class PlaceHold(Command):
 
     name = "account.hold"
     roles = SUPERVISOR | COMPLIANCE
+    reply = AccountView
 
     customer: CustomerId
     reason: Prose
 
-    def decide(self, work: UnitOfWork) -> Answer:
+    def decide(self, work: UnitOfWork) -> AccountView:
         account = work.find(Account, self.customer)
         reason = work.keep("reason", self.customer, self.reason)
         work.record(account, safeguards.hold(account, reason))
-        return standing(work, account)
+        return account_reply(work, account)
 
 
 class ReleaseHold(Command):
@@ -36,15 +38,16 @@ class ReleaseHold(Command):
 
     name = "account.release"
     roles = SUPERVISOR | COMPLIANCE
+    reply = AccountView
 
     customer: CustomerId
     reason: Prose
 
-    def decide(self, work: UnitOfWork) -> Answer:
+    def decide(self, work: UnitOfWork) -> AccountView:
         account = work.find(Account, self.customer)
         reason = work.keep("reason", self.customer, self.reason)
         work.record(account, safeguards.release(account, reason))
-        return standing(work, account)
+        return account_reply(work, account)
 
 
 class RepayDebt(Command):
@@ -52,13 +55,14 @@ class RepayDebt(Command):
 
     name = "account.repay"
     roles = CASHIER
+    reply = AccountTransferReply
 
     customer: CustomerId
     amount: Amount
     reference: Reference
     tender: Tender | None = Field(default=None, description="Without it, from the account.")
 
-    def decide(self, work: UnitOfWork) -> Answer:
+    def decide(self, work: UnitOfWork) -> AccountTransferReply:
         amount, account = work.money.parse(self.amount), work.find(Account, self.customer)
         repaid = accounts.repay(account, amount, self.tender, self.reference, work.money)
         return post(work, account, repaid)
@@ -69,11 +73,12 @@ class Erase(Command):
 
     name = "account.erase"
     roles = COMPLIANCE
+    reply = ErasureReply
     reads_store = True
 
     customer: CustomerId
 
-    def decide(self, work: UnitOfWork) -> Answer:
+    def decide(self, work: UnitOfWork) -> ErasureReply:
         account = work.find(Account, self.customer)
         if dispute := work.load(Docket, THE_DOCKET).concerning(self.customer):
             raise Refusal("dispute_open", f"dispute {dispute} concerns {self.customer}")
@@ -83,4 +88,4 @@ class Erase(Command):
         years = work.context.charter.retention_years
         work.record(account, safeguards.erase(account, hashes, work.day, years))
         work.erased += hashes
-        return standing(work, account) | {"erased": len(hashes)}
+        return {**account_reply(work, account), "erased": len(hashes)}

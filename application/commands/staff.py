@@ -15,6 +15,14 @@ from ...domain.venue.venue import THE_VENUE, Venue
 from ..auth import tokens
 from ..context import wall_clock
 from ..fields import CustomerId, Line, StaffId
+from ..replies.staff import (
+    NewStaffReply,
+    RevocationReply,
+    RolesReply,
+    StoredNewStaff,
+    StoredToken,
+    TokenReply,
+)
 from ..writing.unit_of_work import UnitOfWork
 from .command import ADMINISTRATOR, CASHIER, Answer, Command
 
@@ -22,7 +30,7 @@ Days = Annotated[int, Field(ge=1, le=3660, description="How many days the token 
 
 
 class _GivesToken(Command):
-    def _issue(self, work: UnitOfWork, holder: str, days: int) -> Answer:
+    def _issue(self, work: UnitOfWork, holder: str, days: int) -> StoredToken:
         held, keys, now = work.load(Credentials, holder), work.context.keys, wall_clock()
         number, expires = held.next_number, now + timedelta(days=days)
         token = tokens.derive(
@@ -42,19 +50,20 @@ class AddStaff(_GivesToken):
 
     name = "staff.add"
     roles = ADMINISTRATOR
+    reply = NewStaffReply
 
     full_name: Line
     grant: tuple[Role, ...] = Field(default=(), max_length=6, description="The roles to grant.")
     days: Days = 365
 
-    def decide(self, work: UnitOfWork) -> Answer:
+    def decide(self, work: UnitOfWork) -> StoredNewStaff:
         person = work.load(Staff, work.next_id("staff"))
         identity = work.keep("staff_name", person.name, self.full_name)
         work.record(person, staff.StaffAdded(identity=identity))
         for role in dict.fromkeys(self.grant):
             work.record(person, staff.grant(person, role, work.actor.name))
-        answer: Answer = {"staff": person.name, "roles": list(person.roles)}
-        return answer | self._issue(work, person.name, self.days)
+        token = self._issue(work, person.name, self.days)
+        return {"staff": person.name, "roles": list(person.roles), **token}
 
 
 class FoundVenue(AddStaff):
@@ -63,7 +72,7 @@ class FoundVenue(AddStaff):
     name = "venue.found"
     roles = frozenset()
 
-    def decide(self, work: UnitOfWork) -> Answer:
+    def decide(self, work: UnitOfWork) -> StoredNewStaff:
         venue = work.load(Venue, THE_VENUE)
         if venue.version:
             raise Refusal("venue_exists", "a venue of this name exists already")
@@ -76,11 +85,12 @@ class GrantRole(Command):
 
     name = "staff.grant"
     roles = ADMINISTRATOR
+    reply = RolesReply
 
     staff: StaffId
     role: Role
 
-    def decide(self, work: UnitOfWork) -> Answer:
+    def decide(self, work: UnitOfWork) -> RolesReply:
         person = work.find(Staff, self.staff)
         work.record(person, staff.grant(person, self.role, work.actor.name))
         return {"staff": self.staff, "roles": list(person.roles)}
@@ -91,11 +101,12 @@ class RevokeRole(Command):
 
     name = "staff.revoke"
     roles = ADMINISTRATOR
+    reply = RolesReply
 
     staff: StaffId
     role: Role
 
-    def decide(self, work: UnitOfWork) -> Answer:
+    def decide(self, work: UnitOfWork) -> RolesReply:
         person = work.find(Staff, self.staff)
         work.record(person, staff.revoke(person, self.role, work.actor.name))
         return {"staff": self.staff, "roles": list(person.roles)}
@@ -106,11 +117,12 @@ class IssueStaffToken(_GivesToken):
 
     name = "staff.issue-token"
     roles = ADMINISTRATOR
+    reply = TokenReply
 
     staff: StaffId
     days: Days = 365
 
-    def decide(self, work: UnitOfWork) -> Answer:
+    def decide(self, work: UnitOfWork) -> StoredToken:
         return self._issue(work, work.find(Staff, self.staff).name, self.days)
 
 
@@ -119,11 +131,12 @@ class IssueCustomerToken(_GivesToken):
 
     name = "account.issue-token"
     roles = CASHIER
+    reply = TokenReply
 
     customer: CustomerId
     days: Days = 1
 
-    def decide(self, work: UnitOfWork) -> Answer:
+    def decide(self, work: UnitOfWork) -> StoredToken:
         account.require_open(work.find(Account, self.customer))
         return self._issue(work, self.customer, self.days)
 
@@ -133,7 +146,7 @@ TokenNumber = Annotated[
 ]
 
 
-def _revoke(work: UnitOfWork, holder: str, number: int | None) -> Answer:
+def _revoke(work: UnitOfWork, holder: str, number: int | None) -> RevocationReply:
     held = work.load(Credentials, holder)
     revoked = credentials.revoke(held, number)
     for event in revoked:
@@ -146,11 +159,12 @@ class RevokeStaffToken(Command):
 
     name = "staff.revoke-token"
     roles = ADMINISTRATOR
+    reply = RevocationReply
 
     staff: StaffId
     number: TokenNumber = None
 
-    def decide(self, work: UnitOfWork) -> Answer:
+    def decide(self, work: UnitOfWork) -> RevocationReply:
         return _revoke(work, self.staff, self.number)
 
 
@@ -159,9 +173,10 @@ class RevokeCustomerToken(Command):
 
     name = "account.revoke-token"
     roles = CASHIER | {"supervisor", "compliance", tokens.CUSTOMER}
+    reply = RevocationReply
 
     customer: CustomerId
     number: TokenNumber = None
 
-    def decide(self, work: UnitOfWork) -> Answer:
+    def decide(self, work: UnitOfWork) -> RevocationReply:
         return _revoke(work, self.customer, self.number)

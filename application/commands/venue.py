@@ -9,8 +9,9 @@ from ...domain.venue.venue import THE_VENUE, LossRecorded, Venue
 from ...infrastructure.crypto.checkpoints import MAX_LENGTH, parse_note
 from ..fields import Prose
 from ..proof import sealing
+from ..replies.venue import LossReply
 from ..writing.unit_of_work import LiveTableSession, UnitOfWork
-from .command import ADMINISTRATOR, Answer, Command
+from .command import ADMINISTRATOR, Command
 
 
 class RecordLoss(Command):
@@ -18,6 +19,7 @@ class RecordLoss(Command):
 
     name = "venue.record-loss"
     roles = ADMINISTRATOR
+    reply = LossReply
     reads_store = True
 
     reason: Prose
@@ -27,14 +29,14 @@ class RecordLoss(Command):
         description="The text of a signed checkpoint that someone else kept.",
     )
 
-    def decide(self, work: UnitOfWork) -> Answer:
+    def decide(self, work: UnitOfWork) -> LossReply:
         venue = work.load(Venue, THE_VENUE)
         note = sealing.contradicted_note(work.context, self.checkpoint)
         if note is None:
             raise Refusal(
                 "nothing_lost", "the log agrees with every checkpoint since any recorded loss"
             )
-        # The restore may also have lost the record of an earlier loss, whose epoch is spent.
+        # The restore may also have lost the record of an earlier loss, whose epoch is taken.
         epoch = max(venue.epoch, parse_note(note).epoch) + 1
         reason = work.keep("reason", Venue.kind, self.reason)
         work.record(venue, LossRecorded(checkpoint=note, epoch=epoch, reason=reason))

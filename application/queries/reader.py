@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Sequence
 from datetime import datetime
 from itertools import islice
-from typing import Any, TypeVar
+from typing import Any, TypeVar, cast
 
 from ...domain.accounts.account import Account
 from ...domain.events import Aggregate
@@ -17,6 +17,14 @@ from ..auth.guards import Guard
 from ..context import Context
 from ..proof import sealing
 from ..replay.story import replay
+from ..replies.accounts import AccountView, CustomerIdentity
+from ..replies.cases import CorrectionView, DisputeFile, DisputeView
+from ..replies.staff import StaffMember
+from ..replies.tables import (
+    BankView,
+    TableEvent,
+)
+from ..replies.venue import VenueView
 from ..reports.catalogue import definition_of, run_report
 from ..reports.report import Report
 from . import cases, table_feed, views
@@ -32,7 +40,7 @@ _NAMED_LOOKUPS = 1000
 
 
 class Reader:
-    """A Casino reads by its access to the database, and a Session by its holder's roles.
+    """A Casino may read everything, and a Session what its holder's roles allow.
 
     ``context`` and ``guard`` are for Croupier's own interfaces, and may change in any release.
     """
@@ -40,9 +48,9 @@ class Reader:
     context: Context
     guard: Guard
 
-    def venue(self) -> View:
+    def venue(self) -> VenueView:
         self.guard.permit("venue")
-        return self.context.charter.model_dump(mode="json")
+        return cast(VenueView, self.context.charter.model_dump(mode="json"))
 
     def tables(self) -> list[str]:
         """The name of every table that has ever opened."""
@@ -59,10 +67,12 @@ class Reader:
                 view = views.table_view(self.context, table)
         return privacy.table_for(only, view)
 
-    def table_events(self, name: str, *, after: int = 0, limit: int = 1000) -> list[View]:
-        """A table's events past a version, as the table itself could see them."""
+    def table_events(self, name: str, *, after: int = 0, limit: int = 1000) -> list[TableEvent]:
+        """A table's events past a version, without anything hidden from the table."""
         only = self.guard.permit("tables")
-        return table_feed.events_after(self.context, name, after, limit, only)
+        return cast(
+            list[TableEvent], table_feed.events_after(self.context, name, after, limit, only)
+        )
 
     def bank(
         self,
@@ -71,33 +81,37 @@ class Reader:
         *,
         at: datetime | None = None,
         version: int | None = None,
-    ) -> View:
+    ) -> BankView:
         """One tenure's bank: by default the table's latest at that time."""
         only = self.guard.permit("tables")
         tenure = tenure or self._load(Table, table, at).tenures
         view = views.bank_view(self.context, self._load(Bank, f"{table}:{tenure}", at, version))
-        return privacy.without_exclusions(view) if only else view
+        return cast(BankView, privacy.without_exclusions(view) if only else view)
 
-    def account(self, customer: str) -> View:
+    def account(self, customer: str) -> AccountView:
         self.guard.permit("accounts", customer.strip().upper())
-        return views.account_view(self.context, self._load(Account, customer))
+        return cast(AccountView, views.account_view(self.context, self._load(Account, customer)))
 
     def customers(
         self, query: str = "", *, limit: int | None = None, after: str = ""
-    ) -> list[View]:
+    ) -> list[CustomerIdentity]:
         """Identities that hold every word of the query, whatever its case and accents."""
         self.guard.permit("identities")
         matches = self.context.texts.search(query)
-        later = (match for match in matches if (len(match[0]), match[0]) > (len(after), after))
+        later = (
+            (name, identity)
+            for name, identity in matches
+            if (len(name), name) > (len(after), after)
+        )
         found = [{"customer": customer, **identity} for customer, identity in islice(later, limit)]
         seen = " ".join(str(view["customer"]) for view in found) or "none"
         self.guard.note("identity_lookup", seen if len(found) <= _NAMED_LOOKUPS else "many")
-        return found
+        return cast(list[CustomerIdentity], found)
 
-    def staff(self) -> list[View]:
+    def staff(self) -> list[StaffMember]:
         self.guard.permit("staff")
         return [
-            {"staff": staff, "full_name": name, "roles": self._load(Staff, staff).roles}
+            {"staff": staff, "full_name": name, "roles": list(self._load(Staff, staff).roles)}
             for staff, name in self.context.texts.staff_names().items()
         ]
 
@@ -117,23 +131,28 @@ class Reader:
         self.guard.permit("proof")
         return shoe_story(self.context, shoe)
 
-    def disputes(self, **filters: Any) -> list[View]:
+    def disputes(self, **filters: Any) -> list[DisputeView]:
         self.guard.permit("cases")
-        return cases.find_disputes(self.context, cases.DisputeFilters(**filters))
+        return cast(
+            list[DisputeView], cases.find_disputes(self.context, cases.DisputeFilters(**filters))
+        )
 
-    def dispute(self, dispute: str) -> View:
+    def dispute(self, dispute: str) -> DisputeFile:
         """A dispute with its notes and corrections."""
         self.guard.permit("cases")
-        return cases.dispute_file(self.context, dispute)
+        return cast(DisputeFile, cases.dispute_file(self.context, dispute))
 
-    def corrections(self, **filters: Any) -> list[View]:
+    def corrections(self, **filters: Any) -> list[CorrectionView]:
         self.guard.permit("cases")
-        return cases.find_corrections(self.context, cases.CorrectionFilters(**filters))
+        return cast(
+            list[CorrectionView],
+            cases.find_corrections(self.context, cases.CorrectionFilters(**filters)),
+        )
 
-    def correction(self, correction: str) -> View:
+    def correction(self, correction: str) -> CorrectionView:
         """A correction with its preview by customer."""
         self.guard.permit("cases")
-        return cases.correction_file(self.context, correction)
+        return cast(CorrectionView, cases.correction_file(self.context, correction))
 
     def report(self, name: str, *, export: bool = False, **filters: Any) -> Report:
         """Iterate over the result for its rows. With ``export``, taking it is recorded."""

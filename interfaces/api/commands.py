@@ -9,7 +9,6 @@ from fastapi.responses import JSONResponse
 
 from ...application.commands import Command
 from ...application.commands.catalogue import COMMANDS
-from ...application.queries.views import View
 from ...application.writing.writer import MAX_KEY_LENGTH
 from .gate import Caller
 
@@ -26,6 +25,10 @@ _Key = Annotated[
 ]
 
 
+def operation_id(command: str) -> str:
+    return command.replace(".", "_").replace("-", "_")
+
+
 def _route(model: type[Command]) -> Callable[..., Awaitable[Response]]:
     async def send(command: model, key: _Key, caller: Caller) -> Response:  # type: ignore[valid-type]
         return JSONResponse(await asyncio.wrap_future(caller.submit(command, key)))
@@ -38,8 +41,7 @@ for _name, _model in sorted(COMMANDS.items()):
         f"/{_name}",
         _route(_model),
         methods=["POST"],
-        response_model=View,
-        operation_id=_name.replace(".", "_").replace("-", "_"),
+        operation_id=operation_id(_name),
         summary=_model.__doc__,
         description=f"Roles: {', '.join(sorted(_model.roles))}.",
         tags=[f"Commands: {_name.partition('.')[0]}"],

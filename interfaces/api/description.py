@@ -1,11 +1,21 @@
 """The OpenAPI document."""
 
+import re
 from typing import Any
 
 from fastapi import FastAPI
 from fastapi.openapi.utils import get_openapi
+from fastapi.routing import APIRoute
+from pydantic import TypeAdapter
+from pydantic.json_schema import GenerateJsonSchema
 
+from ...application.commands.catalogue import COMMANDS, reply_of
+from . import record, reports, tables
+from .commands import operation_id
+from .paging import Page
 from .problems import MEDIA_TYPE
+from .report_rows import any_row, row_schemas
+from .routing import reply_type
 
 _SUMMARY = (
     "Run baccarat tables and the cage, and read the record. Amounts are decimal strings, times "
@@ -34,6 +44,53 @@ _FAILURES = {
 }
 
 
+class _ReplySchemas(GenerateJsonSchema):
+    def field_title_should_be_set(self, schema: Any) -> bool:
+        return False
+
+    def normalize_name(self, name: str) -> str:
+        """``Page[CoupRecord]`` becomes ``CoupRecordPage``."""
+        return super().normalize_name(re.sub(r"^Page\[(\w+)\]$", r"\1Page", name))
+
+
+def _reply_types() -> dict[str, Any]:
+    """By operation id."""
+    readers = (
+        route
+        for module in (tables, record, reports)
+        for route in module.router.routes
+        if isinstance(route, APIRoute)
+    )
+    return {route.name: reply for route in readers if (reply := reply_type(route.endpoint))} | {
+        operation_id(name): reply_of(command) for name, command in COMMANDS.items()
+    }
+
+
+def _add_replies(document: dict[str, Any]) -> None:
+    by_operation = _reply_types()
+    references, definitions = TypeAdapter.json_schemas(
+        [(reply, "serialization", TypeAdapter(reply)) for reply in {*by_operation.values()}],
+        ref_template="#/components/schemas/{model}",
+        schema_generator=_ReplySchemas,
+    )
+    for path in document["paths"].values():
+        for operation in path.values():
+            if reply := by_operation.get(operation["operationId"]):
+                schema = references[reply, "serialization"]
+                operation["responses"]["200"]["content"] = {"application/json": {"schema": schema}}
+    # No route answers a bare Page, but clients made from the first document know that name.
+    replies = (
+        definitions["$defs"]
+        | row_schemas()
+        | {"Page": TypeAdapter(Page[dict[str, Any]]).json_schema()}
+    )
+    replies["ReportPage"]["properties"]["items"]["items"] = any_row()
+    schemas = document["components"]["schemas"]
+    if shared := replies.keys() & schemas.keys():
+        raise TypeError(f"a reply type and a request have the same name: {sorted(shared)}")
+    schemas |= {name: schema | {"title": name} for name, schema in sorted(replies.items())}
+
+
 def describe(app: FastAPI) -> dict[str, Any]:
     if app.openapi_schema:
         return app.openapi_schema
@@ -45,6 +102,7 @@ def describe(app: FastAPI) -> dict[str, Any]:
                 status: {"description": meaning, "content": content}
                 for status, meaning in _FAILURES.items()
             }
+    _add_replies(document)
     components = document["components"]
     del components["schemas"]["HTTPValidationError"], components["schemas"]["ValidationError"]
     components["schemas"]["Problem"] = _PROBLEM

@@ -13,6 +13,9 @@ from ...application.reports.catalogue import definition_of
 from ..exports.formats import FORMATS
 from ..service.service import Service
 
+#: The OpenAPI schema of a file that is not text.
+BINARY = {"type": "string", "format": "binary"}
+
 _IN_MEMORY_BYTES = 4 * 2**20
 _CHUNK_BYTES = 2**16
 

@@ -1,12 +1,11 @@
 """Lists, a page at a time."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from itertools import islice
-from typing import Annotated, Any
+from typing import Annotated, Any, Generic, TypeVar
 
-from pydantic import BaseModel, Field
-
-from ...application.queries.views import View
+from pydantic import Field
+from typing_extensions import TypedDict
 
 Limit = Annotated[int, Field(ge=1, le=1000, description="At most this many items.")]
 Cursor = Annotated[
@@ -19,19 +18,22 @@ NumberCursor = Annotated[
 DEFAULT_LIMIT = 100
 
 
-class Page(BaseModel):
-    items: list[dict[str, Any]]
-    next: str | None = Field(description="The cursor of the next page. Null on the last.")
+Item = TypeVar("Item", bound=Mapping[str, Any])
 
 
-def page(found: Iterable[View], limit: int, key: str) -> Page:
+class Page(TypedDict, Generic[Item]):
+    items: list[Item]
+    next: Annotated[str | None, Field(description="The cursor of the next page. Null on the last.")]
+
+
+def page(found: Iterable[Item], limit: int, key: str) -> Page[Item]:
     """``found`` holds one item more than the limit where there is a further page."""
     items = list(islice(found, limit + 1))
     more = len(items) > limit
     return Page(items=items[:limit], next=str(items[limit - 1][key]) if more else None)
 
 
-def past(items: Iterable[View], key: str, cursor: str | None) -> list[View]:
+def after_cursor(items: Iterable[Item], key: str, cursor: str | None) -> list[Item]:
     """Of a short list of ids, those after the cursor. T2 comes before T10."""
 
     def place(name: str) -> tuple[int, str]:

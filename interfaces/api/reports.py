@@ -4,16 +4,19 @@ from typing import Annotated, Any
 
 from fastapi import APIRouter, Path, Query, Response
 from pydantic import Field
+from typing_extensions import TypedDict
 
 from ...application.queries.filters import ReportFilters
 from ...application.reports.catalogue import REPORTS
 from ...application.reports.paging import page_of
-from ..exports.formats import FORMATS
-from .downloads import report_file
+from ..exports.formats import FORMATS, Format
+from .downloads import BINARY, report_file
 from .gate import Caller, Served
 from .paging import DEFAULT_LIMIT, Cursor, Limit, Page
+from .report_rows import any_row
+from .routing import UnfilteredRoute
 
-router = APIRouter(prefix="/reports", tags=["Reports"])
+router = APIRouter(prefix="/reports", tags=["Reports"], route_class=UnfilteredRoute)
 
 _Name = Annotated[str, Path(json_schema_extra={"enum": [*REPORTS]})]
 
@@ -27,10 +30,33 @@ class _FileQuery(ReportFilters):
     format: str = Field(json_schema_extra={"enum": [*FORMATS]})
 
 
-class ReportPage(Page):
-    position: int = Field(description="The last event that the report covers.")
-    provisional: bool = Field(description="The period takes in a day that can still change.")
+class ReportColumn(TypedDict):
+    name: str
+    kind: str
+
+
+class ReportDefinition(TypedDict):
+    name: str
+    title: str
+    filters: list[str]
+    columns: list[ReportColumn]
+
+
+class ReportPage(Page[dict[str, Any]]):
+    position: Annotated[int, Field(description="The last event that the report covers.")]
+    provisional: Annotated[
+        bool, Field(description="The period takes in a day that can still change.")
+    ]
     notices: list[str]
+
+
+def _file_schema(form: Format) -> dict[str, Any]:
+    if form.media_type == "application/json":
+        return {"type": "array", "items": any_row()}
+    return BINARY if form.binary else {"type": "string"}
+
+
+_FILES = {form.media_type: {"schema": _file_schema(form)} for form in FORMATS.values()}
 
 
 def _filters(query: ReportFilters) -> dict[str, Any]:
@@ -38,9 +64,9 @@ def _filters(query: ReportFilters) -> dict[str, Any]:
 
 
 @router.get("")
-def list_reports() -> Page:
+def list_reports() -> Page[ReportDefinition]:
     """The reports, with their filters and columns."""
-    items: list[dict[str, Any]] = [
+    items: list[ReportDefinition] = [
         {
             "name": report.name,
             "title": report.title,
@@ -72,7 +98,7 @@ def read_report(
 @router.get(
     "/{name}/file",
     response_class=Response,
-    responses={200: {"content": {known.media_type: {} for known in FORMATS.values()}}},
+    responses={200: {"content": _FILES}},
 )
 def download_report(
     caller: Caller, service: Served, name: _Name, query: Annotated[_FileQuery, Query()]

@@ -1,5 +1,6 @@
 """Disputes and corrections. Their commands come from the models."""
 
+from collections.abc import Mapping, Sequence
 from typing import Any
 
 import click
@@ -16,7 +17,10 @@ _many = format_option("table", "json", "jsonl")
 _one = format_option("text", "json")
 
 
-def _brief(views: list[dict[str, Any]], form: str, *names: str) -> list[dict[str, Any]]:
+def _brief(
+    views: Sequence[Mapping[str, Any]], form: str, *names: str
+) -> Sequence[Mapping[str, Any]]:
+    """A table shows only the named fields. JSON shows them all."""
     return [{name: view[name] for name in names} for view in views] if form == "table" else views
 
 
@@ -38,11 +42,9 @@ def list_disputes(form: str, everything: bool, **filters: Any) -> None:
 def show_dispute(name: str, form: str) -> None:
     """Show a dispute, with its notes and corrections."""
     file = open_casino().dispute(name)
-    if form == "text":
-        file["corrections"] = _brief(
-            file["corrections"], "table", "correction", "status", "changes"
-        )
-    print_view(file, form)
+    form_of_list = "table" if form == "text" else form
+    corrections = _brief(file["corrections"], form_of_list, "correction", "status", "changes")
+    print_view({**file, "corrections": corrections}, form)
 
 
 @correction.command("list", params=request_options(CorrectionFilters, skip=["correction"]))

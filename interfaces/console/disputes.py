@@ -9,6 +9,7 @@ from ...application import BadInput, CroupierError, Session
 from ...application import commands as c
 from ...application.fields import DisputeId
 from ...application.queries.views import View
+from ...application.replies.cases import CorrectionView, DisputeView
 from .acting import may_send, send, staff_names
 from .errors import refusal
 from .forms import Posted
@@ -19,7 +20,7 @@ router = APIRouter()
 PAGE_CASES = 50
 
 
-def paged(cases: list[View]) -> dict[str, Any]:
+def paged(cases: list[DisputeView] | list[CorrectionView]) -> dict[str, Any]:
     """``cases`` was asked for with a limit of one more than a page."""
     after = cases[PAGE_CASES - 1]["event"] if len(cases) > PAGE_CASES else None
     return {"cases": cases[:PAGE_CASES], "after": after}

@@ -6,7 +6,7 @@ from fastapi import APIRouter, Request, Response
 
 from ...application import BadInput, NotFound, Session
 from ...application.fields import CoupId
-from ...application.queries.views import View
+from ...application.replies.accounts import CustomerIdentity
 from ..api.downloads import attachment
 from .errors import refusal
 from .pages import Served, SignedIn, go_to, may_read, query_of, render
@@ -19,7 +19,7 @@ _FILTERS = ("table", "day", "at", "margin", "amount", "status", "shoe", "game", 
 _MARGINS = {"2": "2 minutes", "30": "30 minutes", "120": "2 hours"}
 
 
-def _namesakes(request: Request, session: Session, name: str) -> list[View]:
+def _namesakes(request: Request, session: Session, name: str) -> list[CustomerIdentity]:
     if not may_read(request, "identities"):
         raise BadInput("forbidden", "your role does not look up names; give an id, such as C12")
     found = session.customers(name[:200], limit=MOST_NAMESAKES + 1)

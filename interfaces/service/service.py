@@ -6,11 +6,12 @@ from contextlib import contextmanager, suppress
 from dataclasses import dataclass
 from threading import BoundedSemaphore, Event
 from time import monotonic
+from typing import cast
 
 from ...application import Casino, CroupierError, Overloaded, Session
 from ...application.proof import sealing
-from ...application.queries.views import View
 from ...application.queries.watching import TableWatch
+from ...application.replies.venue import FailedVerification, ProofView, TimedVerification
 from ...application.writing.timers import Timekeeper
 from .metrics import Metrics
 from .verifier import Verifier
@@ -121,7 +122,7 @@ class Service:
 
     @contextmanager
     def heavy(self) -> Iterator[None]:
-        """Around a report, a pack or an audit, so that a few of them cannot starve the tables."""
+        """Around a report, a pack or an audit, so that too many at once cannot slow the tables."""
         if not self._heavy.acquire(blocking=False):
             raise Overloaded("overloaded", "too many reports are being made; try again shortly")
         try:
@@ -129,17 +130,17 @@ class Service:
         finally:
             self._heavy.release()
 
-    def proof(self, session: Session) -> View:
+    def proof(self, session: Session) -> ProofView:
         """How far the log is projected, sealed and verified."""
         session.guard.permit("proof")
         reach = self.context.follower.reach()
         return {
             "position": reach.head,
-            "open_day": reach.open_day and reach.open_day.isoformat(),
+            "open_day": reach.open_day.isoformat() if reach.open_day else None,
             "projected": reach.position,
             "sealed": sealing.sealed_position(self.context),
             "verifying": self.verifier.running,
-            "verified": self.verifier.last,
+            "verified": cast(TimedVerification | FailedVerification | None, self.verifier.last),
         }
 
     def readiness(self) -> dict[str, str]:

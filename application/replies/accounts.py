@@ -1,0 +1,36 @@
+"""Customers and their accounts."""
+
+from typing_extensions import TypedDict
+
+from .values import Day, Money
+
+
+class AccountView(TypedDict):
+    customer: str
+    version: int
+    standing: str
+    balance: Money
+    debt: Money
+    on_hold: bool
+    tables: list[str]
+
+
+class AccountTransferReply(AccountView):
+    """The account after a transfer, and the transfer's id."""
+
+    transfer: str
+
+
+class ErasureReply(AccountView):
+    """The account, and how many stored texts were erased."""
+
+    erased: int
+
+
+class CustomerIdentity(TypedDict):
+    customer: str
+    full_name: str
+    birth_date: Day | None
+    address: str | None
+    document: str | None
+    patron_number: str | None

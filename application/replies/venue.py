@@ -1,0 +1,67 @@
+"""The venue as a whole, and the checks of its log."""
+
+from typing_extensions import TypedDict
+
+from .values import Day, Time
+
+
+class VenueView(TypedDict):
+    venue_id: str
+    name: str
+    currency: str
+    currency_digits: int
+    time_zone: str
+    cutoff: str
+    simulation: bool
+    retention_years: int
+
+
+class LossReply(TypedDict):
+    epoch: int
+    coups_voided: list[str]
+    shoes_retired: list[str]
+
+
+class FindingView(TypedDict):
+    """`event` is null for a fault that lies in no one event."""
+
+    event: int | None
+    code: str
+    message: str
+
+
+class Verification(TypedDict):
+    """`found` and `noted` count everything. The lists hold only the earliest."""
+
+    ok: bool
+    events: int
+    position: int
+    sealed: int
+    found: int
+    findings: list[FindingView]
+    noted: int
+    notes: list[FindingView]
+    unchecked: list[FindingView]
+
+
+class TimedVerification(Verification):
+    time: Time
+
+
+class FailedVerification(TypedDict):
+    """A verification that could not run."""
+
+    ok: bool
+    error: str
+    time: Time
+
+
+class ProofView(TypedDict):
+    """How far the log is projected, sealed and verified."""
+
+    position: int
+    open_day: Day | None
+    projected: int
+    sealed: int
+    verifying: bool
+    verified: TimedVerification | FailedVerification | None
