@@ -52,7 +52,7 @@ def ordered_runs(cards: Sequence[str]) -> list[Run]:
 
 
 def surplus_cards(cards: Iterable[str], decks: int) -> list[Surplus]:
-    """Each excess, told once: a rank is named only where none of its cards already is."""
+    """Each excess, listed once: a rank is named only where none of its cards already is."""
     seen = Counter(cards)
     found = [Surplus(c, n, decks) for c, n in seen.items() if len(c) == 2 and n > decks]
     ranks: Counter[str] = Counter()

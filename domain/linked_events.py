@@ -10,14 +10,14 @@ from .table.state import Table
 
 Notice = tuple[type[Aggregate], str, Event]
 
-_MIRRORED = ("bank:", "account:", "debt:")
+_LINKED_ACCOUNTS = ("bank:", "account:", "debt:")
 
 
 def notices(source: Aggregate, event: Event) -> Iterator[Notice]:
     """Each aggregate's class and name, and its event. Call it before applying ``event``."""
     if isinstance(event, Posting):
         for side, change in ((event.debit, -event.amount), (event.credit, event.amount)):
-            if not side.startswith(_MIRRORED):
+            if not side.startswith(_LINKED_ACCOUNTS):
                 continue
             kind, _, name = side.partition(":")
             if kind == Bank.kind:

@@ -1,13 +1,17 @@
-"""What a person may do at a table now: the real commands are tried, and stopped short."""
+"""What a person may do at a table now: each real command is run up to its first event."""
 
 from collections.abc import Iterator
 from typing import Any, get_args
 
 from ...domain.cards import Card
 from ...domain.events import Aggregate, Event
-from ...domain.games.banked.offers import least_to_stake, rules_of
+from ...domain.games.banked.offers import least_to_stake
+from ...domain.games.banked.rules import rules_of
+from ...domain.games.banked.state import offers_at
+from ...domain.games.banque.state import bids_at
 from ...domain.refusal import BadInput, Refusal
-from ...domain.table.state import CallKind, Table
+from ...domain.table.precedence import CallKind
+from ...domain.table.state import Table
 from ...domain.table.turns import turn
 from .. import commands as c
 from ..commands import Command
@@ -16,7 +20,7 @@ from ..queries.views import View
 from ..writing.unit_of_work import UnitOfWork
 from .tokens import CUSTOMER, Actor, Denied
 
-#: A command's class, the choices that tell it from its siblings, and stand-ins for the rest.
+#: A command's class, the arguments that are listed with it, and sample values for the rest.
 _Candidate = tuple[type[Command], dict[str, Any], dict[str, Any]]
 
 _WHY = {"reason": "-"}
@@ -60,10 +64,10 @@ def allowed(context: Context, table: Table, actor: Actor, *, for_themselves: boo
         else _for_staff(context, table)
     )
     options = []
-    for model, choices, stand_ins in candidates:
+    for model, choices, samples in candidates:
         named = {field: value for field, value in known.items() if field in model.model_fields}
         try:
-            command = model(**named, **choices, **stand_ins)
+            command = model(**named, **choices, **samples)
             command.authorise(trial)
             command.decide(trial)
         except _Passed:
@@ -90,11 +94,11 @@ def _for_customer(context: Context, table: Table, customer: str) -> Iterator[_Ca
     for choice in (True, False):
         yield c.Cover, {"accept": choice}, {}
         yield c.Decide, {"draw": choice}, {}
-    if table.offers:
-        yield c.TakeBank, {}, {"amount": plain(least_to_stake(table, table.offers))}
-    if table.auction is not None:
+    if offers := offers_at(table):
+        yield c.TakeBank, {}, {"amount": plain(least_to_stake(table, offers))}
+    if (bids := bids_at(table)) is not None:
         least = rules_of(table).minimum_bank
-        best = max([least, *(bid.amount for bid in table.auction)])
+        best = max([least, *(bid.amount for bid in bids)])
         yield c.Bid, {"open_bank": False}, {"amount": plain(least)}
         yield c.Bid, {"open_bank": True}, {"amount": plain(best)}
 

@@ -18,12 +18,12 @@ class AtTable(Command):
     def table_name(self) -> str: ...
 
     @abstractmethod
-    def act(self, work: UnitOfWork, session: TableSession) -> Answer | None:
-        """Do the act, and return anything that the usual answer does not say."""
+    def perform(self, work: UnitOfWork, session: TableSession) -> Answer | None:
+        """Do the action, and return anything that the usual answer does not say."""
 
     def decide(self, work: UnitOfWork) -> Answer:
         session = work.table_session(self.table_name)
-        return self.answer(work, session, self.act(work, session))
+        return self.answer(work, session, self.perform(work, session))
 
     def answer(self, work: UnitOfWork, session: TableSession, own: Answer | None = None) -> Answer:
         table = session.table

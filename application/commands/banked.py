@@ -7,8 +7,8 @@ from pydantic import Field
 from ...domain.games.banked import actions as banked
 from ...domain.games.banked.coup_events import CallRefused
 from ...domain.games.banque import actions as banque
+from ...domain.table.precedence import CallKind
 from ...domain.table.session import TableSession
-from ...domain.table.state import CallKind
 from ..fields import Amount, CustomerId
 from ..writing.unit_of_work import UnitOfWork
 from .at_table import OnCoup, OnTable
@@ -23,7 +23,7 @@ class OfferBank(OnTable):
     name = "bank.offer"
     roles = FLOOR
 
-    def act(self, work: UnitOfWork, session: TableSession) -> None:
+    def perform(self, work: UnitOfWork, session: TableSession) -> None:
         banked.offer_bank(session)
 
 
@@ -34,7 +34,7 @@ class TakeBank(ByCustomer):
 
     amount: Amount | None = Field(default=None, description="Not needed where the terms fix it.")
 
-    def act(self, work: UnitOfWork, session: TableSession) -> None:
+    def perform(self, work: UnitOfWork, session: TableSession) -> None:
         amount = None if self.amount is None else work.money.parse(self.amount)
         banked.take_bank(session, self.customer, amount)
 
@@ -44,7 +44,7 @@ class DeclineBank(ByCustomer):
 
     name = "bank.decline"
 
-    def act(self, work: UnitOfWork, session: TableSession) -> None:
+    def perform(self, work: UnitOfWork, session: TableSession) -> None:
         banked.decline_bank(session, self.customer, by_dealer=False)
 
 
@@ -54,7 +54,7 @@ class SkipOffer(ByCustomer):
     name = "bank.skip"
     roles = FLOOR
 
-    def act(self, work: UnitOfWork, session: TableSession) -> None:
+    def perform(self, work: UnitOfWork, session: TableSession) -> None:
         banked.decline_bank(session, self.customer, by_dealer=True)
 
 
@@ -63,7 +63,7 @@ class PassBank(ByCustomer):
 
     name = "bank.pass"
 
-    def act(self, work: UnitOfWork, session: TableSession) -> None:
+    def perform(self, work: UnitOfWork, session: TableSession) -> None:
         banked.pass_bank(session, self.customer)
 
 
@@ -74,7 +74,7 @@ class AddToBank(ByCustomer):
 
     amount: Amount
 
-    def act(self, work: UnitOfWork, session: TableSession) -> None:
+    def perform(self, work: UnitOfWork, session: TableSession) -> None:
         banked.add_to_bank(session, self.customer, work.money.parse(self.amount))
 
 
@@ -86,7 +86,7 @@ class Bid(ByCustomer):
     amount: Amount
     open_bank: bool = Field(default=False, description="Bid an open bank, starting at this sum.")
 
-    def act(self, work: UnitOfWork, session: TableSession) -> None:
+    def perform(self, work: UnitOfWork, session: TableSession) -> None:
         banque.bid(session, self.customer, work.money.parse(self.amount), open_bank=self.open_bank)
 
 
@@ -96,7 +96,7 @@ class CloseAuction(OnTable):
     name = "bank.close-auction"
     roles = FLOOR
 
-    def act(self, work: UnitOfWork, session: TableSession) -> None:
+    def perform(self, work: UnitOfWork, session: TableSession) -> None:
         banque.close_auction(session)
 
 
@@ -109,7 +109,7 @@ class CallBanco(Staking):
         default="banco", description="avec_la_table is for chemin de fer, and cheval for banque."
     )
 
-    def act(self, work: UnitOfWork, session: TableSession) -> None:
+    def perform(self, work: UnitOfWork, session: TableSession) -> None:
         banked.call_banco(session, self.coup, self.customer, self.call, work.received)
 
     def refused(self, work: UnitOfWork, **circumstances: Any) -> CallRefused:
@@ -121,7 +121,7 @@ class WithdrawCall(ByPunter):
 
     name = "coup.withdraw-call"
 
-    def act(self, work: UnitOfWork, session: TableSession) -> None:
+    def perform(self, work: UnitOfWork, session: TableSession) -> None:
         banked.withdraw_call(session, self.coup, self.customer)
 
 
@@ -132,7 +132,7 @@ class Cover(ByPunter):
 
     accept: bool
 
-    def act(self, work: UnitOfWork, session: TableSession) -> None:
+    def perform(self, work: UnitOfWork, session: TableSession) -> None:
         banked.decide_cover(session, self.coup, self.customer, accept=self.accept)
 
 
@@ -143,7 +143,7 @@ class Decide(ByPunter):
 
     draw: bool
 
-    def act(self, work: UnitOfWork, session: TableSession) -> None:
+    def perform(self, work: UnitOfWork, session: TableSession) -> None:
         banked.decide_draw(session, self.coup, self.customer, draw=self.draw)
         self.settle_if_complete(session)
 
@@ -156,6 +156,6 @@ class PlayForAbsent(OnCoup):
 
     customer: CustomerId
 
-    def act(self, work: UnitOfWork, session: TableSession) -> None:
+    def perform(self, work: UnitOfWork, session: TableSession) -> None:
         banked.play_for(session, self.coup, self.customer)
         self.settle_if_complete(session)

@@ -9,7 +9,7 @@ from ...domain.accounts import account as accounts
 from ...domain.accounts.account import Account
 from ...domain.games.punto_banco import actions as punto
 from ...domain.refusal import Refusal
-from ...domain.table import coups
+from ...domain.table import coups, physical_shoe
 from ...domain.table.coup_events import BetRefused, StakeRefused
 from ...domain.table.rules import Spot
 from ...domain.table.session import TableSession
@@ -54,7 +54,7 @@ class PlaceBet(Staking):
         work.money.parse(self.amount)  # A malformed bet is not a refused one.
         return super().decide(work)
 
-    def act(self, work: UnitOfWork, session: TableSession) -> None:
+    def perform(self, work: UnitOfWork, session: TableSession) -> None:
         accounts.require_active(work.find(Account, self.customer))
         amount = work.money.parse(self.amount)
         coups.place_bet(session, self.coup, self.customer, self.spot, amount, work.received)
@@ -70,7 +70,7 @@ class TakeBack(ByPunter):
 
     spot: Spot
 
-    def act(self, work: UnitOfWork, session: TableSession) -> None:
+    def perform(self, work: UnitOfWork, session: TableSession) -> None:
         coups.take_back(session, self.coup, self.customer, self.spot)
 
 
@@ -79,7 +79,7 @@ class PassShoe(ByPunter):
 
     name = "coup.pass-shoe"
 
-    def act(self, work: UnitOfWork, session: TableSession) -> None:
+    def perform(self, work: UnitOfWork, session: TableSession) -> None:
         punto.pass_shoe(session, self.coup, self.customer)
 
 
@@ -89,7 +89,7 @@ class CloseBets(OnCoup):
     name = "coup.close-bets"
     roles = FLOOR
 
-    def act(self, work: UnitOfWork, session: TableSession) -> None:
+    def perform(self, work: UnitOfWork, session: TableSession) -> None:
         coups.close_bets(session, self.coup)
 
 
@@ -101,7 +101,7 @@ class Deal(OnCoup):
 
     settle: bool = Field(default=True, description="Settle at once if the cards are complete.")
 
-    def act(self, work: UnitOfWork, session: TableSession) -> None:
+    def perform(self, work: UnitOfWork, session: TableSession) -> None:
         coups.require_committed_shoe(session.table)
         if not session.table.bets_closed:
             coups.close_bets(session, self.coup)
@@ -118,7 +118,7 @@ class ShowCards(OnCoup):
     name = "coup.show"
     roles = FLOOR
 
-    def act(self, work: UnitOfWork, session: TableSession) -> None:
+    def perform(self, work: UnitOfWork, session: TableSession) -> None:
         punto.show_cards(session, self.coup)
         self.settle_if_complete(session)
 
@@ -132,8 +132,8 @@ class SubmitCard(OnCoup):
     card: CardFace
     entry: Entry = "keyed"
 
-    def act(self, work: UnitOfWork, session: TableSession) -> Answer:
-        punto.submit_card(session, self.coup, self.card, self.entry)
+    def perform(self, work: UnitOfWork, session: TableSession) -> Answer:
+        physical_shoe.submit_card(session, self.coup, self.card, self.entry)
         taken = next(event for _, _, event in work.events if isinstance(event, CardTaken))
         hand = taken.hand if isinstance(taken, CardDealt) else "burn"
         return {"hand": hand, "position": taken.position, "impossible": taken.impossible}
@@ -145,7 +145,7 @@ class Settle(OnCoup):
     name = "coup.settle"
     roles = FLOOR
 
-    def act(self, work: UnitOfWork, session: TableSession) -> None:
+    def perform(self, work: UnitOfWork, session: TableSession) -> None:
         coups.settle(session, self.coup)
 
 
@@ -157,5 +157,5 @@ class VoidCoup(OnCoup):
 
     reason: Prose
 
-    def act(self, work: UnitOfWork, session: TableSession) -> None:
+    def perform(self, work: UnitOfWork, session: TableSession) -> None:
         coups.void(session, self.coup, work.keep("reason", self.table_name, self.reason))

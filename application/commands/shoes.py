@@ -4,9 +4,8 @@ from pydantic import Field
 
 from ...domain import shuffle
 from ...domain.games import game_of
-from ...domain.games.punto_banco import actions as punto
 from ...domain.refusal import Refusal
-from ...domain.table import shoes
+from ...domain.table import physical_shoe, shoes
 from ...domain.table.session import TableSession
 from ...domain.table.shoe_events import Entry, ShuffledBy
 from ...domain.table.state import Table
@@ -22,7 +21,7 @@ class Shuffle(OnTable):
     name = "shoe.shuffle"
     roles = FLOOR
 
-    def act(self, work: UnitOfWork, session: TableSession) -> None:
+    def perform(self, work: UnitOfWork, session: TableSession) -> None:
         context, table = work.context, session.table
         shoes.require_room_for_shoe(table, physical=False)
         shoe, seed = table.shoes + 1, context.chance.randbytes(shuffle.SEED_BYTES)
@@ -41,7 +40,7 @@ class Cut(OnTable):
     cards: int = Field(ge=1, le=1000, description="How many cards go from front to back.")
     customer: CustomerId | None = Field(default=None, description="Without one, the dealer cuts.")
 
-    def act(self, work: UnitOfWork, session: TableSession) -> None:
+    def perform(self, work: UnitOfWork, session: TableSession) -> None:
         shoes.cut(session, self.cards, self.customer)
 
 
@@ -55,13 +54,13 @@ class LoadShoe(OnTable):
     shuffled_by: ShuffledBy
     reuses: ShoeId | None = Field(default=None, description="An earlier shoe of the same cards.")
 
-    def act(self, work: UnitOfWork, session: TableSession) -> None:
+    def perform(self, work: UnitOfWork, session: TableSession) -> None:
         if self.reuses:
             name, _, number = self.reuses.partition("-")
             earlier = work.load(Table, name)
             if int(number) > earlier.shoes - (earlier.shoe is not None):
                 raise Refusal("unknown_shoe", f"{self.reuses} is not a retired shoe")
-        punto.load_shoe(session, self.serial, self.shuffled_by, self.reuses)
+        physical_shoe.load_shoe(session, self.serial, self.shuffled_by, self.reuses)
 
 
 class BurnCard(OnTable):
@@ -74,8 +73,8 @@ class BurnCard(OnTable):
     card: CardFace | None = Field(default=None, description="Its face, if it was seen.")
     entry: Entry = "keyed"
 
-    def act(self, work: UnitOfWork, session: TableSession) -> None:
-        punto.burn_card(
+    def perform(self, work: UnitOfWork, session: TableSession) -> None:
+        physical_shoe.burn_card(
             session, self.card, self.entry, work.keep("reason", self.table, self.reason)
         )
 
@@ -86,8 +85,8 @@ class ReportCutCard(OnTable):
     name = "shoe.cut-card"
     roles = FLOOR
 
-    def act(self, work: UnitOfWork, session: TableSession) -> None:
-        punto.report_cut_card(session)
+    def perform(self, work: UnitOfWork, session: TableSession) -> None:
+        physical_shoe.report_cut_card(session)
 
 
 class RetireShoe(OnTable):
@@ -98,5 +97,5 @@ class RetireShoe(OnTable):
 
     reason: Prose
 
-    def act(self, work: UnitOfWork, session: TableSession) -> None:
+    def perform(self, work: UnitOfWork, session: TableSession) -> None:
         shoes.retire(session, work.keep("reason", self.table, self.reason))

@@ -7,9 +7,8 @@ from pydantic import Field, JsonValue
 from ...domain.accounts import account as accounts
 from ...domain.accounts.account import Account
 from ...domain.games import presets
-from ...domain.games.punto_banco import actions as punto
 from ...domain.refusal import BadInput
-from ...domain.table import floor, seating
+from ...domain.table import floor, house_bank, seating
 from ...domain.table.floor_events import Post
 from ...domain.table.rules import GameName
 from ...domain.table.session import TableSession
@@ -42,10 +41,10 @@ class OpenTable(OnTable):
 
     def decide(self, work: UnitOfWork) -> Answer:
         session = LiveTableSession(work, work.load(Table, self.table))
-        self.act(work, session)
+        self.perform(work, session)
         return self.answer(work, session)
 
-    def act(self, work: UnitOfWork, session: TableSession) -> None:
+    def perform(self, work: UnitOfWork, session: TableSession) -> None:
         rules = presets.override(presets.preset(self.game, self.preset), self.rules, work.money)
         opener = None if self.opener is None else work.money.parse(self.opener)
         floor.open_table(session, rules, opener, self.reference)
@@ -60,7 +59,7 @@ class ChangeRules(OnTable):
     preset: Preset | None = None
     rules: Overrides = {}
 
-    def act(self, work: UnitOfWork, session: TableSession) -> None:
+    def perform(self, work: UnitOfWork, session: TableSession) -> None:
         base = session.table.rules
         if self.preset:
             base = presets.preset(base.game, self.preset)
@@ -76,7 +75,7 @@ class Assign(OnTable):
     post: Post
     staff: StaffId
 
-    def act(self, work: UnitOfWork, session: TableSession) -> None:
+    def perform(self, work: UnitOfWork, session: TableSession) -> None:
         staff.require_role(work.find(Staff, self.staff), self.post)
         floor.assign(session, self.post, self.staff)
 
@@ -89,7 +88,7 @@ class Relieve(OnTable):
 
     post: Post
 
-    def act(self, work: UnitOfWork, session: TableSession) -> None:
+    def perform(self, work: UnitOfWork, session: TableSession) -> None:
         floor.relieve(session, self.post)
 
 
@@ -101,7 +100,7 @@ class Suspend(OnTable):
 
     reason: Prose
 
-    def act(self, work: UnitOfWork, session: TableSession) -> None:
+    def perform(self, work: UnitOfWork, session: TableSession) -> None:
         floor.suspend(session, work.keep("reason", self.table, self.reason))
 
 
@@ -115,7 +114,7 @@ class SetTimers(OnTable):
     decision: int = Field(default=15, ge=1, le=3600, description="Seconds for any other turn.")
     off: bool = Field(default=False, description="Turn the timers off.")
 
-    def act(self, work: UnitOfWork, session: TableSession) -> None:
+    def perform(self, work: UnitOfWork, session: TableSession) -> None:
         timers = Timers(betting=self.betting, decision=self.decision)
         floor.set_timers(session, None if self.off else timers)
 
@@ -126,7 +125,7 @@ class Resume(OnTable):
     name = "table.resume"
     roles = SUPERVISOR
 
-    def act(self, work: UnitOfWork, session: TableSession) -> None:
+    def perform(self, work: UnitOfWork, session: TableSession) -> None:
         floor.resume(session)
 
 
@@ -138,7 +137,7 @@ class CloseTable(OnTable):
 
     reference: Reference | None = None
 
-    def act(self, work: UnitOfWork, session: TableSession) -> None:
+    def perform(self, work: UnitOfWork, session: TableSession) -> None:
         floor.close_table(session, self.reference)
 
 
@@ -154,8 +153,8 @@ class Fill(_VaultTransfer):
 
     name = "bank.fill"
 
-    def act(self, work: UnitOfWork, session: TableSession) -> Answer:
-        punto.fill(session, work.money.parse(self.amount), self.reference)
+    def perform(self, work: UnitOfWork, session: TableSession) -> Answer:
+        house_bank.fill(session, work.money.parse(self.amount), self.reference)
         return {"bank": work.money.plain(session.table.bank.balance)}
 
 
@@ -164,8 +163,8 @@ class Credit(_VaultTransfer):
 
     name = "bank.credit"
 
-    def act(self, work: UnitOfWork, session: TableSession) -> Answer:
-        punto.credit(session, work.money.parse(self.amount), self.reference)
+    def perform(self, work: UnitOfWork, session: TableSession) -> Answer:
+        house_bank.credit(session, work.money.parse(self.amount), self.reference)
         return {"bank": work.money.plain(session.table.bank.balance)}
 
 
@@ -183,7 +182,7 @@ class Sit(ByCustomer):
     seat: int | None = Field(default=None, ge=1, le=20, description="Without it, any free seat.")
     bystander: bool = Field(default=False, description="Play without a seat.")
 
-    def act(self, work: UnitOfWork, session: TableSession) -> Answer:
+    def perform(self, work: UnitOfWork, session: TableSession) -> Answer:
         if self.bystander and self.seat:
             raise BadInput("bad_request", "a bystander has no seat")
         accounts.require_active(work.find(Account, self.customer))
@@ -199,7 +198,7 @@ class Stand(ByCustomer):
 
     name = "table.stand"
 
-    def act(self, work: UnitOfWork, session: TableSession) -> None:
+    def perform(self, work: UnitOfWork, session: TableSession) -> None:
         seating.depart(session, self.customer, "stood")
 
 
@@ -210,7 +209,7 @@ class BuyIn(ByCustomer):
 
     amount: Amount
 
-    def act(self, work: UnitOfWork, session: TableSession) -> None:
+    def perform(self, work: UnitOfWork, session: TableSession) -> None:
         amount, account = work.money.parse(self.amount), work.find(Account, self.customer)
         accounts.require_active(account)
         accounts.require_spendable(account, amount, work.money)
@@ -224,6 +223,6 @@ class CashOut(ByCustomer):
 
     amount: Amount | None = Field(default=None, description="Without it, the whole stack.")
 
-    def act(self, work: UnitOfWork, session: TableSession) -> None:
+    def perform(self, work: UnitOfWork, session: TableSession) -> None:
         amount = None if self.amount is None else work.money.parse(self.amount)
         seating.cash_out(session, self.customer, amount)

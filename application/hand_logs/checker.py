@@ -5,8 +5,8 @@ from dataclasses import dataclass, field
 
 from ...domain.cards import is_natural, total
 from ...domain.games.punto_banco import draws
+from ...domain.games.punto_banco.rules import PuntoBancoRules
 from ...domain.refusal import NotFound
-from ...domain.table.rules import PuntoBancoRules
 from .coups import coup_findings, natural, playable, result, totals
 from .entries import Entry, Finding, show
 from .shoes import Shoes

@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from typing import Literal, NamedTuple
 
-from ...domain.table.rules import PuntoSpot
+from ...domain.games.punto_banco.rules import PuntoSpot
 
 Winner = Literal["player", "banker", "tie"]
 #: Cards as far as the log knows them: ``Kh``, ``K``, or ``0`` for a ten or court card.

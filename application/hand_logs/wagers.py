@@ -4,8 +4,8 @@ from typing import NamedTuple
 
 from ...domain.cards import RANKS
 from ...domain.games.punto_banco.payouts import payout
+from ...domain.games.punto_banco.rules import PuntoBancoRules
 from ...domain.money import Currency
-from ...domain.table.rules import PuntoBancoRules
 from .coups import playable, totals
 from .entries import PLACES, Entry, Hand, Wager
 

@@ -5,6 +5,8 @@ from typing import Any
 
 from ...domain.accounts.account import Account
 from ...domain.games import game_of, presets
+from ...domain.games.banked.state import calls_at, offers_at
+from ...domain.games.banque.state import bids_at
 from ...domain.table.bank import Bank
 from ...domain.table.coup_events import CoupEnded, CoupSettled, PlayedCard
 from ...domain.table.state import Dealt, Table
@@ -32,7 +34,7 @@ def ending_view(event: CoupEnded) -> View:
 
 def table_view(context: Context, table: Table) -> View:
     plain, shoe, bank, coup = context.money.plain, table.shoe, table.tenure, table.coup
-    offers = table.offers
+    offers, carried = offers_at(table), table.game_state.restated()
     return {
         "table": table.name,
         "version": table.version,
@@ -56,7 +58,7 @@ def table_view(context: Context, table: Table) -> View:
             "next_position": shoe.next_position,
             "remaining": shoe.remaining,
             "last_coup": shoe.last_coup,
-            "holder": table.precedence.shoe_holder,
+            "holder": carried.get("shoe_holder"),
         },
         "bank": bank
         and {
@@ -70,11 +72,11 @@ def table_view(context: Context, table: Table) -> View:
         and {"terms": offers.terms, "amount": offers.amount and plain(offers.amount)},
         "bids": [
             {"customer": bid.customer, "amount": plain(bid.amount), "open_bank": bid.open}
-            for bid in table.auction or ()
+            for bid in bids_at(table) or ()
         ],
-        "calls": dict(coup.calls) if coup else {},
-        "riding": table.precedence.riding,
-        "suivi": dict(table.precedence.suivi),
+        "calls": dict(calls_at(table)),
+        "riding": table.game_state.riding,
+        "suivi": dict(carried.get("suivi", {})),
         "customers": [
             {
                 "customer": patron.customer,

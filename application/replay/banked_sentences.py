@@ -4,7 +4,7 @@ from ...domain.cards import is_natural, total
 from ...domain.games.banked import coup_events as play
 from ...domain.games.banked import tenure_events as tenure
 from ...domain.games.banked.actions import banked_game
-from ...domain.games.banked.offers import rules_of
+from ...domain.games.banked.rules import rules_of
 from ...domain.games.banque import events as banque
 from ...domain.table.coup_events import CagnotteTaken, WinningsPaid
 from ...domain.table.coups import spot_name

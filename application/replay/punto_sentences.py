@@ -5,7 +5,7 @@ from fractions import Fraction
 
 from ...domain.cards import Card, is_natural, total
 from ...domain.games.punto_banco import ceremony, draws, payouts
-from ...domain.games.punto_banco.game import rules_of
+from ...domain.games.punto_banco.rules import PuntoBancoRules, rules_of
 from ...domain.table.coup_events import CommissionCharged, WinningsPaid
 from ...domain.table.coups import spot_name
 from ...domain.table.shoe_events import CardDealt
@@ -64,11 +64,13 @@ def share(percent: Decimal, amount: int, s: Scene) -> str:
 
 @tells(CommissionCharged)
 def _commission(e: CommissionCharged, s: Scene) -> Telling:
-    rules = rules_of(s.table)
+    rules, text = s.table.rules, f"{e.customer} pays {s.sum(e.amount)} commission."
+    if not isinstance(rules, PuntoBancoRules) or rules.edition != 1:
+        return text
     exact = e.win * rules.commission_percent == e.amount * 100
     rounded = "" if exact else f", rounded up to a multiple of {s.sum(rules.commission_step)}"
     return (
-        f"{e.customer} pays {s.sum(e.amount)} commission.",
+        text,
         f"{share(rules.commission_percent, e.win, s)}{rounded}; "
         f"the net win is {s.sum(e.win - e.amount)}",
     )

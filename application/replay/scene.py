@@ -68,5 +68,10 @@ def tells(*events: type[Event]) -> Callable[[Sentence], Sentence]:
     return register
 
 
+def described(event: Event, _: Scene) -> Telling:
+    """For a game's event that has no sentence of its own: the first line of its docstring."""
+    return (type(event).__doc__ or event.topic).partition("\n")[0]
+
+
 def words(name: str) -> str:
     return name.replace("_", " ")

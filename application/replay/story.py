@@ -18,7 +18,7 @@ from . import table_sentences  # noqa: F401  (It fills SENTENCES.)
 from .corrections import check_corrections, tell_corrections
 from .dossier import Dossier, expect, gather, name_of
 from .record import record_of
-from .scene import SENTENCES, Scene
+from .scene import SENTENCES, Scene, described
 from .showing import Showing
 
 
@@ -121,7 +121,7 @@ class _Teller:
 
     def step(self, recorded: Recorded) -> None:
         event, scene = recorded.event, self.scene
-        telling = SENTENCES[type(event)](event, scene)
+        telling = SENTENCES.get(type(event), described)(event, scene)
         text, *because = (telling,) if isinstance(telling, str) else telling
         self.steps.append(
             {

@@ -9,11 +9,12 @@ from ...domain.table.state import Hand
 from . import banked_sentences, punto_sentences
 from .scene import Scene, Telling, tells, words
 
-#: Each game's reasons for the card or the result that has just been recorded.
-_GAMES = {
-    "punto_banco": punto_sentences,
-    "chemin_de_fer": banked_sentences,
-    "banque": banked_sentences,
+#: The words that explain a card, a result or a payment, by game and edition. Any other edition is
+#: told without them, because they state rules that it may have changed.
+_REASONS = {
+    ("punto_banco", 1): punto_sentences,
+    ("chemin_de_fer", 1): banked_sentences,
+    ("banque", 1): banked_sentences,
 }
 
 _RETURNS = {
@@ -140,9 +141,9 @@ def _tenure_ended(e: room.TenureEnded, s: Scene) -> Telling:
 @tells(room.BankStaked, room.BankFilled, room.CreditSent, room.BankReturned)
 def _bank_moved(e: room.IntoBank | room.OutOfBank, s: Scene) -> Telling:
     way = "goes into the bank from" if isinstance(e, room.IntoBank) else "goes from the bank to"
-    purse = f"{e.customer}'s stack" if e.customer else "the vault"
+    source = f"{e.customer}'s stack" if e.customer else "the vault"
     slip = f", slip {e.reference}" if e.reference else ""
-    return f"{s.sum(e.amount)} {way} {purse} ({words(e.kind)}{slip})."
+    return f"{s.sum(e.amount)} {way} {source} ({words(e.kind)}{slip})."
 
 
 @tells(shoe.ShoeShuffled)
@@ -176,7 +177,8 @@ def _dealt(e: shoe.CardDealt, s: Scene) -> Telling:
     read = f" ({e.entry})" if e.entry else ""
     text = f"Position {e.position}: {e.card or 'a card face down'} to {e.hand.title()}{read}."
     flag = ("The decks cannot hold another copy of this card",) if e.impossible else ()
-    return text + _total(e.hand, s), *_GAMES[s.rules.game].why_dealt(e, s), *flag
+    reasons = _REASONS.get((s.rules.game, s.rules.edition))
+    return text + _total(e.hand, s), *(reasons.why_dealt(e, s) if reasons else ()), *flag
 
 
 @tells(shoe.CardShown)
@@ -268,7 +270,8 @@ def _decided(e: coup.CoupDecided, s: Scene) -> Telling:
         f"{hand.title()}'s {e.totals[hand]} {verbs[result]} Banker's {e.totals['banker']}."
         for hand, result in e.results.items()
     )
-    return " ".join(results), *_GAMES[s.rules.game].why_decided(s)
+    reasons = _REASONS.get((s.rules.game, s.rules.edition))
+    return " ".join(results), *(reasons.why_decided(s) if reasons else ())
 
 
 @tells(coup.StakeLost)
@@ -279,7 +282,8 @@ def _lost(e: coup.StakeLost, s: Scene) -> Telling:
 @tells(coup.WinningsPaid)
 def _paid(e: coup.WinningsPaid, s: Scene) -> Telling:
     text = f"The bank pays {e.customer} {s.sum(e.amount)} on {spot_name(e.spot)}."
-    return text, _GAMES[s.rules.game].why_paid(e, s)
+    reasons = _REASONS.get((s.rules.game, s.rules.edition))
+    return (text, reasons.why_paid(e, s)) if reasons else text
 
 
 @tells(coup.CoupSettled)

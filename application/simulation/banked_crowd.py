@@ -8,8 +8,8 @@ from ...domain.cards import total
 from ...domain.games.banked import custom
 from ...domain.games.banque.sides import side_of
 from ...domain.games.punto_banco.draws import third_card
+from ...domain.table.precedence import CallKind
 from ...domain.table.rules import Spot
-from ...domain.table.state import CallKind
 from .. import commands as c
 from ..commands import Command
 from ..queries.views import View

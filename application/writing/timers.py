@@ -5,6 +5,7 @@ from contextlib import suppress
 from dataclasses import dataclass
 from datetime import datetime, timedelta
 
+from ...domain.games.banked.state import offers_at
 from ...domain.refusal import PrivateRefusal, Refusal
 from ...domain.table.state import Table
 from ...domain.table.turns import turn
@@ -22,8 +23,9 @@ _LEAST_CUT = 10
 def _awaited(table: Table) -> str:
     """Names what the table is waiting for. A timer runs for as long as this stays the same."""
     now, cards = turn(table), len(table.coup.cards) if table.coup else 0
-    staked = bool(table.layout or (table.coup and table.coup.calls))
-    terms = table.offers and table.offers.terms
+    staked = table.has_stakes
+    offers = offers_at(table)
+    terms = offers and offers.terms
     parts = (now.action, now.customer, now.hand, table.coup_id, table.tenures, cards, staked, terms)
     return " ".join(map(str, parts))
 
@@ -34,7 +36,7 @@ def _seconds(table: Table) -> int | None:
     if timers is None or not (table.patrons or table.bets_closed):
         return None
     if action == "bet":
-        return timers.betting if table.layout or (table.coup and table.coup.calls) else None
+        return timers.betting if table.has_stakes else None
     if action == "bid":
         return timers.betting
     if action in ("take_bank", "cover", "draw", "cut", "show", "offer_bank"):

@@ -31,7 +31,7 @@ class Account(Aggregate):
     erased: bool = False
 
     def shortfall(self, change: int) -> int:
-        """How much of a change the balance could not bear."""
+        """By how much a change would take the balance below zero."""
         return max(0, -change - self.balance)
 
     def next_transfer(self) -> str:
@@ -198,7 +198,7 @@ def require_funds(account: Account, amount: int, money: Currency) -> None:
 
 
 def require_spendable(account: Account, amount: int, money: Currency) -> None:
-    """Enough must stay behind to meet any debt."""
+    """The balance that is left must cover any debt."""
     require_funds(account, amount, money)
     if amount > account.balance - account.debt:
         raise Refusal(
@@ -247,7 +247,7 @@ def deposit(account: Account, amount: int, tender: Tender, reference: str) -> De
 def withdraw(
     account: Account, amount: int, tender: Tender, reference: str, money: Currency
 ) -> Withdrawn:
-    """Even from a closed account, which a later correction may have paid into."""
+    """Allowed even from a closed account, which a later correction may have paid into."""
     _require_no_hold(account)
     require_spendable(account, amount, money)
     return Withdrawn(

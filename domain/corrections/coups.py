@@ -1,4 +1,4 @@
-"""What correcting a coup comes to."""
+"""Working out a corrected coup's result, and who gains or loses by the correction."""
 
 from collections import Counter
 from collections.abc import Iterable, Mapping, Sequence
@@ -7,9 +7,9 @@ from dataclasses import dataclass
 from .. import ledger
 from ..cards import Card, total
 from ..events import Event
-from ..games.punto_banco import draws, payouts
 from ..refusal import Refusal
 from ..table.bank import HOUSE
+from ..table.catalogue import GAMES
 from ..table.coup_events import (
     CagnotteTaken,
     CommissionCharged,
@@ -20,8 +20,8 @@ from ..table.coup_events import (
     Wager,
     WinningsPaid,
 )
-from ..table.game import compare
-from ..table.rules import PuntoBancoRules, Rules
+from ..table.game import edition_of
+from ..table.rules import Rules
 from .events import Change, Settlement
 
 
@@ -32,7 +32,7 @@ class Played:
     coup: str
     banker: str
     rules: Rules
-    #: Its nets and levy come from the transfers, which is what has to be put right.
+    #: Its nets and levy are summed from the transfers, since those are what a correction undoes.
     settlement: Settlement
 
 
@@ -69,15 +69,17 @@ def voided(now: Settlement) -> Settlement:
 
 
 def resettled(played: Played, now: Settlement, faces: Sequence[Card]) -> Settlement:
-    """Deal ``faces`` by the drawing table and pay again. Cards that it does not call for drop."""
+    """Deal ``faces`` and pay again, by the coup's own edition. Cards left over are ignored."""
     rules, coup = played.rules, played.coup
-    if not isinstance(rules, PuntoBancoRules):
-        raise Refusal("wrong_game", "only punto banco can be settled again; void the coup instead")
+    game = edition_of(rules)
+    if not game.fixed_draws:
+        able = " or ".join(name.replace("_", " ") for name in GAMES if GAMES[name].fixed_draws)
+        raise Refusal("wrong_game", f"only {able} can be settled again; void the coup instead")
     if not rules.physical_shoe and list(faces) != [dealt.card for dealt in now.cards]:
         raise Refusal("committed_shoe", f"the cards of {coup} were fixed by its shoe's commitment")
-    hands: dict[str, list[Card]] = {"player": [], "banker": []}
+    hands: dict[str, list[Card]] = {name: [] for name in game.hands}
     positions, cards = [dealt.position for dealt in played.settlement.cards], list[PlayedCard]()
-    while hand := draws.next_hand(hands["player"], hands["banker"]):
+    while hand := game.next_hand(hands):
         if len(cards) == len(faces):
             raise Refusal(
                 "card_needed",
@@ -86,18 +88,19 @@ def resettled(played: Played, now: Settlement, faces: Sequence[Card]) -> Settlem
         position = positions[len(cards)] if len(cards) < len(positions) else cards[-1].position + 1
         cards.append(PlayedCard(position=position, hand=hand, card=faces[len(cards)]))
         hands[hand].append(cards[-1].card)
-    player, banker = hands["player"], hands["banker"]
-    paid = [payouts.payout(rules, wager.spot, wager.stake, player, banker) for wager in now.wagers]
+    wagers, levy = [], 0
+    for wager in now.wagers:
+        outcomes = list(game.outcomes(rules, hands, wager.spot, wager.stake))
+        commission = sum(outcome.commission for outcome in outcomes)
+        wagers.append(_with_net(wager, sum(outcome.gain for outcome in outcomes) - commission))
+        levy += commission
     return Settlement(
         void=False,
         cards=tuple(cards),
-        totals={"player": total(player), "banker": total(banker)},
-        results={"player": compare(total(player), total(banker))},
-        wagers=tuple(
-            _with_net(wager, gain - commission)
-            for wager, (gain, commission) in zip(now.wagers, paid, strict=True)
-        ),
-        levy=sum(commission for _, commission in paid),
+        totals={name: total(held) for name, held in hands.items()},
+        results=game.results(hands),
+        wagers=tuple(wagers),
+        levy=levy,
     )
 
 

@@ -67,7 +67,7 @@ class DisputeDecided(Event):
 
 @dataclass(kw_only=True)
 class Docket(Aggregate):
-    """Lets an erasure be refused without trusting a projection."""
+    """The open disputes, so that an erasure can be refused without reading a projection."""
 
     kind = "docket"
 

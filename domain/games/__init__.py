@@ -1,18 +1,11 @@
-"""The games. What differs between them lives here, behind the Game protocol."""
+"""The games. Each keeps its rules, presets, events and state in its own folder."""
 
-from ..table.game import Game
-from ..table.rules import GameName
-from ..table.state import Table
+from ..table.game import Game, game_of
 from .banque.game import Banque
 from .chemin_de_fer.game import CheminDeFer
 from .punto_banco.game import PuntoBanco
 
-GAMES: dict[GameName, Game] = {
-    "punto_banco": PuntoBanco(),
-    "chemin_de_fer": CheminDeFer(),
-    "banque": Banque(),
-}
+__all__ = ["BUILT_IN", "game_of"]
 
-
-def game_of(table: Table) -> Game:
-    return GAMES[table.rules.game]
+#: Every edition that has been released, oldest first. ``registry`` registers them.
+BUILT_IN: tuple[Game, ...] = (PuntoBanco(), CheminDeFer(), Banque())

@@ -1,69 +1,16 @@
-"""The presets of the rulebook, and how overrides are laid over them."""
+"""Finding a game's preset, and laying overrides over it."""
 
 from collections.abc import Mapping
-from decimal import Decimal
 
 from pydantic import ValidationError
 
 from ..money import Currency
 from ..refusal import BadInput
-from ..table.rules import (
-    EDITION,
-    BanqueRules,
-    CheminDeFerRules,
-    GameName,
-    PuntoBancoRules,
-    Rules,
-    SideBet,
-)
+from ..registry import PRESETS
+from ..table.catalogue import GAMES
+from ..table.rules import GameName, Rules
 
-_PAIRS: tuple[SideBet, ...] = ("player_pair", "banker_pair")
-
-#: Each game's first preset is its default.
-PRESETS: dict[GameName, dict[str, Rules]] = {
-    "punto_banco": {
-        "mini": PuntoBancoRules(
-            preset="mini", side_bets=(*_PAIRS, "dragon_bonus_player", "dragon_bonus_banker")
-        ),
-        "full": PuntoBancoRules(preset="full", seats=14, customer_holds_shoe=True),
-        "ez": PuntoBancoRules(
-            preset="ez",
-            banker_pays="push_on_three_card_7",
-            commission_percent=Decimal(0),
-            side_bets=(*_PAIRS, "dragon_7", "panda_8"),
-        ),
-        "no_commission": PuntoBancoRules(
-            preset="no_commission",
-            banker_pays="half_on_6",
-            commission_percent=Decimal(0),
-            side_bets=(*_PAIRS, "lucky_6"),
-        ),
-    },
-    "chemin_de_fer": {
-        "club": CheminDeFerRules(preset="club"),
-        "casino": CheminDeFerRules(
-            preset="casino",
-            decks=6,
-            draws="by_rule",
-            ties="return",
-            cagnotte_percent=Decimal(5),
-            suivi=True,
-            bystander_banco=True,
-            avec_la_table=True,
-            resumes_after="first_passer",
-        ),
-    },
-    "banque": {
-        "club": BanqueRules(preset="club"),
-        "casino": BanqueRules(
-            preset="casino",
-            open_bank_decks=6,
-            draws="by_rule",
-            cagnotte_percent=Decimal(2),
-            open_bank_cagnotte_percent=Decimal("1.25"),
-        ),
-    },
-}
+__all__ = ["PRESETS", "outward", "override", "preset"]
 
 _FIXED = ("game", "preset", "edition")
 
@@ -80,8 +27,9 @@ def preset(game: GameName, name: str | None) -> Rules:
 
 
 def override(rules: Rules, overrides: Mapping[str, object], money: Currency) -> Rules:
-    """``rules`` with some values replaced. Amounts come as decimal strings."""
-    model = type(rules)
+    """``rules`` with some values replaced, in the latest edition. Amounts are decimal strings."""
+    game = GAMES[rules.game]
+    model = game.rules
     free = [name for name in model.model_fields if name not in _FIXED]
     for name in overrides:
         if name not in free:
@@ -90,7 +38,7 @@ def override(rules: Rules, overrides: Mapping[str, object], money: Currency) -> 
             )
     try:
         return model.model_validate(
-            {**outward(rules, money), **overrides, "edition": EDITION}, context=money
+            {**outward(rules, money), **overrides, "edition": game.edition}, context=money
         )
     except ValidationError as error:
         first = error.errors()[0]

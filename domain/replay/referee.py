@@ -1,7 +1,7 @@
 """Deciding a table's recorded play again, to see whether the rules give the same events.
 
-Each stored event that begins an act is turned back into that act. The act then runs on a desk
-that compares what it records with what was stored, and folds the stored event either way.
+Each stored event that begins an action is turned back into that action. The action then runs in a
+session that compares what it records with what was stored, and applies the stored event either way.
 """
 
 from collections import deque
@@ -29,7 +29,7 @@ class Difference:
 
 
 class _Differs(Exception):
-    """The act and the record part ways at the next stored event."""
+    """The action would record something other than the next stored event."""
 
 
 class Referee(TableSession):
@@ -53,7 +53,7 @@ class Referee(TableSession):
             self.waiting.append(recorded)
         differences = []
         while self.waiting and not self._face_down:
-            if difference := self._judge_act():
+            if difference := self._judge_action():
                 differences.append(difference)
         if not self.waiting:
             self._faces.clear()
@@ -73,10 +73,10 @@ class Referee(TableSession):
         elif isinstance(event, CardShown) and event.position in self._face_down:
             self._faces[self._face_down.pop(event.position), event.position] = event.card
         elif isinstance(event, CoupEnded):
-            # Or one card that was never shown would stop all later play from being judged.
+            # Otherwise one card that was never shown would stop all later play from being judged.
             self._face_down.clear()
 
-    def _judge_act(self) -> Difference | None:
+    def _judge_action(self) -> Difference | None:
         first, coup = self.waiting[0], self.table.coup_id
         self._command = first.command
         try:
@@ -100,7 +100,7 @@ class Referee(TableSession):
         return bool(self.waiting) and self.waiting[0].command == self._command
 
     def coming(self) -> Iterable[Event]:
-        """The rest of the command in hand."""
+        """The remaining events of the command that is being judged."""
         for recorded in self.waiting:
             if recorded.command != self._command:
                 return

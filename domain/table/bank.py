@@ -4,7 +4,7 @@ from dataclasses import dataclass, field
 
 from ..events import Aggregate, Event, Mirror
 
-#: The banker in punto banco.
+#: The banker of a game that the house banks.
 HOUSE = "house"
 
 

@@ -5,8 +5,9 @@ from typing import Literal
 
 from ..cards import Card
 from ..events import Event, Posting, Value
+from .precedence import Precedence
 from .rules import GameName, Spot
-from .state import Coup, Departure, Hand, Patron, Precedence, Table
+from .state import Coup, Departure, Hand, Patron, Table
 
 Result = Literal["win", "lose", "tie"]
 #: ``banco``: displaced by one. ``above_bank``: the bank was used up by stakes earlier in the order
@@ -251,8 +252,7 @@ class CoupEnded(Event):
 
     def apply(self, table: Table) -> None:
         table.coup, table.last_coup_end = None, table.version + 1
-        if table.precedence.declined or table.precedence.riding or table.precedence.bancos:
-            table.precedence = table.precedence.but(declined=(), riding=False, bancos=())
+        table.game_state.on_coup_ended()
 
 
 class CoupSettled(CoupEnded):

@@ -3,11 +3,11 @@
 from datetime import datetime
 
 from .. import ledger
-from ..games import game_of
 from ..refusal import Refusal
-from . import moves, settlement
+from . import house_bank, moves, settlement
 from .coup_events import BetPlaced, BetsClosed, VoidCause
 from .departures import release_departed
+from .game import game_of
 from .restatement import restate
 from .rules import Spot
 from .session import TableSession
@@ -21,9 +21,9 @@ def require_betting(table: Table, coup: str) -> None:
     if _is_past(table, coup) or (coup == table.coup_id and table.bets_closed):
         raise Refusal("betting_closed", f"betting on {coup} has closed")
     moves.require_open(table)
-    if table.tenure is None or table.offers:
+    if table.tenure is None or table.game_state.seeking_banker:
         raise Refusal("no_bank", f"table {table.name} is waiting for somebody to bank")
-    if not game_of(table).shoe_is_ready(table):
+    if not table.shoe_is_ready:
         raise Refusal("shoe_not_ready", f"the shoe at {table.name} is not ready to deal")
     moves.require_coup(table, coup)
     if table.dealer is None:
@@ -33,7 +33,7 @@ def require_betting(table: Table, coup: str) -> None:
 def require_free_stakes(table: Table, coup: str) -> None:
     """Stakes may be put down and taken up."""
     require_betting(table, coup)
-    if table.precedence.riding:
+    if table.game_state.riding:
         raise Refusal("stakes_ride", "the stakes ride from the tie, and stay exactly as they are")
 
 
@@ -63,7 +63,10 @@ def place_bet(
         )
     _check_limits(session, spot, patron.stakes.get(spot, 0) + amount)
     moves.require_stack(session, patron, amount)
-    game_of(table).check_bet(session, patron, spot, amount)
+    game = game_of(table)
+    if game.house_banks:
+        house_bank.require_cover(session, spot, amount)
+    game.check_bet(session, patron, spot, amount)
     open_coup(session)
     move = session.move(
         amount, ledger.stack(table.name, customer), ledger.wager(table.name, customer)
@@ -126,7 +129,10 @@ def require_committed_shoe(table: Table) -> None:
 
 
 def is_complete(table: Table) -> bool:
-    return table.bets_closed and game_of(table).is_complete(table)
+    if not table.bets_closed or table.live_coup.face_down:
+        return False
+    game = game_of(table)
+    return game.next_hand(table.live_coup.faces(game.hands)) is None
 
 
 def settle(session: TableSession, coup: str) -> None:
@@ -141,7 +147,7 @@ def settle(session: TableSession, coup: str) -> None:
 def void(session: TableSession, coup: str, reason: str) -> None:
     table = session.table
     moves.require_coup(table, coup)
-    if table.coup is None and table.precedence.riding:
+    if table.coup is None and table.game_state.riding:
         require_betting(table, coup)
         open_coup(session)
     _ = table.live_coup

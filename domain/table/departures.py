@@ -1,9 +1,9 @@
 """Sending a departed customer's money after them, as soon as none of it is in play."""
 
 from .. import ledger
-from ..games import game_of
 from . import moves
 from .floor_events import CashedOut, CustomerLeft
+from .game import game_of
 from .session import TableSession
 from .state import Patron
 

@@ -1,6 +1,5 @@
 """What a supervisor does to a table: open it, staff it, suspend it and close it."""
 
-from ..games import GAMES, game_of
 from ..refusal import Refusal
 from . import coups, departures, moves, seating
 from .floor_events import (
@@ -15,6 +14,7 @@ from .floor_events import (
     TableSuspended,
     TimersSet,
 )
+from .game import edition_of, game_of
 from .rules import Rules
 from .session import TableSession
 from .state import Timers
@@ -27,9 +27,15 @@ def open_table(
 ) -> None:
     if session.table.status != "closed":
         raise Refusal("table_open", f"table {session.table.name} is open already")
-    GAMES[rules.game].check_opener(opener)
+    house_banks = edition_of(rules).house_banks
+    if house_banks and opener is None:
+        game = rules.game.replace("_", " ")
+        raise Refusal("opener_needed", f"the house banks {game}: give the opener's amount")
+    if opener is not None and not house_banks:
+        raise Refusal("no_opener", "a customer banks this game, so the house puts up nothing")
     session.record(TableOpened(rules=rules))
-    game_of(session.table).open(session, opener, reference)
+    if opener is not None:
+        moves.begin_tenure(session, None, opener, "table_opened", reference)
 
 
 def change_rules(session: TableSession, rules: Rules) -> None:
@@ -37,7 +43,7 @@ def change_rules(session: TableSession, rules: Rules) -> None:
     moves.require_not_closed(table)
     if table.shoe:
         raise Refusal("shoe_in_use", "rules change between shoes; finish or retire this one")
-    if table.precedence.riding:
+    if table.game_state.riding:
         raise Refusal("stakes_ride", "the rules do not change while stakes ride")
     if rules.game != table.rules.game:
         raise Refusal("wrong_game", f"close {table.name} to open it for another game")

@@ -3,8 +3,9 @@
 from typing import Literal
 
 from ..events import Event, Posting
+from .catalogue import GAMES
 from .rules import GameName, Rules
-from .state import Departure, Patron, Precedence, Table, Tenure, Timers
+from .state import Departure, Patron, Table, Tenure, Timers
 
 Post = Literal["dealer", "supervisor"]
 
@@ -28,6 +29,7 @@ class TableOpened(RulesChanged):
     def apply(self, table: Table) -> None:
         super().apply(table)
         table.status = "open"
+        table.game_state = GAMES[self.rules.game].state(game=self.rules.game)
 
 
 class StaffAssigned(Event):
@@ -63,8 +65,7 @@ class TableSuspended(Event):
 
     def apply(self, table: Table) -> None:
         table.status = "suspended"
-        if table.coup:
-            table.coup.calls.clear()
+        table.game_state.on_suspended()
 
 
 class TableResumed(Event):
@@ -93,7 +94,8 @@ class ClosingBegun(Event):
     topic = "table.closing_begun"
 
     def apply(self, table: Table) -> None:
-        table.status, table.offers, table.auction = "closing", None, None
+        table.status = "closing"
+        table.game_state.on_closing()
 
 
 class TableClosed(Event):
@@ -102,7 +104,8 @@ class TableClosed(Event):
     topic = "table.closed"
 
     def apply(self, table: Table) -> None:
-        table.status, table.precedence, table.timers = "closed", Precedence(), None
+        table.status, table.timers = "closed", None
+        table.game_state = type(table.game_state)(game=table.game_state.game)
 
 
 class CustomerJoined(Event):
@@ -186,7 +189,7 @@ class TenureBegun(Event):
     def apply(self, table: Table) -> None:
         table.tenures = self.tenure
         table.tenure = Tenure(self.tenure, self.banker, self.seat, open=self.open_bank)
-        table.precedence = Precedence(after_seat=self.resumes_after, banked=True)
+        table.game_state.on_tenure_begun(self.resumes_after)
 
 
 class TenureEnded(Event):

@@ -1,9 +1,7 @@
-"""Small steps of which the acts and the games are made. None of them checks who may act."""
-
-from typing import Literal
+"""Small steps that actions and games are made of. None checks whether the sender may do it."""
 
 from .. import ledger
-from ..cards import Card
+from ..cards import Card, burn_count
 from ..refusal import Refusal
 from .bank import HOUSE
 from .coup_events import HandAssigned, Holding, ReturnCause, StakeReturned
@@ -19,7 +17,7 @@ from .floor_events import (
 )
 from .rules import Spot
 from .session import TableSession
-from .shoe_events import CardDealt, CardShown, Retirement, ShoeRetired
+from .shoe_events import CardBurned, CardDealt, CardShown, CutCardReached, Retirement, ShoeRetired
 from .state import Hand, Patron, Table
 
 
@@ -35,7 +33,7 @@ def require_not_closed(table: Table) -> None:
 
 
 def require_coup(table: Table, coup: str) -> None:
-    """An act is never carried over to a coup that it did not name."""
+    """An action applies only to the coup that it names."""
     if coup != table.coup_id:
         now = f"the table is at {table.coup_id}" if table.shoe else "the table has no shoe"
         raise Refusal("wrong_coup", f"{coup} is not the coup in play; {now}")
@@ -76,9 +74,7 @@ def assign_hand(session: TableSession, hand: Hand, customer: str | None, because
     session.record(HandAssigned(coup=coup, hand=hand, customer=customer, because=because))
 
 
-def assign_to_largest(
-    session: TableSession, hand: Literal["player", "punter"], order: list[Patron]
-) -> None:
+def assign_to_largest(session: TableSession, hand: Hand, order: list[Patron]) -> None:
     """The largest stake on a hand holds its cards: among equals, the earlier in ``order``."""
     backers = [patron for patron in order if hand in patron.stakes]
     if backers:
@@ -99,6 +95,21 @@ def deal_card(session: TableSession, hand: Hand, *, face_up: bool) -> None:
             hand=hand,
         )
     )
+
+
+def burn_after(session: TableSession, shown: Card) -> None:
+    shoe = session.table.live_shoe
+    for _ in range(burn_count(shown)):
+        session.record(CardBurned(shoe=shoe.number, position=shoe.next_position, card=None))
+
+
+def reach_cut_card(session: TableSession) -> None:
+    table = session.table
+    shoe = table.live_shoe
+    last = table.coup.number if table.coup else shoe.coups + 1
+    if table.coup and table.coup.cards and table.rules.deals_extra_coup:
+        last += 1
+    session.record(CutCardReached(shoe=shoe.number, last_coup=last))
 
 
 def show(session: TableSession, hand: Hand) -> None:
@@ -164,12 +175,12 @@ def move_bank(
     amount: int,
     reference: str | None = None,
 ) -> None:
-    """Move money between the bank and its owner's purse: a stack, or the house's vault."""
+    """Move money between the bank and the banker's stack, or the house's vault."""
     table = session.table
     customer = None if table.bank.banker == HOUSE else table.bank.banker
-    purse = ledger.stack(table.name, customer) if customer else ledger.VAULT
+    source = ledger.stack(table.name, customer) if customer else ledger.VAULT
     bank = ledger.bank(table.name, table.bank.number)
-    debit, credit = (purse, bank) if issubclass(event, IntoBank) else (bank, purse)
+    debit, credit = (source, bank) if issubclass(event, IntoBank) else (bank, source)
     session.record(
         event(**session.move(amount, debit, credit), customer=customer, reference=reference)
     )

@@ -1,7 +1,9 @@
 """A coup's opening restates the table, so that the coup can be checked with no earlier play."""
 
+from .catalogue import GAMES
 from .coup_events import CoupOpened, Place
 from .floor_events import RulesChanged
+from .precedence import Precedence
 from .shoe_events import ShoeLoaded, ShoeShuffled
 from .state import Shoe, Table, Tenure
 
@@ -35,7 +37,7 @@ def restate(table: Table, software: str) -> CoupOpened:
             )
             for p in table.patrons.values()
         ),
-        precedence=table.precedence,
+        precedence=Precedence(**table.game_state.restated()),
     )
 
 
@@ -69,9 +71,10 @@ def resume(
         ),
         shoes=shoe.number,
         shoe=shoe,
-        precedence=opened.precedence,
+        game_state=GAMES[rules.rules.game].state(game=rules.rules.game),
         last_coup_end=opened.previous_end,
     )
+    table.game_state.restore(opened.precedence)
     for place in opened.places:
         for spot, stake in place.stakes.items():
             table.layout[spot] = table.layout.get(spot, 0) + stake

@@ -50,10 +50,10 @@ class TableSession(ABC):
 
 
 class _Allowed(Exception):
-    """The act passed its checks."""
+    """The action passed its checks."""
 
 
-class _Probe(TableSession):
+class _TrialSession(TableSession):
     def __init__(self, table: Table, money: Currency, cards: Callable[[int], Card] | None) -> None:
         super().__init__(table, money)
         self._cards = cards
@@ -73,12 +73,12 @@ class _Probe(TableSession):
 def objection(
     table: Table,
     money: Currency,
-    act: Callable[[TableSession], object],
+    action: Callable[[TableSession], object],
     cards: Callable[[int], Card] | None = None,
 ) -> Refusal | None:
-    """Why an act would be refused, if it would. Without ``cards``, hidden faces play no part."""
+    """Why an action would be refused, if it would. Without ``cards``, hidden faces are unused."""
     try:
-        act(_Probe(table, money, cards))
+        action(_TrialSession(table, money, cards))
     except _Allowed:
         pass
     except Refusal as refusal:

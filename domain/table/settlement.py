@@ -33,7 +33,7 @@ def played_cards(coup: Coup) -> tuple[PlayedCard, ...]:
 def pay(session: TableSession, game: Game) -> Ended:
     table = session.table
     coup, bank_before = table.live_coup, table.bank.balance
-    hands = {hand: coup.showing(hand) for hand in game.hands}
+    hands = coup.faces(game.hands)
     totals = {hand: total(cards) for hand, cards in hands.items()}
     results = game.results(hands)
     session.record(CoupDecided(coup=coup.id, totals=totals, results=results))
@@ -43,7 +43,7 @@ def pay(session: TableSession, game: Game) -> Ended:
     for patron in game.order_of_play(table):
         for spot, stake in patron.stakes.items():
             net = 0
-            for outcome in game.outcomes(table, hands, spot, stake):
+            for outcome in game.outcomes(table.rules, hands, spot, stake):
                 net += outcome.gain - outcome.commission
                 parts.append((patron.customer, spot, outcome))
             wagers.append(Wager(customer=patron.customer, spot=spot, stake=stake, net=net))
@@ -68,9 +68,8 @@ def pay(session: TableSession, game: Game) -> Ended:
         levy=levy,
         bank_after=table.bank.balance,
     )
-    ended = Ended(settled, coup, table.precedence.bancos)
     session.record(settled)
-    return ended
+    return Ended(settled, coup)
 
 
 def void(session: TableSession, game: Game, cause: VoidCause, reason: str | None = None) -> None:

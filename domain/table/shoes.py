@@ -1,12 +1,12 @@
-"""Acts on the shoe that every game shares."""
+"""Actions on the shoe that every game shares."""
 
 from ..cards import DECK
-from ..games import game_of
 from ..refusal import Refusal
 from ..shuffle import METHOD
 from . import coups, moves
+from .game import game_of
 from .session import TableSession
-from .shoe_events import ShoeCut, ShoeShuffled
+from .shoe_events import CardBurned, ShoeCut, ShoeShuffled
 from .state import Table
 
 
@@ -46,14 +46,17 @@ def cut(session: TableSession, cards: int, customer: str | None) -> None:
     if not 1 <= cards < shoe.decks * len(DECK):
         raise Refusal("bad_cut", f"cut from 1 to {shoe.decks * len(DECK) - 1} cards")
     session.record(ShoeCut(shoe=shoe.number, cards=cards, customer=customer))
-    game_of(table).after_cut(session)
+    if table.rules.burns:
+        shown = session.card_at(1)
+        session.record(CardBurned(shoe=shoe.number, position=1, card=shown))
+        moves.burn_after(session, shown)
 
 
 def retire(session: TableSession, reason: str) -> None:
     table = session.table
     moves.require_not_closed(table)
     shoe = table.live_shoe
-    if table.coup and (table.bets_closed or table.layout or table.coup.calls):
+    if table.coup and (table.bets_closed or table.has_stakes):
         raise Refusal("coup_in_play", f"finish or void {table.coup.id} before retiring the shoe")
     if table.coup:
         coups.end_void(session, "shoe_retired", reason)

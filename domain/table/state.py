@@ -2,21 +2,20 @@
 
 from collections.abc import Iterable
 from dataclasses import dataclass, field
-from typing import Literal
+from typing import Annotated, Literal
 
 from ..cards import DECK, Card
 from ..events import Aggregate, Value
 from ..refusal import Refusal
+from .catalogue import HANDS, KeyOf
+from .game_state import AnyGameState, GameState
 from .rules import Rules, Spot
 
-Hand = Literal["player", "punter", "right", "left", "banker"]
+Hand = Annotated[str, KeyOf(HANDS)]
 Status = Literal["open", "suspended", "closing", "closed"]
 #: ``cover``: bets are closed, but what the bank covers is not yet fixed.
 Phase = Literal["betting", "cover", "cards", "decided"]
 Departure = Literal["stood", "excluded", "table_closed"]
-
-Terms = Literal["fresh", "suite", "list", "succession", "refill"]
-CallKind = Literal["banco", "avec_la_table", "cheval"]
 
 MAX_PATRONS = 10_000
 
@@ -72,28 +71,6 @@ class Tenure:
 
 
 @dataclass(slots=True)
-class Offers:
-    """The bank is being offered to these in turn: seats, or under the list rule customers."""
-
-    terms: Terms
-    #: The sum to stake, where the terms fix it.
-    amount: int | None
-    waiting: list[int | str]
-    customer: str | None = None
-
-
-class Bid(Value):
-    customer: str
-    amount: int
-    open: bool
-
-
-class Call(Value):
-    customer: str
-    call: CallKind
-
-
-@dataclass(slots=True)
 class Dealt:
     position: int
     hand: Hand
@@ -109,10 +86,6 @@ class Coup:
     cards: list[Dealt] = field(default_factory=list)
     #: Who receives each hand's cards; None where the dealer turns them.
     holders: dict[Hand, str | None] = field(default_factory=dict)
-    #: Banco calls, until the close decides between them.
-    calls: dict[str, CallKind] = field(default_factory=dict)
-    #: Whether each hand that has decided drew.
-    decisions: dict[Hand, bool] = field(default_factory=dict)
 
     def hand(self, hand: Hand) -> list[Dealt]:
         return [dealt for dealt in self.cards if dealt.hand == hand]
@@ -120,33 +93,13 @@ class Coup:
     def showing(self, hand: Hand) -> list[Card]:
         return [dealt.card for dealt in self.cards if dealt.hand == hand and dealt.card]
 
+    def faces(self, hands: Iterable[Hand]) -> dict[Hand, list[Card]]:
+        """The face-up cards of each of these hands."""
+        return {hand: self.showing(hand) for hand in hands}
+
     @property
     def face_down(self) -> list[Dealt]:
         return [dealt for dealt in self.cards if dealt.card is None]
-
-
-class Precedence(Value):
-    """What earlier coups have left to decide whose turn it is."""
-
-    #: The rotation goes on with the first seat after this one.
-    after_seat: int = 0
-    #: Who holds the shoe in full-size punto banco.
-    shoe_holder: str | None = None
-    #: Who will not take the shoe at the next close.
-    declined: tuple[str, ...] = ()
-    #: The stakes on the layout ride from a tie.
-    riding: bool = False
-    #: The calls whose stakes are on the layout.
-    bancos: tuple[Call, ...] = ()
-    #: Who lost as banco against this bank, and how many calls running.
-    suivi: dict[str, int] = {}
-    #: In banque, the seat from which each side's cards go, once they have moved from the first.
-    cards_at: dict[Hand, int] = {}
-    #: Somebody has held the bank since the table opened.
-    banked: bool = False
-
-    def but(self, **changes: object) -> "Precedence":
-        return self.model_copy(update=changes)
 
 
 class Timers(Value):
@@ -172,13 +125,11 @@ class Table(Aggregate):
     layout: dict[Spot, int] = field(default_factory=dict)
     tenures: int = 0
     tenure: Tenure | None = None
-    offers: Offers | None = None
-    #: The bids so far, while an auction is open.
-    auction: list[Bid] | None = None
     shoes: int = 0
     shoe: Shoe | None = None
     coup: Coup | None = None
-    precedence: Precedence = field(default_factory=Precedence)
+    #: Whatever only this table's game needs to know.
+    game_state: AnyGameState = field(default_factory=GameState)
     #: The version of the event that ended the latest coup.
     last_coup_end: int = 0
 
@@ -201,6 +152,14 @@ class Table(Aggregate):
         return self.shoe
 
     @property
+    def shoe_is_ready(self) -> bool:
+        """A committed shoe has been cut, or a physical one has had any burn."""
+        shoe = self.live_shoe
+        if shoe.physical:
+            return shoe.next_position > 1 or not self.rules.burns
+        return shoe.cut is not None
+
+    @property
     def live_coup(self) -> Coup:
         if self.coup is None:
             raise Refusal("no_coup", f"no coup is in play at {self.name}")
@@ -208,7 +167,7 @@ class Table(Aggregate):
 
     @property
     def coup_id(self) -> str | None:
-        """The coup in play, or else the next one: a coup opens with the first act that names it."""
+        """The coup in play, or else the next, which opens with the first action that names it."""
         if self.coup:
             return self.coup.id
         return f"{self.name}-{self.shoe.number}-{self.shoe.coups + 1}" if self.shoe else None
@@ -220,7 +179,12 @@ class Table(Aggregate):
     @property
     def stakes_in_play(self) -> bool:
         """The stakes can no longer be taken back."""
-        return self.bets_closed or self.precedence.riding
+        return self.bets_closed or self.game_state.riding
+
+    @property
+    def has_stakes(self) -> bool:
+        """Somebody has staked on the next cards, or has called to."""
+        return bool(self.layout) or self.game_state.has_calls
 
     def is_absent(self, customer: str | None) -> bool:
         """The dealer must act in their place."""

@@ -1,8 +1,7 @@
 """Whose turn it is."""
 
-from ..games import game_of
 from . import coups
-from .game import Turn
+from .game import Turn, game_of
 from .state import Table
 
 
@@ -17,9 +16,14 @@ def turn(table: Table) -> Turn:
         return own
     if table.shoe is None:
         return Turn("load" if table.rules.physical_shoe else "shuffle")
-    if not game_of(table).shoe_is_ready(table):
-        return Turn("cut")
+    if not table.shoe_is_ready:
+        return Turn("card" if table.shoe.physical else "cut")
     if not table.bets_closed:
         # Nobody may bet while stakes ride, so the table waits only for the dealer.
-        return Turn("close_bets" if table.precedence.riding else "bet")
-    return Turn("settle" if coups.is_complete(table) else "deal")
+        return Turn("close_bets" if table.game_state.riding else "bet")
+    if coups.is_complete(table):
+        return Turn("settle")
+    if table.shoe.physical:
+        game = game_of(table)
+        return Turn("card", hand=game.next_hand(table.live_coup.faces(game.hands)))
+    return Turn("deal")

@@ -12,7 +12,7 @@ class CommandAnswered(Event):
     topic = "receipt.command_answered"
 
     name: str
-    #: The number of the actor's token that sent it. Null for Croupier's own acts.
+    #: The number of the actor's token that sent it. Null for Croupier's own commands.
     token: int | None
     #: A keyed hash of the request, after the id of its key: ``1:9f3c…``.
     request: str

@@ -86,7 +86,7 @@ class IdIssued(Event):
 
 
 class EntryAmended(Event):
-    """A customer's details changed. Like a new id, it makes a rival check for twins start again."""
+    """A customer's details changed. A concurrent check for a duplicate customer must retry."""
 
     topic = "register.entry_amended"
 

@@ -7,8 +7,8 @@ import click
 
 from ...domain.games import presets
 from ...domain.games.punto_banco.odds import exact_odds
+from ...domain.games.punto_banco.rules import PuntoBancoRules
 from ...domain.money import Currency
-from ...domain.table.rules import PuntoBancoRules
 from ..exports.columns import aligned
 from .options import format_option, pairs
 from .printing import print_lines, print_view

@@ -10,6 +10,7 @@ from typing import NamedTuple
 from ...application.queries.views import View
 from ...domain.cards import total
 from ...domain.table.bank import HOUSE
+from ...domain.table.catalogue import GAMES
 from ...domain.table.coups import spot_name
 from .coup_steps import Line
 from .table_state import TableState
@@ -17,16 +18,11 @@ from .wording import money, signed
 
 #: The middle of the rail, in the picture's 900 by 660 units.
 _CENTRE, _HALF_WIDTH, _HALF_HEIGHT, _CORNER = (450, 330), 400, 290, 190
-#: From left to right, as the banker sees them in banque.
-_HANDS = {
-    "punto_banco": ("player", "banker"),
-    "chemin_de_fer": ("punter", "banker"),
-    "banque": ("left", "banker", "right"),
-}
-_SPOTS = {
-    "punto_banco": (("player", 256), ("tie", 150), ("banker", 256)),
-    "chemin_de_fer": (("punter", 600),),
-    "banque": (("left", 226), ("cheval", 226), ("right", 226)),
+#: The width that a game's main spots share equally, unless they are listed below.
+_SPOTS_WIDTH = 678
+_SPOT_WIDTHS: dict[tuple[str, ...], tuple[int, ...]] = {
+    ("player", "tie", "banker"): (256, 150, 256),
+    ("punter",): (600,),
 }
 _CHIPS_WIDTH = 75
 
@@ -92,7 +88,8 @@ def _cards(state: TableState, hand: str) -> list[str | None]:
 
 
 def _hands(state: TableState) -> Iterator[Piece]:
-    hands = _HANDS[state.story["game"]]
+    game = GAMES[state.story["game"]]
+    hands = game.hands_as_seen or game.hands
     apart, width = (310, 88) if len(hands) == 2 else (238, 64)
     results = state.story["results"] if state.phase == "decided" else {}
     for index, hand in enumerate(hands):
@@ -111,7 +108,10 @@ def _hands(state: TableState) -> Iterator[Piece]:
 
 
 def _spots(state: TableState, customers: Sequence[str]) -> Iterator[Piece]:
-    spots = dict(_SPOTS[state.story["game"]])
+    game = GAMES[state.story["game"]]
+    main = game.spots_as_seen or game.spots
+    widths = _SPOT_WIDTHS.get(main, (_SPOTS_WIDTH // len(main),) * len(main))
+    spots = dict(zip(main, widths, strict=True))
     left = 450 - (sum(spots.values()) + 8 * (len(spots) - 1)) // 2
     for spot, width in spots.items():
         stakes = state.stakes[spot]
@@ -160,9 +160,8 @@ def _fate(state: TableState, spot: str, owners: Sequence[str]) -> tuple[str, str
 
 
 def _seats(state: TableState, acting: str | None) -> Iterator[Piece]:
-    """Counter-clockwise from the dealer at the top. In banque the banker faces the dealer."""
-    banque = state.story["game"] == "banque"
-    order = [*range(6, 11), *range(6)] if banque else sorted(state.seats)
+    """Counter-clockwise from the dealer at the top."""
+    order = GAMES[state.story["game"]].seats_as_seen or sorted(state.seats)
     for index, seat in enumerate(order):
         customer = state.seats.get(seat)
         margin = 0.055 if len(order) > 12 else 0.09

@@ -1,7 +1,7 @@
 """Random play, legal and not, after every step of which the books must hold.
 
-``TableMachine`` has the acts and invariants of all games. A game's subclass says how its table
-opens and how play goes on, and adds its own acts and invariants.
+``TableMachine`` has the actions and invariants of all games. A game's subclass says how its table
+opens and how play goes on, and adds its own actions and invariants.
 """
 
 from collections import Counter
@@ -24,11 +24,11 @@ from croupier.domain.accounts import account as accounts
 from croupier.domain.cards import DECK
 from croupier.domain.events import Posting
 from croupier.domain.games.presets import PRESETS
-from croupier.domain.games.punto_banco.game import exposure
 from croupier.domain.refusal import Refusal
 from croupier.domain.registry import AGGREGATES
 from croupier.domain.table import floor
 from croupier.domain.table.coup_events import CoupSettled
+from croupier.domain.table.house_bank import exposure
 from croupier.infrastructure.eventstore.bodies import decode, encode
 from croupier.infrastructure.eventstore.rows import Row
 from support.felt import EUR, REASON, PuntoBancoFelt
@@ -44,10 +44,10 @@ cards = st.sampled_from(DECK)
 picks = st.integers(0, 1000)
 
 
-def attempt(act, *arguments, **named):
-    """Any act may be refused. The driver checks that a refused one recorded nothing."""
+def attempt(action, *arguments, **named):
+    """Any action may be refused. The driver checks that a refused one recorded nothing."""
     with suppress(Refusal):
-        act(*arguments, **named)
+        action(*arguments, **named)
 
 
 class TableMachine(RuleBasedStateMachine):
@@ -65,7 +65,7 @@ class TableMachine(RuleBasedStateMachine):
         raise NotImplementedError
 
     def do(self, turn, pick):
-        """Do what the table waits for, where it is one of the game's own acts."""
+        """Do what the table waits for, where it is one of the game's own actions."""
         raise NotImplementedError
 
     def welcome(self):
@@ -85,7 +85,7 @@ class TableMachine(RuleBasedStateMachine):
             if turn.action == "open":
                 self.welcome()
             elif turn.action == "assign":
-                felt.act(floor.assign, "dealer", "S9")
+                felt.perform(floor.assign, "dealer", "S9")
             elif turn.action in ("resume", "shuffle", "cut", "deal", "settle"):
                 getattr(felt, turn.action)()
             else:
@@ -121,17 +121,17 @@ class TableMachine(RuleBasedStateMachine):
     def move_money(self, customer, amount, way):
         attempt(getattr(self.felt, way), customer, amount)
 
-    @rule(act=st.sampled_from(["close_bets", "deal", "settle", "shuffle", "cut", "resume"]))
-    def act_in_or_out_of_turn(self, act):
-        attempt(getattr(self.felt, act))
+    @rule(action=st.sampled_from(["close_bets", "deal", "settle", "shuffle", "cut", "resume"]))
+    def act_in_or_out_of_turn(self, action):
+        attempt(getattr(self.felt, action))
 
-    @rule(act=st.sampled_from(["void", "suspend", "retire_shoe", "close"]))
-    def interrupt(self, act):
-        attempt(getattr(self.felt, act))
+    @rule(action=st.sampled_from(["void", "suspend", "retire_shoe", "close"]))
+    def interrupt(self, action):
+        attempt(getattr(self.felt, action))
 
     @rule(post=st.sampled_from(["dealer", "supervisor"]))
     def relieve(self, post):
-        attempt(self.felt.act, floor.relieve, post)
+        attempt(self.felt.perform, floor.relieve, post)
 
     @invariant()
     def the_books_hold(self):
@@ -243,9 +243,9 @@ class PuntoBancoMachine(TableMachine):
         for _ in range(times):
             attempt(getattr(self.felt, way), card)
 
-    @rule(act=st.sampled_from(["show", "load_shoe", "report_cut_card"]))
-    def handle_the_shoe(self, act):
-        attempt(getattr(self.felt, act))
+    @rule(action=st.sampled_from(["show", "load_shoe", "report_cut_card"]))
+    def handle_the_shoe(self, action):
+        attempt(getattr(self.felt, action))
 
     @rule(holds=st.booleans(), seats=st.integers(3, 8))
     def change_rules(self, holds, seats):
@@ -257,9 +257,9 @@ class PuntoBancoMachine(TableMachine):
 
     @invariant()
     def the_shoes_holder_is_seated(self):
-        if holder := self.table.precedence.shoe_holder:
+        if holder := self.table.game_state.shoe_holder:
             assert self.table.rules.customer_holds_shoe
-            assert self.table.patrons[holder].seat == self.table.precedence.after_seat
+            assert self.table.patrons[holder].seat == self.table.game_state.after_seat
 
 
 @pytest.mark.parametrize("shoe", ["committed", "physical"])

@@ -22,34 +22,34 @@ class BankedFelt(Felt):
     """What chemin de fer and banque share."""
 
     def offer_bank(self):
-        self.act(banked.offer_bank)
+        self.perform(banked.offer_bank)
 
     def take_bank(self, seat, amount=None):
-        self.act(banked.take_bank, self.who(seat), amount and EUR.parse(amount))
+        self.perform(banked.take_bank, self.who(seat), amount and EUR.parse(amount))
 
     def decline_bank(self, seat, by_dealer=False):
-        self.act(partial(banked.decline_bank, by_dealer=by_dealer), self.who(seat))
+        self.perform(partial(banked.decline_bank, by_dealer=by_dealer), self.who(seat))
 
     def pass_bank(self, seat):
-        self.act(banked.pass_bank, self.who(seat))
+        self.perform(banked.pass_bank, self.who(seat))
 
     def add_to_bank(self, seat, amount):
-        self.act(banked.add_to_bank, self.who(seat), EUR.parse(amount))
+        self.perform(banked.add_to_bank, self.who(seat), EUR.parse(amount))
 
     def banco(self, seat, call="banco"):
-        self.act(banked.call_banco, self.coup, self.who(seat), call, self.session.now)
+        self.perform(banked.call_banco, self.coup, self.who(seat), call, self.session.now)
 
     def withdraw_call(self, seat):
-        self.act(banked.withdraw_call, self.coup, self.who(seat))
+        self.perform(banked.withdraw_call, self.coup, self.who(seat))
 
     def cover(self, seat, accept=True):
-        self.act(partial(banked.decide_cover, accept=accept), self.coup, self.who(seat))
+        self.perform(partial(banked.decide_cover, accept=accept), self.coup, self.who(seat))
 
     def decide(self, seat, draw):
-        self.act(partial(banked.decide_draw, draw=draw), self.coup, self.who(seat))
+        self.perform(partial(banked.decide_draw, draw=draw), self.coup, self.who(seat))
 
     def play_for(self, seat):
-        self.act(banked.play_for, self.coup, self.who(seat))
+        self.perform(banked.play_for, self.coup, self.who(seat))
 
     def play(self, cards=""):
         """Take the coup from where it is to settlement, with the dealer making every decision."""
@@ -68,7 +68,7 @@ class BankedFelt(Felt):
 
     def offered(self):
         """Who has the offer of the bank, and on what terms."""
-        offers = self.table.offers
+        offers = self.table.game_state.offers
         return offers and (offers.customer, offers.terms)
 
     def holder(self, hand="punter"):

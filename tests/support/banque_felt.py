@@ -28,14 +28,14 @@ class BanqueFelt(BankedFelt):
     # Finding a banker
 
     def bid(self, seat, amount, open_bank=False):
-        self.act(
+        self.perform(
             lambda session: banque.bid(
                 session, self.who(seat), EUR.parse(amount), open_bank=open_bank
             )
         )
 
     def close_auction(self):
-        self.act(banque.close_auction)
+        self.perform(banque.close_auction)
 
     def win_auction(self, seat, amount, open_bank=False):
         self.bid(seat, amount, open_bank)

@@ -2,7 +2,7 @@
 
 A customer is named by seat (``seat=2``), or by id where they have none (``seat="C21"``). Amounts
 are decimal strings. Cards are a line such as ``"Kh 2c 6"``, in which a bare rank is a heart.
-``Felt`` has what all games share, and each game's own acts go in a subclass.
+``Felt`` has what all games share, and a subclass has each game's own actions.
 """
 
 from contextlib import contextmanager
@@ -20,7 +20,16 @@ from croupier.domain.games.punto_banco import actions as punto
 from croupier.domain.money import Currency
 from croupier.domain.refusal import CroupierError, Refusal
 from croupier.domain.replay.referee import Referee
-from croupier.domain.table import coups, floor, restatement, seating, shoes, turns
+from croupier.domain.table import (
+    coups,
+    floor,
+    house_bank,
+    physical_shoe,
+    restatement,
+    seating,
+    shoes,
+    turns,
+)
 from croupier.domain.table.coup_events import BetRefused, CoupEnded, CoupOpened
 from croupier.domain.table.session import TableSession
 from croupier.domain.table.state import Table
@@ -59,7 +68,7 @@ def judge(events, table=None):
     return referee, [found for command in by_command(events) for found in referee.judge(command)]
 
 
-class MemoryDesk(TableSession):
+class MemorySession(TableSession):
     """It keeps every event, and the Banks and Accounts that mirror the table."""
 
     def __init__(self):
@@ -84,7 +93,14 @@ class MemoryDesk(TableSession):
         notices = list(linked_events.notices(aggregate, event))
         stream, version, now = aggregate.stream, aggregate.version + 1, self.now
         recorded = Recorded(
-            stream, version, now, now.date(), "S1", f"act-{self.commands}", event, len(self.log) + 1
+            stream,
+            version,
+            now,
+            now.date(),
+            "S1",
+            f"action-{self.commands}",
+            event,
+            len(self.log) + 1,
         )
         aggregate.fold(recorded)
         self.log.append(recorded)
@@ -109,37 +125,37 @@ class Felt:
     game = None
 
     def __init__(self):
-        self.session = MemoryDesk()
+        self.session = MemorySession()
         self.table = self.session.table
 
-    def act(self, act, *arguments):
-        """Do one act as one command. A refusal must come before the act's first event."""
+    def perform(self, action, *arguments):
+        """Do one action as one command. A refusal must come before its first event."""
         self.session.commands += 1
         before = len(self.session.log)
         try:
-            return act(self.session, *arguments)
+            return action(self.session, *arguments)
         except Refusal:
-            assert self.session.log[before:] == [], "a refused act recorded events"
+            assert self.session.log[before:] == [], "a refused action recorded events"
             raise
 
     # The floor
 
     def open(self, preset=None, opener=None, **rules):
         chosen = presets.override(presets.preset(self.game, preset), rules, EUR)
-        self.act(floor.open_table, chosen, opener and EUR.parse(opener), opener and "SLIP-1")
-        self.act(floor.assign, "dealer", "S2")
+        self.perform(floor.open_table, chosen, opener and EUR.parse(opener), opener and "SLIP-1")
+        self.perform(floor.assign, "dealer", "S2")
 
     def change_rules(self, **rules):
-        self.act(floor.change_rules, presets.override(self.table.rules, rules, EUR))
+        self.perform(floor.change_rules, presets.override(self.table.rules, rules, EUR))
 
     def suspend(self):
-        self.act(floor.suspend, REASON)
+        self.perform(floor.suspend, REASON)
 
     def resume(self):
-        self.act(floor.resume)
+        self.perform(floor.resume)
 
     def close(self):
-        self.act(floor.close_table, "SLIP-2")
+        self.perform(floor.close_table, "SLIP-2")
 
     # Customers
 
@@ -156,41 +172,41 @@ class Felt:
         return account
 
     def at_cage(self, seat, decide, *arguments):
-        """Do one of the Account's own acts."""
+        """Do one of the Account's own actions."""
         account = self.account(seat)
-        self.act(lambda session: session.save(account, decide(account, *arguments)))
+        self.perform(lambda session: session.save(account, decide(account, *arguments)))
 
     def sit(self, seat, stack=None, customer=None):
         """Where seats go by lot, the lot falls on ``seat``."""
         customer = customer or f"C{seat}"
         accounts.require_active(self.account(customer))
         asked = None if self.table.rules.draws_seats else seat
-        self.act(seating.sit, customer, asked, lambda free: seat)
+        self.perform(seating.sit, customer, asked, lambda free: seat)
         if stack:
             self.buy_in(customer, stack)
 
     def stand_by(self, customer, stack=None):
         accounts.require_active(self.account(customer))
-        self.act(seating.stand_by, customer)
+        self.perform(seating.stand_by, customer)
         if stack:
             self.buy_in(customer, stack)
 
     def buy_in(self, seat, amount):
         """Deposit the amount, and bring it to the table."""
         self.at_cage(seat, accounts.deposit, EUR.parse(amount), "cash", "SLIP-3")
-        self.act(seating.buy_in, self.who(seat), EUR.parse(amount))
+        self.perform(seating.buy_in, self.who(seat), EUR.parse(amount))
 
     def cash_out(self, seat, amount=None):
-        self.act(seating.cash_out, self.who(seat), amount and EUR.parse(amount))
+        self.perform(seating.cash_out, self.who(seat), amount and EUR.parse(amount))
 
     def stand(self, seat):
-        self.act(seating.depart, self.who(seat), "stood")
+        self.perform(seating.depart, self.who(seat), "stood")
 
     def exclude(self, seat):
         customer = self.who(seat)
         self.at_cage(customer, accounts.exclude, REASON)
         if customer in self.table.patrons and not self.table.patrons[customer].leaving:
-            self.act(seating.depart, customer, "excluded")
+            self.perform(seating.depart, customer, "excluded")
 
     # The shoe
 
@@ -198,10 +214,10 @@ class Felt:
         shoe = self.table.shoes + 1
         seed = self.session.seed_of(shoe)
         commitment = shuffle.commitment("venue", "T1", shoe, self.table.rules.decks, seed)
-        self.act(shoes.shuffle, commitment, "sealed")
+        self.perform(shoes.shuffle, commitment, "sealed")
 
     def cut(self, cards=20, seat=None):
-        self.act(shoes.cut, cards, seat and self.who(seat))
+        self.perform(shoes.cut, cards, seat and self.who(seat))
 
     def new_shoe(self, cards=""):
         """Shuffle and cut, with ``cards`` at the front."""
@@ -216,7 +232,7 @@ class Felt:
             self.session.rigged[shoe.number, position] = card
 
     def retire_shoe(self):
-        self.act(shoes.retire, REASON)
+        self.perform(shoes.retire, REASON)
 
     # A coup
 
@@ -235,27 +251,27 @@ class Felt:
         }
         try:
             accounts.require_active(self.account(seat))
-            self.act(coups.place_bet, *bet.values())
+            self.perform(coups.place_bet, *bet.values())
         except Refusal as refusal:
-            self.act(MemoryDesk.record, BetRefused(**bet, code=refusal.code))
+            self.perform(MemorySession.record, BetRefused(**bet, code=refusal.code))
             raise
 
     def take_back(self, seat, spot="punter"):
-        self.act(coups.take_back, self.coup, self.who(seat), spot)
+        self.perform(coups.take_back, self.coup, self.who(seat), spot)
 
     def close_bets(self):
-        self.act(coups.close_bets, self.coup)
+        self.perform(coups.close_bets, self.coup)
 
     def deal(self, cards=""):
         if cards:
             self.rig(cards)
-        self.act(coups.deal, self.coup)
+        self.perform(coups.deal, self.coup)
 
     def settle(self):
-        self.act(coups.settle, self.coup)
+        self.perform(coups.settle, self.coup)
 
     def void(self):
-        self.act(coups.void, self.coup, REASON)
+        self.perform(coups.void, self.coup, REASON)
 
     # What there is to see
 
@@ -338,29 +354,29 @@ class PuntoBancoFelt(Felt):
             self.submit(cards)
 
     def fill(self, amount):
-        self.act(punto.fill, EUR.parse(amount), "SLIP-4")
+        self.perform(house_bank.fill, EUR.parse(amount), "SLIP-4")
 
     def credit(self, amount):
-        self.act(punto.credit, EUR.parse(amount), "SLIP-5")
+        self.perform(house_bank.credit, EUR.parse(amount), "SLIP-5")
 
     def pass_shoe(self, seat):
-        self.act(punto.pass_shoe, self.coup, self.who(seat))
+        self.perform(punto.pass_shoe, self.coup, self.who(seat))
 
     def show(self):
-        self.act(punto.show_cards, self.coup)
+        self.perform(punto.show_cards, self.coup)
 
     def load_shoe(self):
-        self.act(punto.load_shoe, "PACK-1", "machine", None)
+        self.perform(physical_shoe.load_shoe, "PACK-1", "machine", None)
 
     def submit(self, cards, entry="scanned"):
         for card in faces(cards):
-            self.act(punto.submit_card, self.coup, card, entry)
+            self.perform(physical_shoe.submit_card, self.coup, card, entry)
 
     def burn(self, card=None):
-        self.act(punto.burn_card, card, "keyed", REASON)
+        self.perform(physical_shoe.burn_card, card, "keyed", REASON)
 
     def report_cut_card(self):
-        self.act(punto.report_cut_card)
+        self.perform(physical_shoe.report_cut_card)
 
     def play(self, cards=""):
         """Take the coup from the close to settlement, on either kind of shoe."""

@@ -12,7 +12,7 @@ from ....domain.corrections.events import Corrections
 from ....domain.events import Aggregate, Event, Posting, Recorded
 from ....domain.money import Currency
 from ....domain.refusal import Refusal
-from ....domain.registry import EVENTS
+from ....domain.registry import EVENTS, POSTINGS
 from ....domain.table.bank import Bank, BankClosed, BankMoved, BankOpened
 from ....domain.table.floor_events import CustomerJoined, CustomerLeft, TenureBegun, TenureEnded
 from ....domain.table.state import Patron, Table
@@ -20,8 +20,8 @@ from ....domain.venue.venue import VenueCreated
 from .findings import Report
 
 # Sets of classes, since isinstance is slow on models.
-POSTINGS = frozenset(event for event in EVENTS.values() if issubclass(event, Posting))
-_SOURCES = POSTINGS | {CustomerJoined, CustomerLeft, TenureBegun, TenureEnded}
+#: Besides postings, the events of which another aggregate must be told.
+_SOURCES = {CustomerJoined, CustomerLeft, TenureBegun, TenureEnded}
 _NOTICES = {BankOpened, BankMoved, BankClosed, AccountMoved, DebtMoved, TableJoined, TableLeft}
 _OF_ACCOUNTS = frozenset(event for name, event in EVENTS.items() if name.startswith("account."))
 
@@ -77,7 +77,7 @@ class Books:
             kind = type(event)
             if due or kind in _NOTICES:
                 self._match(recorded, due)
-            if kind in _SOURCES:
+            if kind in POSTINGS or kind in _SOURCES:
                 for notice in self._notices(recorded):
                     due.append((notice, recorded))
                 if kind in POSTINGS:

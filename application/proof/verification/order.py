@@ -4,7 +4,7 @@ from collections.abc import Iterable, Iterator
 from datetime import date, datetime
 
 from ....domain.events import Recorded
-from ....domain.registry import EVENTS
+from ....domain.registry import STREAM_OF
 from ....domain.table.bank import BankClosed
 from ....domain.venue.access import AccessRecorded
 from ....domain.venue.receipt import CommandAnswered, Receipt
@@ -14,7 +14,6 @@ from ....infrastructure.eventstore.bodies import decode
 from ....infrastructure.eventstore.rows import Row
 from .findings import Report
 
-_STREAM_OF = {topic: topic.partition(".")[0] + ":" for topic in EVENTS}
 #: After one of these a stream has no more events, so nothing of it is remembered.
 _FINAL = frozenset({CommandAnswered.topic, AccessRecorded.topic, BankClosed.topic})
 _NEW: tuple[int, datetime | None] = (0, None)
@@ -50,7 +49,7 @@ class Order:
                 time = recorded.time
                 if recorded.day != self._day or recorded.day != row.day:
                     self._check_day(recorded, row.day)
-                if stream.startswith(_STREAM_OF[topic]):
+                if stream.startswith(STREAM_OF[topic]):
                     events.append(recorded)
                 else:
                     self._findings.at(recorded, "wrong_stream", "it is in another kind's stream")

@@ -6,16 +6,15 @@ from typing import Any
 from ....domain import ledger
 from ....domain.events import Recorded
 from ....domain.money import Currency
+from ....domain.registry import POSTINGS
 from ....domain.replay.referee import Difference, Referee
 from ....domain.table.coup_events import CoupOpened
 from ....domain.table.floor_events import CustomerLeft
 from ....domain.table.state import Table
-from .books import POSTINGS, Books
+from .books import Books
 from .corrections import CorrectionChecks
 from .findings import Report
 from .shoes import SHOE_EVENTS, Shoes
-
-_MOVES_MONEY = POSTINGS | {CustomerLeft}
 
 
 class _Watched:
@@ -49,7 +48,7 @@ class Tables:
         for recorded in events:
             event: Any = recorded.event
             kind = type(event)
-            if kind in _MOVES_MONEY:
+            if kind in POSTINGS or kind is CustomerLeft:
                 watched.moved.setdefault(event.customer, recorded)
             elif kind in SHOE_EVENTS:
                 self._shoes.see(recorded)

@@ -4,13 +4,14 @@ from datetime import datetime
 
 from ...refusal import PrivateRefusal, Refusal
 from ...table import coups, moves
-from ...table.game import Turn
+from ...table.game import Turn, game_of
+from ...table.precedence import CallKind
 from ...table.session import TableSession
-from ...table.state import CallKind, Table
-from .. import game_of
+from ...table.state import Table
 from . import offers, stakes
 from .coup_events import BancoCalled, CallWithdrawn
 from .game import CustomerBanked
+from .state import calls_at, state_of
 from .tenure_events import BankAddedTo, BankPassed, OfferAccepted
 
 
@@ -25,7 +26,7 @@ def offer_bank(session: TableSession) -> None:
     """Start the search for a banker, at a table that is waiting."""
     table, game = session.table, banked_game(session.table)
     moves.require_open(table)
-    if table.tenure or table.offers or table.auction is not None:
+    if table.tenure or table.game_state.seeking_banker:
         raise Refusal("bank_not_vacant", f"the bank at {table.name} is held, or on offer already")
     game.seek_banker(session)
 
@@ -68,9 +69,9 @@ def _require_idle_banker(table: Table, customer: str) -> None:
     if table.bank.banker != customer:
         raise Refusal("not_the_banker", f"{table.bank.banker} holds the bank at {table.name}")
     if table.stakes_in_play:
-        code = "stakes_ride" if table.precedence.riding else "coup_in_play"
+        code = "stakes_ride" if table.game_state.riding else "coup_in_play"
         raise Refusal(code, "the bank stays as it is until the stakes in play are decided")
-    if table.offers:
+    if state_of(table).offers:
         raise Refusal("bank_run_out", "the bank has run out: refill it, or decline to")
 
 
@@ -87,7 +88,7 @@ def add_to_bank(session: TableSession, customer: str, amount: int) -> None:
         raise Refusal("wrong_game", "in this game the bank grows only by a top-up or a refill")
     moves.require_open(table)
     _require_idle_banker(table, customer)
-    if table.coup and (table.layout or table.coup.calls):
+    if table.coup and table.has_stakes:
         raise Refusal("coup_in_play", "the banker adds between coups, before anybody has staked")
     offers.check_bank_size(session, table.bank.balance + amount)
     moves.require_stack(session, table.patron(customer), amount)
@@ -102,7 +103,7 @@ def call_banco(
     patron = table.patron(customer)
     if customer == table.bank.banker:
         raise Refusal("banker_cannot_punt", f"{customer} holds the bank")
-    if table.coup and customer in table.coup.calls:
+    if customer in calls_at(table):
         raise Refusal("already_called", f"{customer} has called; withdraw that call first")
     game.check_call(table, patron, call)
     moves.require_stack(
@@ -115,7 +116,7 @@ def call_banco(
 def withdraw_call(session: TableSession, coup: str, customer: str) -> None:
     table = session.table
     coups.require_betting(table, coup)
-    if table.coup is None or customer not in table.coup.calls:
+    if customer not in calls_at(table):
         raise Refusal("no_such_call", f"{customer} has not called banco")
     session.record(CallWithdrawn(coup=coup, customer=customer))
 

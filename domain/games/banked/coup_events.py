@@ -5,8 +5,10 @@ from typing import Literal
 
 from ...events import Event, Posting
 from ...table.coup_events import StakeRefused
+from ...table.precedence import Call, CallKind
 from ...table.rules import Spot
-from ...table.state import Call, CallKind, Hand, Table
+from ...table.state import Hand, Table
+from .state import state_of
 
 #: What a call's place in the order rests on.
 Standing = Literal["suivi", "seated", "bystander", "avec_la_table"]
@@ -25,7 +27,7 @@ class BancoCalled(Event):
     received: datetime
 
     def apply(self, table: Table) -> None:
-        table.live_coup.calls[self.customer] = self.call
+        state_of(table).calls[self.customer] = self.call
 
 
 class CallRefused(StakeRefused):
@@ -45,7 +47,7 @@ class CallWithdrawn(Event):
     customer: str
 
     def apply(self, table: Table) -> None:
-        table.live_coup.calls.pop(self.customer, None)
+        state_of(table).calls.pop(self.customer, None)
 
 
 class CallJudged(Event):
@@ -61,10 +63,10 @@ class CallJudged(Event):
     verdict: Verdict
 
     def apply(self, table: Table) -> None:
-        table.live_coup.calls.pop(self.customer, None)
+        state_of(table).calls.pop(self.customer, None)
         if self.verdict in ("granted", "shares"):
             granted = Call(customer=self.customer, call=self.call)
-            table.precedence = table.precedence.but(bancos=(*table.precedence.bancos, granted))
+            state_of(table).bancos += (granted,)
 
 
 class BancoStaked(Posting):
@@ -123,7 +125,7 @@ class DrawDecided(Event):
     by_dealer: bool
 
     def apply(self, table: Table) -> None:
-        table.live_coup.decisions[self.hand] = self.draws
+        state_of(table).decisions[self.hand] = self.draws
 
 
 class CustomBreached(Event):
@@ -147,7 +149,8 @@ class StakesRide(Event):
     bancos: tuple[Call, ...]
 
     def apply(self, table: Table) -> None:
-        table.precedence = table.precedence.but(riding=True, bancos=self.bancos)
+        state = state_of(table)
+        state.riding, state.bancos = True, self.bancos
 
 
 class SuiviChanged(Event):
@@ -158,4 +161,4 @@ class SuiviChanged(Event):
     losers: dict[str, int]
 
     def apply(self, table: Table) -> None:
-        table.precedence = table.precedence.but(suivi=self.losers)
+        state_of(table).suivi = self.losers

@@ -1,6 +1,6 @@
 """The run of a coup that a customer banks. Each such game fills in the rest."""
 
-from abc import ABC, abstractmethod
+from abc import abstractmethod
 from collections.abc import Sequence
 from decimal import Decimal
 
@@ -10,21 +10,28 @@ from ...refusal import Refusal
 from ...table import moves, settlement
 from ...table.coup_events import Result
 from ...table.floor_events import Ending
-from ...table.game import Game, Hands, Outcome, Turn, compare
+from ...table.game import Game, Hands, Outcome, Turn, compare, events_in
+from ...table.precedence import CallKind
 from ...table.rules import Spot
 from ...table.session import TableSession
-from ...table.state import CallKind, Hand, Patron, Table, Terms
+from ...table.state import Hand, Patron, Table
 from ..punto_banco.draws import banker_draws, player_draws, third_card
-from . import custom, offers, stakes
+from . import coup_events, custom, offers, stakes, tenure_events
 from .coup_events import CallWithdrawn, CoverDecided, CustomBreached, DrawDecided, SuiviChanged
-from .offers import rules_of
+from .rules import rules_of
+from .state import BankedState, Terms, state_of
 
 
 def even_money(stake: int, result: Result) -> Outcome:
     return Outcome(stake, {"win": stake, "lose": -stake, "tie": 0}[result])
 
 
-class CustomerBanked(Game, ABC):
+class CustomerBanked(Game):
+    house_banks = False
+    fixed_draws = False
+    state = BankedState
+    events = events_in(tenure_events, coup_events)
+
     #: How a tenure ends when its banker chooses to withdraw.
     withdrawal: Ending
     #: Whether the banker may add to the bank between coups.
@@ -81,13 +88,6 @@ class CustomerBanked(Game, ABC):
     def punters(self) -> tuple[Hand, ...]:
         return self.hands[:-1]
 
-    def check_opener(self, opener: int | None) -> None:
-        if opener is not None:
-            raise Refusal("no_opener", "a customer banks this game, so the house puts up nothing")
-
-    def open(self, session: TableSession, opener: int | None, reference: str | None) -> None:
-        """The table waits until the dealer offers the bank."""
-
     def check_bet(self, session: TableSession, patron: Patron, spot: Spot, amount: int) -> None:
         if patron.customer == session.table.bank.banker:
             raise Refusal("banker_cannot_punt", f"{patron.customer} holds the bank")
@@ -95,15 +95,6 @@ class CustomerBanked(Game, ABC):
     def check_close(self, table: Table) -> None:
         if not table.layout and not self._able(table):
             raise Refusal("no_stakes", "no coup is dealt without a stake")
-
-    def after_cut(self, session: TableSession) -> None:
-        """There is no burn."""
-
-    def shoe_is_ready(self, table: Table) -> bool:
-        return table.live_shoe.cut is not None
-
-    def shoe_is_spent(self, table: Table) -> bool:
-        return table.live_shoe.remaining <= table.rules.cut_card
 
     def _ranked(self, table: Table) -> list[stakes.Caller]:
         return stakes.callers(table, self.order_of_play(table), self.most_calls)
@@ -113,7 +104,7 @@ class CustomerBanked(Game, ABC):
 
     def after_close(self, session: TableSession) -> None:
         table = session.table
-        if not table.precedence.riding:
+        if not table.game_state.riding:
             able = self._able(table)
             stakes.judge(session, self._ranked(table), self.grant(table, able) if able else [])
             if not able:
@@ -146,9 +137,9 @@ class CustomerBanked(Game, ABC):
 
     def to_decide(self, table: Table) -> Hand | None:
         """The next hand to draw or stand. A natural has been shown, and has no say."""
-        coup = table.live_coup
+        coup, decided = table.live_coup, state_of(table).decisions
         hidden = {dealt.hand for dealt in coup.face_down}
-        return next((h for h in self.hands if h in hidden and h not in coup.decisions), None)
+        return next((h for h in self.hands if h in hidden and h not in decided), None)
 
     def choices(self, session: TableSession, hand: Hand) -> custom.Choices:
         """This depends on hidden cards, so only the hand's holder may be told."""
@@ -193,7 +184,7 @@ class CustomerBanked(Game, ABC):
         coup = session.table.live_coup
         for hand in self.hands:
             moves.show(session, hand)
-        for hand, drew in coup.decisions.items():
+        for hand, drew in state_of(session.table).decisions.items():
             count, holder = total(coup.showing(hand)[:2]), coup.holders[hand]
             if hand != "banker" and drew not in custom.punter_choices(count):
                 session.record(
@@ -204,9 +195,6 @@ class CustomerBanked(Game, ABC):
         self._play_for_absent(session)
         if not session.table.live_coup.cards:
             self.deal(session)
-
-    def is_complete(self, table: Table) -> bool:
-        return bool(table.live_coup.cards) and not table.live_coup.face_down
 
     def results(self, hands: Hands) -> dict[Hand, Result]:
         banker = hands["banker"]
@@ -226,7 +214,7 @@ class CustomerBanked(Game, ABC):
         return rules_of(table).cagnotte_percent
 
     def set_suivi(self, session: TableSession, losers: dict[str, int]) -> None:
-        if losers != session.table.precedence.suivi:
+        if losers != state_of(session.table).suivi:
             session.record(SuiviChanged(losers=losers))
 
     def withdraw(self, session: TableSession, how: Ending) -> None:
@@ -240,9 +228,9 @@ class CustomerBanked(Game, ABC):
 
     def release(self, session: TableSession, patron: Patron) -> None:
         table, customer = session.table, patron.customer
-        if table.offers and table.offers.customer == customer:
+        if (offer := state_of(table).offers) and offer.customer == customer:
             offers.decline(session, patron, "left", self.nobody_takes)
-        if table.coup and customer in table.coup.calls:
+        if table.coup and customer in state_of(table).calls:
             session.record(CallWithdrawn(coup=table.coup.id, customer=customer))
         if table.bets_closed:
             self._play_for_absent(session)
@@ -251,10 +239,8 @@ class CustomerBanked(Game, ABC):
             self.withdraw(session, patron.leaving)
 
     def turn(self, table: Table) -> Turn | None:
-        if table.offers:
-            return Turn("take_bank", table.offers.customer)
-        if table.auction is not None:
-            return Turn("bid")
+        if offer := state_of(table).offers:
+            return Turn("take_bank", offer.customer)
         if table.tenure is None:
             return Turn("offer_bank")
         if table.coup and table.coup.phase == "cover":

@@ -3,19 +3,14 @@
 from collections.abc import Callable, Iterable
 
 from ...refusal import Refusal
-from ...table.rules import BankedRules
 from ...table.session import TableSession
-from ...table.state import Offers, Patron, Table, Terms
+from ...table.state import Patron, Table
+from .rules import rules_of
+from .state import Offers, Terms, state_of
 from .tenure_events import BankOffered, OfferPassedOver, OffersBegun, OffersLapsed, Skip
 
 #: What follows when nobody takes the bank on some terms.
 Lapse = Callable[[TableSession, Terms], None]
-
-
-def rules_of(table: Table) -> BankedRules:
-    if not isinstance(table.rules, BankedRules):
-        raise Refusal("wrong_game", f"the house banks at table {table.name}")
-    return table.rules
 
 
 def begin(
@@ -31,9 +26,10 @@ def begin(
 
 
 def pending(table: Table, customer: str) -> Offers:
-    if table.offers is None or table.offers.customer != customer:
+    offers = state_of(table).offers
+    if offers is None or offers.customer != customer:
         raise Refusal("not_your_turn", f"the bank at {table.name} is not on offer to {customer}")
-    return table.offers
+    return offers
 
 
 def decline(session: TableSession, patron: Patron, because: Skip, lapse: Lapse) -> None:
@@ -52,7 +48,7 @@ def least_to_stake(table: Table, offers: Offers) -> int:
 
 def _go_on(session: TableSession, lapse: Lapse) -> None:
     table = session.table
-    offers, seated = table.offers, table.seated()
+    offers, seated = state_of(table).offers, table.seated()
     if offers is None:
         return
     for place in list(offers.waiting):

@@ -5,10 +5,12 @@ from dataclasses import dataclass
 
 from ... import ledger
 from ...table import moves
+from ...table.precedence import CallKind
 from ...table.rules import Spot
 from ...table.session import TableSession
-from ...table.state import CallKind, Patron, Table
+from ...table.state import Patron, Table
 from .coup_events import BancoStaked, CallJudged, Standing, Verdict
+from .state import state_of
 
 _PRIORITY: tuple[Standing, ...] = ("suivi", "seated", "bystander", "avec_la_table")
 
@@ -38,10 +40,10 @@ def can_afford(table: Table, patron: Patron, call: CallKind) -> bool:
 
 def callers(table: Table, order: Sequence[Patron], most_calls: int | None) -> list[Caller]:
     """Those who have called, by priority and then order of play. Suivi ends at ``most_calls``."""
-    calls, found = table.coup.calls if table.coup else {}, []
+    calls, found = state_of(table).calls, []
     for patron in order if calls else ():
         if call := calls.get(patron.customer):
-            losses = table.precedence.suivi.get(patron.customer)
+            losses = state_of(table).suivi.get(patron.customer)
             standing: Standing = "bystander" if patron.seat is None else "seated"
             if call == "avec_la_table":
                 standing = "avec_la_table"
@@ -90,7 +92,7 @@ def seated_stakes(table: Table) -> int:
 def trim(session: TableSession, order: Sequence[Patron]) -> None:
     """Cover the stakes in order of play, a banco's first. The excess comes off in reverse."""
     table = session.table
-    called = {banco.customer for banco in table.precedence.bancos}
+    called = {banco.customer for banco in state_of(table).bancos}
     room, cuts = table.bank.balance, []
     for patron in sorted(order, key=lambda patron: patron.customer not in called):
         for spot, stake in patron.stakes.items():

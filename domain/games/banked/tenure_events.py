@@ -4,7 +4,8 @@ from typing import Literal
 
 from ...events import Event
 from ...table.floor_events import IntoBank, OutOfBank
-from ...table.state import Offers, Table, Terms
+from ...table.state import Table
+from .state import Offers, Terms, state_of
 
 #: ``absent``: the dealer declined for someone who was out of time.
 Skip = Literal["empty", "cannot_afford", "declined", "absent", "left"]
@@ -20,7 +21,7 @@ class OffersBegun(Event):
     order: tuple[int | str, ...]
 
     def apply(self, table: Table) -> None:
-        table.offers = Offers(self.terms, self.amount, list(self.order))
+        state_of(table).offers = Offers(self.terms, self.amount, list(self.order))
 
 
 class BankOffered(Event):
@@ -33,8 +34,8 @@ class BankOffered(Event):
     customer: str
 
     def apply(self, table: Table) -> None:
-        if table.offers:
-            table.offers.customer = self.customer
+        if offers := state_of(table).offers:
+            offers.customer = self.customer
 
 
 class OfferPassedOver(Event):
@@ -49,8 +50,8 @@ class OfferPassedOver(Event):
     because: Skip
 
     def apply(self, table: Table) -> None:
-        if table.offers:
-            table.offers.customer, table.offers.waiting = None, table.offers.waiting[1:]
+        if offers := state_of(table).offers:
+            offers.customer, offers.waiting = None, offers.waiting[1:]
 
 
 class OfferAccepted(Event):
@@ -65,7 +66,7 @@ class OfferAccepted(Event):
     amount: int
 
     def apply(self, table: Table) -> None:
-        table.offers = None
+        state_of(table).offers = None
 
 
 class OffersLapsed(Event):
@@ -76,7 +77,7 @@ class OffersLapsed(Event):
     terms: Terms
 
     def apply(self, table: Table) -> None:
-        table.offers = None
+        state_of(table).offers = None
 
 
 class BankPassed(Event):

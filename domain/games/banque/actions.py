@@ -1,21 +1,23 @@
-"""Acts that only banque has."""
+"""Actions that only banque has."""
 
 from ...refusal import Refusal
 from ...table import moves
 from ...table.session import TableSession
-from ...table.state import Bid, Table
+from ...table.state import Table
 from ..banked.offers import check_bank_size
 from . import auction
 from .events import BidMade
+from .state import Bid, bids_at
 
 MAX_BIDS = 1000
 
 
 def _bids(table: Table) -> list[Bid]:
     moves.require_open(table)
-    if table.auction is None:
+    bids = bids_at(table)
+    if bids is None:
         raise Refusal("no_auction", f"the bank at {table.name} is not up for auction")
-    return table.auction
+    return bids
 
 
 def bid(session: TableSession, customer: str, amount: int, *, open_bank: bool) -> None:

@@ -3,9 +3,10 @@
 from ...table import moves
 from ...table.floor_events import Acquisition
 from ...table.session import TableSession
-from ...table.state import Bid, Patron, Table
-from ..banked.offers import rules_of
+from ...table.state import Patron, Table
+from ..banked.rules import rules_of
 from .events import AuctionClosed, AuctionOpened, BidJudged, BidVerdict, SeatsSwapped
+from .state import Bid
 
 
 def begin(session: TableSession) -> None:

@@ -3,7 +3,8 @@
 from typing import Literal
 
 from ...events import Event
-from ...table.state import Bid, Hand, Table
+from ...table.state import Hand, Table
+from .state import Bid, state_of
 
 BidVerdict = Literal["won", "outbid", "not_in_stack", "outside_limits", "left"]
 
@@ -16,7 +17,7 @@ class AuctionOpened(Event):
     tenure: int
 
     def apply(self, table: Table) -> None:
-        table.auction = []
+        state_of(table).auction = []
 
 
 class BidMade(Event):
@@ -30,7 +31,7 @@ class BidMade(Event):
 
     def apply(self, table: Table) -> None:
         bid = Bid(customer=self.customer, amount=self.amount, open=self.open_bank)
-        table.auction = [*(table.auction or ()), bid]
+        state_of(table).auction = [*(state_of(table).auction or ()), bid]
 
 
 class AuctionClosed(Event):
@@ -41,7 +42,7 @@ class AuctionClosed(Event):
     tenure: int
 
     def apply(self, table: Table) -> None:
-        table.auction = None
+        state_of(table).auction = None
 
 
 class BidJudged(Event):
@@ -93,5 +94,6 @@ class CardsMovedOn(Event):
     because: Literal["no_stake", "side_lost"]
 
     def apply(self, table: Table) -> None:
-        cards_at = table.precedence.cards_at | {self.hand: self.seat}
-        table.precedence = table.precedence.but(cards_at=cards_at)
+        state = state_of(table)
+        # A new dictionary, because the old one may belong to a coup's stored opening.
+        state.cards_at = state.cards_at | {self.hand: self.seat}

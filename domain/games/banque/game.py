@@ -1,4 +1,4 @@
-"""Baccarat banque behind the Game protocol."""
+"""Baccarat banque: two sides against one banker, who holds the bank for a shoe."""
 
 from collections.abc import Iterator, Sequence
 from decimal import Decimal
@@ -6,32 +6,48 @@ from decimal import Decimal
 from ...cards import is_natural
 from ...refusal import Refusal
 from ...table import moves
-from ...table.game import Ended, Hands, Outcome
-from ...table.rules import BanqueRules, Spot
+from ...table.game import Ended, Hands, Outcome, Turn, events_in
+from ...table.precedence import CallKind
+from ...table.rules import Rules, Spot
 from ...table.session import TableSession
-from ...table.state import CallKind, Hand, Patron, Table, Terms
+from ...table.state import Hand, Patron, Table
 from ..banked import custom, offers, stakes
 from ..banked.coup_events import BankExceeded, Choice
 from ..banked.game import CustomerBanked, even_money
+from ..banked.state import Terms
 from ..banked.tenure_events import BankRefilled, BankToppedUp, OffersLapsed
 from . import auction, sides
+from . import events as banque_events
 from .events import BankDeclaredOpen
-
-
-def rules_of(table: Table) -> BanqueRules:
-    if not isinstance(table.rules, BanqueRules):
-        raise Refusal("wrong_game", f"table {table.name} does not play banque")
-    return table.rules
+from .replay import ACTIONS
+from .rules import PRESETS, BanqueRules, rules_of
+from .state import BanqueState, state_of
 
 
 class Banque(CustomerBanked):
-    hands: tuple[Hand, ...] = ("right", "left", "banker")
+    name = "banque"
+    rules = BanqueRules
+    presets = PRESETS
+    hands = ("right", "left", "banker")
+    spots = ("right", "left", "cheval")
+    hands_as_seen = ("left", "banker", "right")
+    spots_as_seen = ("left", "cheval", "right")
+    seats_as_seen = (*range(6, 11), *range(6))
+    state = BanqueState
+    events = CustomerBanked.events + events_in(banque_events)
+    actions = ACTIONS
     withdrawal = "retired"
     takes_additions = False
     most_calls = 3
 
     def order_of_play(self, table: Table) -> list[Patron]:
         return table.in_order((*table.rules.seat_order, 0))
+
+    def turn(self, table: Table) -> Turn | None:
+        state = state_of(table)
+        if state.auction is not None and not state.offers:
+            return Turn("bid")
+        return super().turn(table)
 
     def decks(self, table: Table) -> int:
         if table.tenure is None:
@@ -41,7 +57,7 @@ class Banque(CustomerBanked):
 
     def seek_banker(self, session: TableSession) -> None:
         table = session.table
-        if rules_of(table).first_bank == "list" and not table.precedence.banked:
+        if rules_of(table).first_bank == "list" and not table.game_state.banked:
             offers.begin(session, "list", table.patrons, self.nobody_takes)
         else:
             auction.begin(session)
@@ -65,9 +81,6 @@ class Banque(CustomerBanked):
             auction.seat_banker(session, patron, amount, "first_name", open_bank=False)
         else:
             auction.seat_banker(session, patron, amount, "succession", open_bank=False)
-
-    def after_rules_change(self, session: TableSession) -> None:
-        """Bids are held to the new limits when the auction closes."""
 
     def check_bet(self, session: TableSession, patron: Patron, spot: Spot, amount: int) -> None:
         super().check_bet(session, patron, spot, amount)
@@ -131,7 +144,7 @@ class Banque(CustomerBanked):
         staked = {side: sides.staked_on(table, side) for side in live}
         return max((side for side in live if staked[side]), key=staked.__getitem__, default=None)
 
-    def outcomes(self, table: Table, hands: Hands, spot: Spot, stake: int) -> Iterator[Outcome]:
+    def outcomes(self, rules: Rules, hands: Hands, spot: Spot, stake: int) -> Iterator[Outcome]:
         results = self.results(hands)
         for side, part in sides.parts(spot, stake).items():
             yield even_money(part, results[side])
@@ -153,7 +166,8 @@ class Banque(CustomerBanked):
 
     def _losers(self, table: Table, ended: Ended) -> dict[str, int]:
         """A loss adds to a caller's run, and a tie leaves it as it was."""
-        before, callers = table.precedence.suivi, {banco.customer for banco in ended.bancos}
+        state = state_of(table)
+        before, callers = state.suivi, {banco.customer for banco in state.last_bancos}
         runs = {
             wager.customer: before.get(wager.customer, 0) + (wager.net < 0)
             for wager in ended.settled.wagers
@@ -164,9 +178,9 @@ class Banque(CustomerBanked):
     def after_shoe(self, session: TableSession) -> None:
         """A tenure lasts no longer than its shoe, and nobody succeeds to a shoe that is gone."""
         table = session.table
-        ran_out = table.offers is not None
-        if table.offers:
-            session.record(OffersLapsed(terms=table.offers.terms))
+        offer = state_of(table).offers
+        if offer:
+            session.record(OffersLapsed(terms=offer.terms))
         if table.tenure:
-            moves.end_tenure(session, "lost" if ran_out else "shoe_ended")
+            moves.end_tenure(session, "lost" if offer else "shoe_ended")
         auction.begin(session)

@@ -8,6 +8,7 @@ from ...table.rules import Spot
 from ...table.session import TableSession
 from ...table.state import Patron, Table
 from .events import CardsMovedOn
+from .state import state_of
 
 Side = Literal["right", "left"]
 
@@ -46,11 +47,11 @@ def _from(side: Side, seat: int) -> tuple[int, ...]:
 
 def assign_cards(session: TableSession, side: Side) -> None:
     table = session.table
-    for banco in table.precedence.bancos:
+    for banco in state_of(table).bancos:
         if side_of(table.patrons[banco.customer].seat) == side:
             moves.assign_hand(session, side, banco.customer, "banco")
             return
-    seated, start = table.seated(), table.precedence.cards_at.get(side, SEATS[side][0])
+    seated, start = table.seated(), state_of(table).cards_at.get(side, SEATS[side][0])
     for seat in _from(side, start):
         if seat in seated and _stake_on(seated[seat], side):
             if seat != start:
@@ -63,9 +64,11 @@ def assign_cards(session: TableSession, side: Side) -> None:
 
 def move_cards_on(session: TableSession, ended: Ended) -> None:
     """A side that lost passes its cards to the next seat, unless a banco or the dealer had them."""
+    if state_of(session.table).last_bancos:
+        return
     for side, seats in SEATS.items():
-        if ended.settled.results[side] == "lose" and ended.coup.holders[side] and not ended.bancos:
-            held_at = session.table.precedence.cards_at.get(side, seats[0])
+        if ended.settled.results[side] == "lose" and ended.coup.holders[side]:
+            held_at = state_of(session.table).cards_at.get(side, seats[0])
             session.record(
                 CardsMovedOn(hand=side, seat=_from(side, held_at)[1], because="side_lost")
             )

@@ -1,30 +1,34 @@
-"""Chemin de fer behind the Game protocol."""
+"""Chemin de fer: one punters' hand against the banker's, and the bank passes when it loses."""
 
 from collections.abc import Iterator, Sequence
+from typing import cast
 
 from ...cards import total
 from ...refusal import Refusal
 from ...table import moves
 from ...table.floor_events import Acquisition
 from ...table.game import Ended, Hands, Outcome
-from ...table.rules import CheminDeFerRules, Spot
+from ...table.precedence import CallKind
+from ...table.rules import Rules, Spot
 from ...table.session import TableSession
-from ...table.state import CallKind, Hand, Patron, Table, Terms
+from ...table.state import Hand, Patron, Table
 from ..banked import custom, offers, stakes
 from ..banked.coup_events import BankExceeded, Choice, StakesRide
 from ..banked.game import CustomerBanked, even_money
+from ..banked.replay import ACTIONS
+from ..banked.state import Terms, state_of
 from ..banked.tenure_events import BankGaraged, BankRaised
 from ..punto_banco.draws import third_card
-
-
-def rules_of(table: Table) -> CheminDeFerRules:
-    if not isinstance(table.rules, CheminDeFerRules):
-        raise Refusal("wrong_game", f"table {table.name} does not play chemin de fer")
-    return table.rules
+from .rules import PRESETS, CheminDeFerRules, rules_of
 
 
 class CheminDeFer(CustomerBanked):
-    hands: tuple[Hand, ...] = ("punter", "banker")
+    name = "chemin_de_fer"
+    rules = CheminDeFerRules
+    presets = PRESETS
+    hands = ("punter", "banker")
+    spots = ("punter",)
+    actions = ACTIONS
     withdrawal = "passed"
     takes_additions = True
 
@@ -32,11 +36,8 @@ class CheminDeFer(CustomerBanked):
         seat = table.tenure.seat if table.tenure else None
         return table.in_order(table.seats_after(seat or 0))
 
-    def decks(self, table: Table) -> int:
-        return table.rules.decks
-
     def seek_banker(self, session: TableSession) -> None:
-        order = session.table.seats_after(session.table.precedence.after_seat)
+        order = session.table.seats_after(session.table.game_state.after_seat)
         offers.begin(session, "fresh", order, self.nobody_takes)
 
     def offer_same_bank(self, session: TableSession, seat: int, amount: int) -> None:
@@ -51,7 +52,7 @@ class CheminDeFer(CustomerBanked):
     def install(self, session: TableSession, patron: Patron, terms: Terms, amount: int) -> None:
         table, resumes = session.table, patron.seat or 0
         if terms == "suite" and rules_of(table).resumes_after == "first_passer":
-            resumes = table.precedence.after_seat
+            resumes = table.game_state.after_seat
         how: Acquisition = "suite" if terms == "suite" else "rotation"
         moves.begin_tenure(session, patron, amount, how, resumes_after=resumes)
         self._garage(session)
@@ -97,7 +98,7 @@ class CheminDeFer(CustomerBanked):
         moves.move_bank(session, BankRaised, self.least_cover(session.table))
 
     def assign_hands(self, session: TableSession) -> None:
-        if bancos := session.table.precedence.bancos:
+        if bancos := state_of(session.table).bancos:
             moves.assign_hand(session, "punter", bancos[0].customer, "banco")
         else:
             moves.assign_to_largest(session, "punter", self.order_of_play(session.table))
@@ -111,9 +112,9 @@ class CheminDeFer(CustomerBanked):
     def absent_banker_faces(self, table: Table) -> Hand:
         return "punter"
 
-    def outcomes(self, table: Table, hands: Hands, spot: Spot, stake: int) -> Iterator[Outcome]:
+    def outcomes(self, rules: Rules, hands: Hands, spot: Spot, stake: int) -> Iterator[Outcome]:
         result = self.results(hands)["punter"]
-        if result != "tie" or rules_of(table).ties == "return":
+        if result != "tie" or cast("CheminDeFerRules", rules).ties == "return":
             yield even_money(stake, result)
 
     def after_coup(self, session: TableSession, ended: Ended) -> None:
@@ -122,12 +123,11 @@ class CheminDeFer(CustomerBanked):
             moves.end_tenure(session, "lost")
             self.seek_banker(session)
         elif result == "lose":
-            alone = [banco.customer for banco in ended.bancos if banco.call == "banco"]
-            losses = {loser: table.precedence.suivi.get(loser, 0) + 1 for loser in alone}
+            alone = [
+                banco.customer for banco in state_of(table).last_bancos if banco.call == "banco"
+            ]
+            losses = {loser: state_of(table).suivi.get(loser, 0) + 1 for loser in alone}
             self.set_suivi(session, losses if rules_of(table).suivi else {})
             self._garage(session)
         elif table.layout:
-            session.record(StakesRide(coup=ended.coup.id, bancos=ended.bancos))
-
-    def after_shoe(self, session: TableSession) -> None:
-        """A running bank, and stakes that ride, carry over to the next shoe."""
+            session.record(StakesRide(coup=ended.coup.id, bancos=state_of(table).last_bancos))

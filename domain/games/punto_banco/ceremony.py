@@ -6,6 +6,7 @@ from ...events import Event
 from ...table import moves
 from ...table.session import TableSession
 from ...table.state import Patron, Table
+from .state import state_of
 
 Unfit = Literal["declined", "no_banker_bet", "player_bet"]
 Release = Literal[Unfit, "passed", "player_won", "left", "rules_changed"]
@@ -19,9 +20,7 @@ class ShoeDeclined(Event):
     customer: str
 
     def apply(self, table: Table) -> None:
-        table.precedence = table.precedence.but(
-            declined=(*table.precedence.declined, self.customer)
-        )
+        state_of(table).declined += (self.customer,)
 
 
 class HolderSkipped(Event):
@@ -45,7 +44,8 @@ class ShoeTaken(Event):
     customer: str
 
     def apply(self, table: Table) -> None:
-        table.precedence = table.precedence.but(shoe_holder=self.customer, after_seat=self.seat)
+        state = state_of(table)
+        state.shoe_holder, state.after_seat = self.customer, self.seat
 
 
 class ShoeReleased(Event):
@@ -57,24 +57,24 @@ class ShoeReleased(Event):
     because: Release
 
     def apply(self, table: Table) -> None:
-        table.precedence = table.precedence.but(shoe_holder=None)
+        state_of(table).shoe_holder = None
 
 
 def release(session: TableSession, because: Release) -> None:
-    if holder := session.table.precedence.shoe_holder:
+    if holder := state_of(session.table).shoe_holder:
         session.record(ShoeReleased(customer=holder, because=because))
 
 
 def find_holder(session: TableSession) -> None:
     """At the close: the holder keeps the shoe if they may, or it goes once round the seats."""
     table = session.table
-    if holder := table.precedence.shoe_holder:
+    if holder := state_of(table).shoe_holder:
         unfit = _unfit(table, table.patrons[holder])
         if unfit is None:
             return
         release(session, unfit)
     coup, seated = table.live_coup.id, table.seated()
-    for seat in table.seats_after(table.precedence.after_seat):
+    for seat in table.seats_after(state_of(table).after_seat):
         patron = seated.get(seat)
         if patron is None or patron.customer == holder:
             continue
@@ -86,7 +86,7 @@ def find_holder(session: TableSession) -> None:
 
 
 def _unfit(table: Table, patron: Patron) -> Unfit | None:
-    if patron.customer in table.precedence.declined:
+    if patron.customer in state_of(table).declined:
         return "declined"
     if "player" in patron.stakes:
         return "player_bet"
@@ -94,6 +94,6 @@ def _unfit(table: Table, patron: Patron) -> Unfit | None:
 
 
 def assign_hands(session: TableSession, order: list[Patron]) -> None:
-    holder = session.table.precedence.shoe_holder
+    holder = state_of(session.table).shoe_holder
     moves.assign_to_largest(session, "player", order)
     moves.assign_hand(session, "banker", holder, "holds_shoe" if holder else "no_holder")

@@ -9,8 +9,9 @@ from itertools import product
 from math import perm
 
 from ...cards import DECK, RANKS, SUITS, Card, is_pair, points, total
-from ...table.rules import PuntoBancoRules, Spot
+from ...table.rules import Spot
 from . import draws, payouts
+from .rules import PuntoBancoRules
 
 _Hand = tuple[Card, ...]
 #: Player's hand, Banker's hand, and the number of ordered deals that they stand for.

@@ -6,7 +6,8 @@ from fractions import Fraction
 
 from ...cards import Card, is_natural, is_pair, total
 from ...money import percent_rounded_up
-from ...table.rules import PuntoBancoRules, Spot
+from ...table.rules import Spot
+from .rules import PuntoBancoRules
 
 LOSES = -1
 PUSHES = 0
@@ -40,24 +41,6 @@ def odds(rules: PuntoBancoRules, spot: Spot, player: Hand, banker: Hand) -> int 
         case "dragon_bonus_banker":
             return _dragon_bonus(rules, banker, lead)
     raise ValueError(f"{spot} is not a punto banco spot")
-
-
-def best_odds(rules: PuntoBancoRules, spot: Spot) -> int:
-    """The most that one unit on a spot can cost the bank."""
-    match spot:
-        case "tie":
-            return rules.tie_pays
-        case "player_pair" | "banker_pair":
-            return rules.pair_pays
-        case "dragon_7":
-            return rules.dragon_7_pays
-        case "panda_8":
-            return rules.panda_8_pays
-        case "lucky_6":
-            return max(rules.lucky_6_pays)
-        case "dragon_bonus_player" | "dragon_bonus_banker":
-            return max(rules.dragon_bonus_pays)
-    return 1
 
 
 def payout(

@@ -11,8 +11,9 @@ from croupier.application import commands as c
 from croupier.application.auth import tokens
 from croupier.application.context import wall_clock
 from croupier.application.proof.evidence import check, export
-from croupier.domain.table import rules
+from croupier.domain.games.punto_banco.game import PuntoBanco
 from support.cli import PROGRAM, croupier
+from support.games import registered
 from support.tamper import rewrite
 
 WHY = {"reason": "Simulated reason"}
@@ -51,11 +52,10 @@ def test_a_host_whose_clock_is_ahead_cannot_move_a_real_venues_day(database_url,
         assert casino.context.store.recorder.head()[1] <= wall_clock().date()
 
 
-def test_rules_of_a_later_edition_are_not_judged_by_this_engine(played, monkeypatch):
+def test_rules_of_a_later_edition_are_not_judged_by_this_engine(played):
     stored = played.events("table:T1")[0].event.rules.model_dump(mode="json")
     rewrite(played, "table.opened", rules=stored | {"edition": 2})
-    with monkeypatch.context() as later_release:
-        later_release.setattr(rules, "EDITION", 2)
+    with registered(type("Later", (PuntoBanco,), {"edition": 2})()):
         pack = export.export(played.context, "T1-1-1")
 
     with pytest.raises(DamagedLog, match="newer_event.*upgrade"):

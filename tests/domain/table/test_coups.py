@@ -78,7 +78,7 @@ def test_no_bet_is_taken_without_a_dealer_or_a_cut_shoe(punto_banco):
     with refused("shoe_not_ready"):
         table.stake(seat=1, amount="5.00", spot="player")
     table.cut()
-    table.act(floor.relieve, "dealer")
+    table.perform(floor.relieve, "dealer")
     with refused("no_dealer"):
         table.stake(seat=1, amount="5.00", spot="player")
 
@@ -124,8 +124,8 @@ def test_a_coup_may_be_dealt_with_no_bets(punto_banco):
 def test_a_coup_names_the_staff_at_its_close(punto_banco):
     table = punto_banco()
     table.stake(seat=1, amount="5.00", spot="player")
-    table.act(floor.assign, "dealer", "S7")
-    table.act(floor.assign, "supervisor", "S8")
+    table.perform(floor.assign, "dealer", "S7")
+    table.perform(floor.assign, "supervisor", "S8")
     table.close_bets()
 
     assert (table.last(BetsClosed).dealer, table.last(BetsClosed).supervisor) == ("S7", "S8")

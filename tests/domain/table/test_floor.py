@@ -19,13 +19,13 @@ def test_a_table_opens_once_and_with_the_houses_bank(felt):
 
 def test_a_new_dealer_relieves_the_last_and_nobody_holds_two_posts(punto_banco):
     table = punto_banco()
-    table.act(floor.assign, "dealer", "S7")
+    table.perform(floor.assign, "dealer", "S7")
 
     assert (table.last(StaffRelieved).staff, table.table.dealer) == ("S2", "S7")
     with refused("already_assigned"):
-        table.act(floor.assign, "supervisor", "S7")
+        table.perform(floor.assign, "supervisor", "S7")
     with refused("post_vacant"):
-        table.act(floor.relieve, "supervisor")
+        table.perform(floor.relieve, "supervisor")
 
 
 def test_suspension_returns_open_bets_and_refuses_new_ones_until_play_resumes(punto_banco):
@@ -87,9 +87,9 @@ def test_closing_returns_open_bets_stacks_and_the_bank_and_reveals_the_seed(punt
     assert table.last(TenureEnded).closing == 1_000_000
     assert table.last(ShoeRetired).seed == table.session.seed_of(1).hex()
     assert (table.table.patrons, table.table.dealer) == ({}, None)
-    for act in (table.close, table.shuffle, table.suspend, lambda: table.sit(1)):
+    for action in (table.close, table.shuffle, table.suspend, lambda: table.sit(1)):
         with refused("table_closed"):
-            act()
+            action()
 
 
 @pytest.mark.parametrize("preset", ["mini", "full"])

@@ -40,7 +40,7 @@ def test_a_customer_cashes_out_part_or_all_of_the_stack_but_no_stake(punto_banco
     with refused("insufficient_stack"):
         table.cash_out(1, "900.01")
     with refused("bad_amount"):
-        table.act(seating.cash_out, "C1", 0)
+        table.perform(seating.cash_out, "C1", 0)
     table.cash_out(1, "400.00")
     table.cash_out(1)
 

@@ -41,7 +41,7 @@ def test_rule_1_five_sit_on_each_side_and_seat_0_is_the_bankers(banque):
         table.sit(0, customer="C1")
     for number in range(1, 11):
         table.account(f"C{number}")
-        table.act(seating.sit, f"C{number}", None, min)
+        table.perform(seating.sit, f"C{number}", None, min)
     assert list(table.seats().values()) == [0, 1, 10, 2, 9, 3, 8, 4, 7, 5, 6]
     with refused("table_full"):
         table.sit(1, customer="C11")

@@ -83,12 +83,12 @@ class BanqueMachine(TableMachine):
         for place, customer in enumerate(list(self.table.patrons)):
             amount = EUR.plain(least + (pick * (place + 3)) % 11 * 401)
             attempt(self.felt.bid, customer, amount, (pick + place) % 17 == 16)
-        if not self.table.auction:
+        if not self.table.game_state.auction:
             self.felt.bid(self._funded_punter(pick), EUR.plain(least))
         self.felt.close_auction()
 
     def _answer_offer(self, customer, pick):
-        offers, rules, bank = self.table.offers, self.table.rules, self.table.tenure
+        offers, rules, bank = self.table.game_state.offers, self.table.rules, self.table.tenure
         least, stack = least_to_stake(self.table, offers), self.table.patrons[customer].stack
         if pick % 3 == 2 or stack < least:
             self.felt.decline_bank(customer, by_dealer=pick % 2 == 0)
@@ -126,9 +126,9 @@ class BanqueMachine(TableMachine):
     def call(self, customer, call):
         attempt(self.felt.banco, customer, call)
 
-    @rule(customer=customers, act=st.sampled_from(["decline_bank", "withdraw_call", "play_for"]))
-    def give_way(self, customer, act):
-        attempt(getattr(self.felt, act), customer)
+    @rule(customer=customers, action=st.sampled_from(["decline_bank", "withdraw_call", "play_for"]))
+    def give_way(self, customer, action):
+        attempt(getattr(self.felt, action), customer)
 
     @rule(customer=customers, yes=st.booleans())
     def decide(self, customer, yes):
@@ -139,9 +139,9 @@ class BanqueMachine(TableMachine):
     def the_banker_goes(self, way):
         attempt(getattr(self.felt, way), 0)
 
-    @rule(act=st.sampled_from(["offer_bank", "close_auction"]))
-    def seek_a_banker(self, act):
-        attempt(getattr(self.felt, act))
+    @rule(action=st.sampled_from(["offer_bank", "close_auction"]))
+    def seek_a_banker(self, action):
+        attempt(getattr(self.felt, action))
 
     @rule(least=st.sampled_from(["0.01", "40.00"]), most=st.sampled_from([None, "40.00"]))
     def change_rules(self, least, most):
@@ -178,8 +178,12 @@ class BanqueMachine(TableMachine):
 
     @invariant()
     def an_auction_has_no_shoe_bank_or_offer(self):
-        if self.table.auction is not None:
-            assert (self.table.shoe, self.table.tenure, self.table.offers) == (None, None, None)
+        if self.table.game_state.auction is not None:
+            assert (self.table.shoe, self.table.tenure, self.table.game_state.offers) == (
+                None,
+                None,
+                None,
+            )
 
     @invariant()
     def nobody_who_has_gone_is_waited_for_or_kept_between_coups(self):

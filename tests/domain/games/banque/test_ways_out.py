@@ -91,7 +91,11 @@ def test_everybody_may_go_in_any_state(reach, state):
         table.stand(customer)
     if state in IN_PLAY:
         table.play()
-    assert (table.table.patrons, table.table.tenure, table.table.offers) == ({}, None, None)
+    assert (table.table.patrons, table.table.tenure, table.table.game_state.offers) == (
+        {},
+        None,
+        None,
+    )
     assert_every_unit_returns(table)
 
 

@@ -19,9 +19,9 @@ def coup(table, cards, seat=2, amount="20.00"):
 def test_rule_1_seats_are_drawn_by_lot(chemin_de_fer, preset):
     table = chemin_de_fer(preset)
     with refused("seats_by_lot"):
-        table.act(seating.sit, "C9", 9, min)
+        table.perform(seating.sit, "C9", 9, min)
     table.account("C9")
-    table.act(seating.sit, "C9", None, lambda free: free[1])
+    table.perform(seating.sit, "C9", None, lambda free: free[1])
 
     assert table.last(CustomerJoined) == CustomerJoined(customer="C9", seat=6, by_lot=True)
 
@@ -151,7 +151,7 @@ def riding(chemin_de_fer, preset):
 
 
 def test_rule_7_nobody_adds_withdraws_or_passes_while_stakes_ride(riding):
-    for act, *arguments in [
+    for action, *arguments in [
         (riding.stake, 2, "1.00"),
         (riding.stake, 4, "1.00"),
         (riding.take_back, 2),
@@ -160,7 +160,7 @@ def test_rule_7_nobody_adds_withdraws_or_passes_while_stakes_ride(riding):
         (riding.pass_bank, 1),
     ]:
         with refused("stakes_ride"):
-            act(*arguments)
+            action(*arguments)
 
     assert riding.turn() == Turn("close_bets")
 

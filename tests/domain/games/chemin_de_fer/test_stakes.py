@@ -72,9 +72,9 @@ def test_rule_2_a_call_is_made_once_and_may_be_withdrawn_until_the_close(chemin_
         table.withdraw_call(2)
 
     assert first_of(table, 3) == "C3"
-    for act in (table.withdraw_call, table.banco):
+    for action in (table.withdraw_call, table.banco):
         with refused("betting_closed"):
-            act(3)
+            action(3)
 
 
 def test_rule_2_suivi_comes_first_where_the_rules_allow(chemin_de_fer, preset):

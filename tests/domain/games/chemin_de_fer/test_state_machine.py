@@ -71,7 +71,7 @@ class CheminDeFerMachine(TableMachine):
         if pick % 4 == 3:
             self.felt.decline_bank(customer, by_dealer=pick % 8 == 3)
             return
-        rules, fixed = self.table.rules, self.table.offers.amount
+        rules, fixed = self.table.rules, self.table.game_state.offers.amount
         amount = fixed or min(rules.minimum_bank + 10 * pick, rules.maximum_bank or 10**6)
         if self.table.patrons[customer].stack < amount:
             self.felt.decline_bank(customer)
@@ -139,7 +139,11 @@ class CheminDeFerMachine(TableMachine):
     def the_banker_is_seated_with_no_stake_and_within_the_maximum(self):
         if bank := self.table.tenure:
             banker = self.table.patrons[bank.banker]
-            assert (banker.seat, banker.stakes, self.table.offers) == (bank.seat, {}, None)
+            assert (banker.seat, banker.stakes, self.table.game_state.offers) == (
+                bank.seat,
+                {},
+                None,
+            )
             assert 0 < bank.balance <= (self.table.rules.maximum_bank or bank.balance)
 
     @invariant()
@@ -151,7 +155,7 @@ class CheminDeFerMachine(TableMachine):
 
     @invariant()
     def suivi_exists_only_where_the_rules_allow(self):
-        assert self.table.rules.suivi or not self.table.precedence.suivi
+        assert self.table.rules.suivi or not self.table.game_state.suivi
 
     def the_house_earns_only_the_cagnotte(self):
         for recorded in self.felt.session.log[self.counted :]:

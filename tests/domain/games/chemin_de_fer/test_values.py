@@ -6,9 +6,9 @@ from functools import cache
 from itertools import product
 
 from croupier.domain.cards import RANKS, is_natural, total
-from croupier.domain.games import GAMES
 from croupier.domain.games.banked.custom import banker_choices, punter_choices
 from croupier.domain.games.punto_banco.draws import banker_draws
+from croupier.domain.table.catalogue import GAMES
 
 CARDS = [rank + "h" for rank in RANKS]
 #: One two-card hand for each total, and how many of the 13² deals have that total.

@@ -91,7 +91,7 @@ def test_closing_finishes_a_closed_coup_and_returns_everything_else(table, prese
 def test_a_suspension_returns_open_bets_and_lets_a_closed_coup_finish(table, preset, state):
     table.suspend()
     assert bool(table.stakes()) == (state in IN_PLAY)
-    assert not (table.table.coup and table.table.coup.calls)
+    assert not (table.table.game_state.calls)
     if table.table.bets_closed:
         table.play()
     assert table.turn() == Turn("resume")
@@ -125,7 +125,7 @@ def test_a_banker_who_goes_leaves_la_suite_on_offer(table, way, cause):
 
     ended = table.last(TenureEnded)
     assert (ended.ended_by, table.offered()) == (cause, ("C2", "suite"))
-    assert table.table.offers.amount == ended.closing
+    assert table.table.game_state.offers.amount == ended.closing
 
 
 @pytest.mark.parametrize("state", ["punter_to_draw"])

@@ -101,7 +101,7 @@ def test_the_holder_gives_the_shoe_up_when_the_rules_give_it_to_the_dealer(punto
 
     table.change_rules(customer_holds_shoe=False)
 
-    assert table.table.precedence.shoe_holder is None
+    assert table.table.game_state.shoe_holder is None
 
 
 def test_after_a_seat_that_the_rules_took_away_comes_the_first(punto_banco):

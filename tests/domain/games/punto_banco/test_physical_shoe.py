@@ -19,9 +19,9 @@ def test_the_first_card_is_shown_for_the_burn_before_any_bet(physical):
     table = physical(ready=False)
     assert table.turn().action == "load"
     table.load_shoe()
-    for act in (table.close_bets, table.burn):
+    for action in (table.close_bets, table.burn):
         with refused("shoe_not_ready"):
-            act()
+            action()
 
     table.submit("3d")
 
@@ -54,12 +54,12 @@ def test_the_table_asks_for_exactly_the_cards_that_are_due(physical):
 
 def test_each_kind_of_shoe_refuses_the_others_acts(physical, punto_banco):
     real, committed = physical(), punto_banco()
-    acts = [real.cut, real.deal, committed.burn, committed.report_cut_card]
-    acts += [physical(ready=False).shuffle, punto_banco(ready=False).load_shoe]
+    actions = [real.cut, real.deal, committed.burn, committed.report_cut_card]
+    actions += [physical(ready=False).shuffle, punto_banco(ready=False).load_shoe]
 
-    for act in [*acts, lambda: committed.submit("9")]:
+    for action in [*actions, lambda: committed.submit("9")]:
         with refused("wrong_kind_of_shoe"):
-            act()
+            action()
 
 
 @pytest.mark.parametrize("face", ["5d", None])
