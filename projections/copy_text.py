@@ -22,7 +22,8 @@ _BOOLEANS = {None: _NULL, True: "t", False: "f"}
 _ColumnEncoder = Callable[[Sequence[Any]], Iterable[str]]
 
 
-@lru_cache(64)
+# Several tables have a row with the same time, so the cache is as large as a batch of events.
+@lru_cache(4096)
 def _timestamp(time: datetime) -> str:
     """A UTC time, with no trailing zeros in its fraction of a second."""
     text = time.isoformat(" ", "microseconds")[:26].rstrip("0").removesuffix(".")
