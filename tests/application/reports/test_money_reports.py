@@ -257,3 +257,20 @@ def test_a_void_of_an_open_coup_is_listed_and_an_empty_period_has_no_rows(house)
     [void] = rows(house, "voids", customer="C1")
     assert pick(void, "action coup requested_by") == ["void_open", "T1-1-1", "S3"]
     assert not any(rows(house, name, day="2026-05-01") for name in (*MONEY, "changes"))
+
+
+def test_a_reopened_tables_money_belongs_to_the_game_that_it_was_playing_then(house):
+    house.open_table()
+    house.seat()
+    house.supervisor.do(c.CloseTable(table="T1"))
+    house.open_table(game="chemin_de_fer", preset="casino")
+    house.seat()
+
+    def buyers(game):
+        entries = rows(house, "ledger", game=game, kind="buy_in")
+        return [row["account"] for row in entries if row["account"].startswith("account:")]
+
+    assert buyers("punto_banco") == ["account:C1"]
+    assert buyers("chemin_de_fer") == ["account:C2"]
+    assert buyers("banque") == []
+    assert [row["game"] for row in rows(house, "tables")] == ["chemin_de_fer"]
