@@ -2,7 +2,7 @@
 
 from ..queries.views import View
 
-#: Events of which only the customer whom they name is told.
+#: Events that are hidden from every customer but the one whom they name.
 PERSONAL = frozenset(
     {"table.bought_in", "table.cashed_out", "table.bet_refused", "table.call_refused"}
 )
@@ -23,7 +23,7 @@ def story_for(customer: str, story: View) -> View:
 
 
 def discreetly(cause: str) -> str:
-    """A customer is not to know that somebody was excluded."""
+    """The cause of a departure as a customer is told it, which hides an exclusion."""
     return "stood" if cause == "excluded" else cause
 
 

@@ -50,7 +50,9 @@ def list_corrections(
     )
 
 
-def _asking(request: Request, session: Session, typed: dict[str, str], **values: Any) -> Response:
+def _request_form(
+    request: Request, session: Session, typed: dict[str, str], **values: Any
+) -> Response:
     session.guard.permit("accounts")
     remedies = {name: one for name, one in _REMEDIES.items() if may_send(request, one.command)}
     coup = replay_if_any(session, typed.get("coup")) if may_read(request, "coups") else None
@@ -78,7 +80,7 @@ def _asking(request: Request, session: Session, typed: dict[str, str], **values:
 
 @router.get("/corrections/new")
 def new_correction(request: Request, session: SignedIn) -> Response:
-    return _asking(request, session, query_of(request))
+    return _request_form(request, session, query_of(request))
 
 
 @router.post("/corrections/new")
@@ -90,13 +92,15 @@ def ask_for_correction(request: Request, session: SignedIn, form: Posted) -> Res
         further = {"next_cards": drawn} if drawn else {}
         answer = send(session, _REMEDIES[form["kind"]].command, form, **further)
     except CroupierError as error:
-        return _asking(request, session, form, **refusal(error))
+        return _request_form(request, session, form, **refusal(error))
     if not may_read(request, "cases"):
         return render(request, "correction_asked.html", correction=answer)
     return go_to(f"/corrections/{answer['correction']}")
 
 
-def _file(request: Request, session: Session, correction: str, **values: Any) -> Response:
+def _correction_page(
+    request: Request, session: Session, correction: str, **values: Any
+) -> Response:
     file = session.correction(correction)
     is_about_coup = file["action"] in ("void", "resettle")
     return render(
@@ -113,7 +117,7 @@ def _file(request: Request, session: Session, correction: str, **values: Any) ->
 
 @router.get("/corrections/{correction}")
 def show_correction(request: Request, session: SignedIn, correction: CorrectionId) -> Response:
-    return _file(request, session, correction)
+    return _correction_page(request, session, correction)
 
 
 @router.post("/corrections/{correction}/{verdict}")
@@ -127,5 +131,5 @@ def give_verdict(
     try:
         send(session, c.Approve if verdict == "approve" else c.Reject, form, correction=correction)
     except CroupierError as error:
-        return _file(request, session, correction, typed=form, **refusal(error))
+        return _correction_page(request, session, correction, typed=form, **refusal(error))
     return go_to(f"/corrections/{correction}")

@@ -50,7 +50,9 @@ def list_disputes(
     )
 
 
-def _opening(request: Request, session: Session, typed: dict[str, str], **values: Any) -> Response:
+def _opening_form(
+    request: Request, session: Session, typed: dict[str, str], **values: Any
+) -> Response:
     session.guard.permit("cases")
     coup = replay_if_any(session, typed.get("coup"))
     may_act = may_send(request, c.OpenDispute)
@@ -59,7 +61,7 @@ def _opening(request: Request, session: Session, typed: dict[str, str], **values
 
 @router.get("/disputes/new")
 def new_dispute(request: Request, session: SignedIn) -> Response:
-    return _opening(request, session, query_of(request))
+    return _opening_form(request, session, query_of(request))
 
 
 @router.post("/disputes/new")
@@ -67,11 +69,11 @@ def open_dispute(request: Request, session: SignedIn, form: Posted) -> Response:
     try:
         answer = send(session, c.OpenDispute, form)
     except CroupierError as error:
-        return _opening(request, session, form, **refusal(error))
+        return _opening_form(request, session, form, **refusal(error))
     return go_to(f"/disputes/{answer['dispute']}")
 
 
-def _file(request: Request, session: Session, dispute: str, **values: Any) -> Response:
+def _dispute_page(request: Request, session: Session, dispute: str, **values: Any) -> Response:
     file = session.dispute(dispute)
     return render(
         request,
@@ -87,7 +89,7 @@ def _file(request: Request, session: Session, dispute: str, **values: Any) -> Re
 
 @router.get("/disputes/{dispute}")
 def show_dispute(request: Request, session: SignedIn, dispute: DisputeId) -> Response:
-    return _file(request, session, dispute)
+    return _dispute_page(request, session, dispute)
 
 
 @router.post("/disputes/{dispute}/{step}")
@@ -104,5 +106,5 @@ def add_to_dispute(
         else:
             send(session, c.AddNote if step == "note" else c.ReferenceVideo, form, dispute=dispute)
     except CroupierError as error:
-        return _file(request, session, dispute, typed=form, **refusal(error))
+        return _dispute_page(request, session, dispute, typed=form, **refusal(error))
     return go_to(f"/disputes/{dispute}")

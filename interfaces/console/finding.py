@@ -19,7 +19,7 @@ _FILTERS = ("table", "day", "at", "margin", "amount", "status", "shoe", "game", 
 _MARGINS = {"2": "2 minutes", "30": "30 minutes", "120": "2 hours"}
 
 
-def _namesakes(request: Request, session: Session, name: str) -> list[CustomerIdentity]:
+def _customers_named(request: Request, session: Session, name: str) -> list[CustomerIdentity]:
     if not may_read(request, "identities"):
         raise BadInput("forbidden", "your role does not look up names; give an id, such as C12")
     found = session.customers(name[:200], limit=MOST_NAMESAKES + 1)
@@ -32,7 +32,7 @@ def _search(request: Request, session: Session, typed: dict[str, str]) -> dict[s
     filters = {name: typed[name] for name in _FILTERS if name in typed}
     customer, person = typed.get("customer"), None
     if customer and not CUSTOMER_ID.fullmatch(customer):
-        person, *others = _namesakes(request, session, customer)
+        person, *others = _customers_named(request, session, customer)
         if others:
             return {"namesakes": [person, *others], "most": MOST_NAMESAKES}
         customer = person["customer"]
@@ -79,7 +79,7 @@ def find_customers(request: Request, session: SignedIn) -> Response:
         if CUSTOMER_ID.fullmatch(name):
             return go_to(f"/customers/{name.upper()}")
         try:
-            found = {"namesakes": _namesakes(request, session, name), "most": MOST_NAMESAKES}
+            found = {"namesakes": _customers_named(request, session, name), "most": MOST_NAMESAKES}
         except BadInput as error:
             found = refusal(error)
     return render(request, "customers.html", typed=typed, **found)

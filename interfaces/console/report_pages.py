@@ -71,7 +71,7 @@ def _downloads(definition: Definition) -> dict[str, str]:
 
 
 def _sums(report: Report, whole: list[Row] | None) -> dict[str, Any]:
-    """Of the whole report, and never of one page, which would pass for the whole."""
+    """Totals of the whole report only: one page's totals would be mistaken for them."""
     columns, by_kind, seen = list(report.definition.columns), Counter[str](), None
     totals, is_ledger = Totals(columns), report.definition.name == "ledger"
     if not any(column.total for column in columns):
