@@ -2,6 +2,7 @@
 
 import json
 import re
+from collections.abc import Collection
 from functools import lru_cache
 from sys import intern
 from typing import Any
@@ -59,12 +60,26 @@ def _value(decoder: json.JSONDecoder, text: str) -> Any:
 
 
 def _shared(parsed: dict[str, Any]) -> dict[str, Any]:
-    """The object with its strings interned. Small equal objects, such as cards, become one."""
-    if len(parsed) <= 3 and all(isinstance(v, str) and len(v) < 20 for v in parsed.values()):
+    """The object, using one copy of each string, card and hand that the log repeats."""
+    if _is_small(parsed.values()):
         return _small_object(tuple(parsed), *parsed.values())
-    return {intern(key): intern(v) if type(v) is str else v for key, v in parsed.items()}
+    for key, value in parsed.items():
+        if type(value) is str:
+            parsed[key] = intern(value)
+        elif type(value) is list and _is_small(value):
+            parsed[key] = _small_list(*value)
+    return {intern(key): value for key, value in parsed.items()}
 
 
-@lru_cache(maxsize=1_000, typed=True)
+def _is_small(values: Collection[Any]) -> bool:
+    return len(values) <= 3 and all(isinstance(each, str) and len(each) < 20 for each in values)
+
+
+@lru_cache(maxsize=5_000, typed=True)
 def _small_object(keys: tuple[str, ...], *values: str) -> dict[str, Any]:
     return dict(zip(keys, values, strict=True))
+
+
+@lru_cache(maxsize=5_000, typed=True)
+def _small_list(*values: str) -> list[str]:
+    return list(values)

@@ -4,11 +4,14 @@ import csv
 import io
 import json
 import random
+import tracemalloc
 import zipfile
 
 import pytest
 
 from croupier.domain.refusal import BadInput
+from croupier.interfaces.hand_logs.files import sheets
+from croupier.interfaces.hand_logs.options import AuditOptions
 from croupier.interfaces.spreadsheets.sheet import MAX_BYTES, MAX_ROWS
 from support.hand_logs import CASES, audited, found, refusal, workbook
 
@@ -101,6 +104,17 @@ def test_comments_and_trailing_commas_in_json_change_no_text_or_amount():
     log = f'```json\n[{{{coup}, /* late */ "winner": "x,]",}}, // end\n]\n```'
     (finding,) = audited(log)["findings"]
     assert "'x,]'" in finding["message"]
+
+
+def test_a_json_log_takes_a_small_multiple_of_its_size_in_memory():
+    data = json.dumps([{"player": [13, 9], "banker": [13, 3], "winner": "P"}] * 10_000).encode()
+    tracemalloc.start()
+    try:
+        sheets(data, "log.json", AuditOptions())
+        _, peak = tracemalloc.get_traced_memory()
+    finally:
+        tracemalloc.stop()
+    assert peak < 8 * len(data)
 
 
 def nested(winner):
