@@ -14,8 +14,6 @@ from .shoes.rows import Shoes
 
 PROJECTIONS: tuple[type[Projection], ...] = (Ledger, CoupIndex, Shoes, Rotation, Cases, Floor)
 TABLES = tuple(table for projection in PROJECTIONS for table in projection.tables)
-#: The name by which verification/snapshot.py imports it.
-SHEETS = TABLES
 
 
 class Projector:

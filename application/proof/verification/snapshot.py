@@ -11,7 +11,7 @@ from ....infrastructure.eventstore.bodies import decode
 from ....infrastructure.eventstore.recorder import NO_LIMIT
 from ....infrastructure.eventstore.rows import Row, as_rows, fetch_rows, row_statements
 from ....infrastructure.postgres.database import Connection, Database, translated
-from ....projections.catalogue import SHEETS
+from ....projections.catalogue import TABLES
 
 _SQL = row_statements(__file__)
 _BATCH = 5000
@@ -58,6 +58,6 @@ def snapshot_of(database: Database, exported: str | None = None) -> Iterator[Sna
             connection.execute(sql.SQL("SET TRANSACTION SNAPSHOT {}").format(exported))
         else:
             # A rebuild truncates, which would empty the projections even in an older snapshot.
-            views = sql.SQL(", ").join(sql.Identifier(sheet.view) for sheet in SHEETS)
+            views = sql.SQL(", ").join(sql.Identifier(table.view) for table in TABLES)
             connection.execute(sql.SQL("LOCK TABLE {} IN ACCESS SHARE MODE").format(views))
         yield Snapshot(connection)
