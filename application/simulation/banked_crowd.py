@@ -8,6 +8,7 @@ from ...domain.cards import total
 from ...domain.games.banked import custom
 from ...domain.games.banque.sides import side_of
 from ...domain.games.punto_banco.draws import third_card
+from ...domain.table.catalogue import GAMES
 from ...domain.table.precedence import CallKind
 from ...domain.table.rules import Spot
 from .. import commands as c
@@ -64,10 +65,10 @@ class BankedCrowd(Crowd):
 
     def _bet(self, view: View) -> Iterator[Command]:
         table, banker = view["table"], view["bank"]["banker"]
-        if self._now_and_then(0.12 if view["game"] == "chemin_de_fer" else 0.06):
+        if self._now_and_then(0.06 if _two_sided(view) else 0.12):
             yield c.PassBank(table=table, customer=banker)
         else:
-            if view["game"] == "chemin_de_fer" and self._now_and_then(0.06):
+            if not _two_sided(view) and self._now_and_then(0.06):
                 yield c.AddToBank(table=table, customer=banker, amount="50.00")
             eager = self._now_and_then(0.25)
             for place in _present(view):
@@ -100,12 +101,12 @@ class BankedCrowd(Crowd):
             place["seat"] is None and not rules.get("bystander_banco")
         ):
             return []
-        if view["game"] == "banque":
+        if _two_sided(view):
             return ["banco", "banco", "cheval"]
         return ["banco", "avec_la_table"] if rules["avec_la_table"] else ["banco"]
 
     def _spot(self, view: View, place: View) -> Spot:
-        if view["game"] != "banque":
+        if not _two_sided(view):
             return "punter"
         if self._now_and_then(0.25):
             return "cheval"
@@ -117,7 +118,7 @@ class BankedCrowd(Crowd):
             yield c.PlayForAbsent(coup=coup, customer=banker)
         else:
             able = Decimal(_place(view, banker)["stack"]) > 0
-            share = 0.5 if view["game"] == "chemin_de_fer" else 0.15
+            share = 0.15 if _two_sided(view) else 0.5
             yield c.Cover(coup=coup, customer=banker, accept=able and self._now_and_then(share))
 
     def _draw(self, view: View) -> Iterator[Command]:
@@ -135,6 +136,11 @@ class BankedCrowd(Crowd):
         if view["rules"]["draws"] == "free" and self._now_and_then(0.08):
             choices = custom.EITHER
         yield c.Decide(coup=coup, customer=customer, draw=self.chance.choice(sorted(choices)))
+
+
+def _two_sided(view: View) -> bool:
+    """The punters have a hand on each side of the banker."""
+    return "cheval" in GAMES[view["game"]].spots
 
 
 def _present(view: View) -> list[View]:

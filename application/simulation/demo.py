@@ -12,6 +12,7 @@ from zoneinfo import ZoneInfo
 
 from ...domain.ledger import Tender
 from ...domain.refusal import Refusal
+from ...domain.table.catalogue import GAMES
 from ...domain.table.rules import GameName
 from ...domain.venue.gaming_days import Calendar
 from ...domain.venue.staff import Role
@@ -145,7 +146,7 @@ class _Demo:
     def furnish(self, plan: Plan) -> _Pit:
         dealer = self.hire("dealer", f"dealer of {plan.table}")
         customers = [self.register(plan, n + 1) for n in range(plan.seated + plan.bystanders)]
-        if plan.game == "punto_banco":
+        if GAMES[plan.game].house_banks:
             return _Pit(plan, dealer, Crowd(self.chance), customers)
         cashier = self.staff["cashier"]
         tokens = [self.do(cashier, c.IssueCustomerToken(customer=one)) for one in customers]
@@ -189,7 +190,7 @@ class _Demo:
 
     def start_evening(self, pit: _Pit, *, first: bool) -> None:
         plan, table, supervisor = pit.plan, pit.plan.table, self.staff["supervisor"]
-        house_banks = plan.game == "punto_banco"
+        house_banks = GAMES[plan.game].house_banks
         if first:
             opening = c.OpenTable(
                 table=table,
@@ -247,7 +248,7 @@ class _Demo:
             banker = (self.casino.table(table)["bank"] or {}).get("banker")
             for customer in sorted(pit.customers, key=lambda customer: customer == banker):
                 self.do(pit.dealer, c.Stand(table=table, customer=customer))
-        if not last and pit.plan.game == "punto_banco":
+        if not last and GAMES[pit.plan.game].house_banks:
             self.do(supervisor, c.Credit(table=table, amount="2000.00", reference=next(self.slips)))
         for customer in pit.customers:
             account = self.casino.account(customer)

@@ -10,6 +10,7 @@ from datetime import UTC, datetime, timedelta
 from hashlib import sha256
 
 import pytest
+from pydantic import TypeAdapter
 
 from croupier.domain import linked_events, shuffle
 from croupier.domain.accounts import account as accounts
@@ -35,6 +36,7 @@ from croupier.domain.table.session import TableSession
 from croupier.domain.table.state import Table
 
 EUR = Currency("EUR", 2)
+SNAPSHOT = TypeAdapter(Table)
 START = datetime(2026, 3, 14, 20, tzinfo=UTC)
 #: Stands for the salted hash of a reason.
 REASON = sha256(b"a reason").hexdigest()
@@ -325,6 +327,7 @@ class Felt:
         assert not referee.waiting or self.table.live_coup.face_down
         referee.fold_waiting()
         assert referee.table == self.table
+        assert SNAPSHOT.validate_json(SNAPSHOT.dump_json(self.table)) == self.table
         command_ends = {recorded.command: recorded.version for recorded in stream}
         for recorded in stream:
             if isinstance(recorded.event, CoupOpened):
