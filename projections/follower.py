@@ -130,12 +130,12 @@ class Follower:
 
     def _read(self, rows: list[Row], wanted: frozenset[str]) -> list[Recorded]:
         """Every row is checked, or a transfer could be hidden by changing its name."""
-        store, events = self._store, []
+        records, events = self._store.records, []
         for row in rows:
             if row.topic in wanted:
-                events.append(cast(Recorded, store.mapper.to_domain_event(row)))
+                events.append(records.read(row))
             else:
-                store.records.pass_over(row)
+                records.pass_over(row)
         return events
 
 

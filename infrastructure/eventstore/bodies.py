@@ -53,47 +53,44 @@ def body_type(topic: str) -> TypeAdapter[Any]:
 
 @cache
 def _parser(event: type[Event]) -> Callable[[bytes], dict[str, Any]]:
-    return body_type(event.topic).validator.validate_json
+    parse = body_type(event.topic).validator.validate_json
+    return (lambda body: parse(_upcast(event, body))) if event.upcasts else parse
+
+
+@cache
+def _opening(event: type[Event]) -> bytes:
+    return b'{"schema":%d,' % event.schema_version
 
 
 def is_current(row: Row) -> bool:
     """Whether the row has a known name and that event's current schema version. It is quick."""
     event = EVENTS.get(row.topic)
-    return event is not None and row.state.startswith(b'{"schema":%d,' % event.schema_version)
+    return event is not None and row.state.startswith(_opening(event))
 
 
 def decode(row: Row) -> Recorded:
-    event = EVENTS.get(row.topic)
+    stream, version, topic, state, position, _, _, _ = row
+    event = EVENTS.get(topic)
     if event is None:
         raise DamagedLog("unknown_event", f"{row} has an unknown name; {_UPGRADE}")
     try:
-        body = _parser(event)(_upcast(event, row) if event.upcasts else row.state)
+        body = _parser(event)(state)
     except ValidationError as error:
         raise _unreadable(row, error) from None
-    return Recorded(
-        row.originator_id,
-        row.originator_version,
-        body["time"],
-        body["day"],
-        body["actor"],
-        body["command"],
-        body["data"],
-        row.id,
-    )
-
-
-def _upcast(event: type[Event], row: Row) -> bytes:
-    """The body as the current schema version would have it. The stored bytes never change."""
-    if is_current(row):
-        return row.state
-    try:
-        body = from_json(row.state)
-        while upcast := event.upcasts.get(body["schema"]):
-            body["schema"], body["data"] = body["schema"] + 1, upcast(body["data"])
     except (LookupError, TypeError, ValueError):
-        raise DamagedLog(
-            "unreadable_event", f"{row} cannot be read: it does not fit its schema version"
-        ) from None
+        wrong = "it does not fit its schema version"
+        raise DamagedLog("unreadable_event", f"{row} cannot be read: {wrong}") from None
+    time, day, actor, command = body["time"], body["day"], body["actor"], body["command"]
+    return Recorded(stream, version, time, day, actor, command, body["data"], position)
+
+
+def _upcast(event: type[Event], stored: bytes) -> bytes:
+    """The body as the current schema version would have it. The stored bytes never change."""
+    if stored.startswith(_opening(event)):
+        return stored
+    body = from_json(stored)
+    while upcast := event.upcasts.get(body["schema"]):
+        body["schema"], body["data"] = body["schema"] + 1, upcast(body["data"])
     return to_json(body)
 
 

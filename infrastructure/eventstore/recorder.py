@@ -57,17 +57,20 @@ class LogRecorder(PostgresApplicationRecorder):
         """``read`` has the version of every stream that the events were decided on."""
         read = read or {}
         rows = [row if isinstance(row, Row) else _untagged(row) for row in stored_events]
+        streams, versions, topics, states, _, key_ids, tags, days = (
+            zip(*rows, strict=True) if rows else ((),) * len(Row._fields)
+        )
         arguments = (
             arrays.texts(read),
             arrays.bigints(read.values()),
             rows[0].day if rows else None,
-            arrays.texts([row.originator_id for row in rows]),
-            arrays.bigints([row.originator_version for row in rows]),
-            arrays.texts([row.topic for row in rows]),
-            arrays.byteas([row.state for row in rows]),
-            arrays.dates([row.day for row in rows]),
-            arrays.integers([row.key_id for row in rows]),
-            arrays.byteas([row.tag for row in rows]),
+            arrays.texts(streams),
+            arrays.bigints(versions),
+            arrays.texts(topics),
+            arrays.byteas(states),
+            arrays.dates(days),
+            arrays.integers(key_ids),
+            arrays.byteas(tags),
         )
         borrowed = nullcontext(connection) if connection else self.database.get_connection()
         with translated(), borrowed as used:

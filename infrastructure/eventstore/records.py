@@ -63,14 +63,13 @@ class Records:
 
     def checked(self, row: Row) -> bytes:
         """The row's record, if its tag is good or there are no keys to check it with."""
-        record = self.record(row.originator_id, row.originator_version, row.topic, row.state)
+        stream, version, topic, state, _, key_id, tag, _ = row
+        record = self.record(stream, version, topic, state)
         if self.keys is None:
             return record
         try:
             # A row without a key id was never tagged: it is forged, and no key is missing.
-            if row.key_id > 0 and hmac.compare_digest(
-                row.tag, self.keys.mac("tag", row.key_id, record)
-            ):
+            if key_id > 0 and hmac.compare_digest(tag, self.keys.mac("tag", key_id, record)):
                 return record
         except MissingKey as error:
             raise MissingKey(error.code, f"{row} cannot be checked: {error.message}") from None

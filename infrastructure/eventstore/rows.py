@@ -1,9 +1,8 @@
 """A row of the log, and the one way in which queries fetch it."""
 
-from collections.abc import Sequence
-from dataclasses import dataclass
 from datetime import date
-from typing import Any
+from functools import partial
+from typing import NamedTuple
 
 from eventsourcing.persistence import Notification
 from psycopg.rows import RowMaker
@@ -14,14 +13,30 @@ from ..postgres.sql import statements
 _COLUMNS = statements(__file__)["columns"]
 
 
-@dataclass(frozen=True)
-class Row(Notification):
-    """eventsourcing's notification, with Croupier's further columns. ``id`` is its position."""
-
+class _Columns(NamedTuple):
     originator_id: str
+    originator_version: int
+    topic: str
+    state: bytes
+    #: The position in the log.
+    id: int
     key_id: int = 0
     tag: bytes = b""
     day: date | None = None
+
+
+class Row(_Columns, Notification):
+    """eventsourcing's notification, with Croupier's further columns.
+
+    It is a tuple underneath, since every event passes here and a dataclass is slow to make.
+    """
+
+    def __init__(self, *values: object) -> None:
+        """The tuple holds the values already."""
+
+    def at(self, position: int) -> "Row":
+        stream, version, topic, state, _, key_id, tag, day = self
+        return make_row((stream, version, topic, state, position, key_id, tag, day))
 
     def __str__(self) -> str:
         return name_event(self.id, self.originator_id, self.originator_version, self.topic)
@@ -31,15 +46,8 @@ def name_event(position: int, stream: str, version: int, topic: str) -> str:
     return f"event {position} ({topic[:60]}, version {version} of {stream[:60]})"
 
 
-def make_row(values: Sequence[Any]) -> Row:
-    """``Row(*values)`` in a third of the time, which counts since every event passes here."""
-    row = object.__new__(Row)
-    stream, version, topic, state, position, key_id, tag, day = values
-    fields = row.__dict__
-    fields["originator_id"], fields["originator_version"] = stream, version
-    fields["topic"], fields["state"], fields["id"] = topic, state, position
-    fields["key_id"], fields["tag"], fields["day"] = key_id, tag, day
-    return row
+#: Makes a Row of all its columns, with no call into Python.
+make_row: RowMaker[Row] = partial(tuple.__new__, Row)
 
 
 def as_rows(cursor: object) -> RowMaker[Row]:

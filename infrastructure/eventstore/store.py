@@ -40,11 +40,8 @@ class _TaggedEvents(EventStore[str]):
     ) -> list[Recording[str]]:
         """The library's own would drop the tags, and the mapper could not read its recordings."""
         rows = cast(list[Row], list(map(self.mapper.to_stored_event, domain_events)))
-        for row, position in zip(
-            rows, self.recorder.insert_events(rows, **kwargs) or (), strict=False
-        ):
-            vars(row)["id"] = position
-        return list(map(Recording, domain_events, rows))
+        positions = self.recorder.insert_events(rows, **kwargs) or ()
+        return list(map(Recording, domain_events, map(Row.at, rows, positions)))
 
 
 class Store(Application[str]):

@@ -33,8 +33,7 @@ class Order:
             self._check_first(rows[0])
         events, latest, previous = [], self._latest, self._position or 0
         for row in rows:
-            position, stream, version = row.id, row.originator_id, row.originator_version
-            topic = row.topic
+            stream, version, topic, _, position, _, _, day = row
             before, time = latest.get(stream, _NEW)
             if version != before + 1 or position <= previous:
                 self._out_of_place(row, before)
@@ -47,8 +46,8 @@ class Order:
                 if time and recorded.time < time:
                     self._findings.at(recorded, "time_order", "it is dated before its forerunner")
                 time = recorded.time
-                if recorded.day != self._day or recorded.day != row.day:
-                    self._check_day(recorded, row.day)
+                if recorded.day != self._day or recorded.day != day:
+                    self._check_day(recorded, day)
                 if stream.startswith(STREAM_OF[topic]):
                     events.append(recorded)
                 else:
