@@ -1,4 +1,4 @@
-"""`croupier bench` beside the baseline, turn about on one server: medians and their ratios.
+"""Runs `croupier bench` and textbook.py alternately on one server; prints medians and ratios.
 
 python benchmarks/compare.py postgresql://user@127.0.0.1:5432/scratch [ROUNDS]
 """

@@ -43,7 +43,7 @@ class Client:
         self.headers = {"Authorization": f"Bearer {token}", "Content-Type": "application/json"}
 
     def timed(self, path, **body):
-        """Milliseconds, and the answer."""
+        """Returns how many milliseconds the call took, and its result."""
         headers = self.headers | {"Idempotency-Key": secrets.token_hex(8)}
         began = time.perf_counter()
         method, content = ("POST", json.dumps(body).encode()) if body else ("GET", None)
@@ -73,7 +73,7 @@ def tree_memory(pid):
 
 
 def run(environment, *arguments):
-    """Seconds, and the peak megabytes of the process and its children together."""
+    """Returns the seconds taken, and the peak megabytes of the process and its children."""
     began, peak = time.perf_counter(), 0
     quiet = {"stdout": subprocess.DEVNULL, "stderr": subprocess.DEVNULL}
     with subprocess.Popen([PROGRAM, *arguments], env=environment, **quiet) as process:
@@ -99,7 +99,7 @@ def service(environment):
 
 
 def play_coup(client, caller, moments=None):
-    """The milliseconds of each bet. ``moments`` says when to send each of the eight commands."""
+    """Returns each bet's milliseconds. ``moments`` says when to send the eight commands."""
 
     def send(command, **fields):
         time.sleep(max(0, next(moments) - time.monotonic()) if moments else 0)
@@ -118,11 +118,11 @@ def play_coup(client, caller, moments=None):
 
 
 def load(port, callers):
-    """Every table plays one coup first, so this is a running service and not a starting one."""
+    """Measure under load. Every table plays one coup first, to warm the service's caches."""
     clients = [Client(port, caller.token) for caller in callers]
     for client, caller in zip(clients, callers, strict=True):
         play_coup(client, caller)
-        client.connection.close()  # It might idle for longer than the service keeps it.
+        client.connection.close()  # The service may drop a connection that idles.
     start = time.monotonic()
 
     def table(number):

@@ -1,4 +1,4 @@
-"""Holds the raw log against the journal. It uses none of the product's code or projections."""
+"""Compares the stored events with what clients were told, using none of Croupier's own code."""
 
 import json
 from collections import Counter, defaultdict
@@ -47,7 +47,7 @@ def cents(amount: str) -> int:
 def check_commands(journal: Journal, log: list[Logged]) -> Iterator[Finding]:
     by_command: dict[str, list[Logged]] = defaultdict(list)
     for event in log:
-        # The founding and the record of sign-ins are the venue's own doing.
+        # No client sent the venue's creation or its access records, so the journal lacks them.
         if event.command != log[0].command and event.name != "access.recorded":
             by_command[event.command].append(event)
     for entry in journal.entries:
@@ -91,7 +91,7 @@ def _post(held: Counter[str], event: Logged) -> None:
 
 
 def check_stakes(log: list[Logged]) -> Iterator[Finding]:
-    """The layout is clear after each coup, unless a tie lets stakes ride. So is a closed table."""
+    """No stake remains at a closed table, or after a coup unless a tie carries it over."""
     held: Counter[str] = Counter()
     for event in log:
         _post(held, event)

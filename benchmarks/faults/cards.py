@@ -1,4 +1,4 @@
-"""The simulation's own count of the cards, with a shuffle written from docs/rules/shoe.md."""
+"""Checks the dealt cards against an independent shuffle, written from docs/rules/shoe.md."""
 
 from collections import defaultdict
 from collections.abc import Iterator

@@ -33,7 +33,7 @@ def _await_followers(floor: Floor) -> None:
 
 
 def restore_with_wal(floor: Floor, venue: Venue) -> None:
-    """The servers, the services and the keys all go, just after a settlement has committed."""
+    """Lose the servers, services and keys just after a settlement commits, then restore."""
     safe = venue.folder / "safe"
     venue.pair.back_up()
     venue.copy_keys(venue.hosts[0].home, safe)
@@ -56,7 +56,7 @@ def restore_with_wal(floor: Floor, venue: Venue) -> None:
 
 
 def restore_without_wal(floor: Floor, venue: Venue) -> None:
-    """A round is lost for good. The services stay up, with all that they remember of it."""
+    """Restore a backup that lacks the last round of play, while the services still cache it."""
     office, journal, first = floor.office, venue.journal, venue.hosts[0]
     open_coup = floor.leave_a_stake("T1")
     venue.pair.back_up()
@@ -110,7 +110,7 @@ def _restart(host: Host) -> None:
 
 
 def upgrade(floor: Floor, venue: Venue) -> None:
-    """The steps of an upgrade, with this release on both sides of it."""
+    """Follow the steps of an upgrade, from this release to the same release."""
 
     def steps() -> None:
         for host in venue.hosts:

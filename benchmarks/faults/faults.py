@@ -1,4 +1,4 @@
-"""The faults. Each is struck while a lock or the proxy holds a transaction at a chosen moment."""
+"""The faults. Each is injected while a lock or the proxy holds a transaction at a chosen moment."""
 
 import select
 from collections.abc import Callable, Iterator
@@ -20,7 +20,7 @@ from .waiting import require, until
 
 @dataclass
 class Caught:
-    """A database session that waits for a lock of the simulation's."""
+    """A database session that is blocked by a lock which the simulation holds."""
 
     pid: int
     link: Link
@@ -28,6 +28,8 @@ class Caught:
 
 
 class Trap:
+    """Takes a lock in an open transaction, to pause whichever session needs it next."""
+
     def __init__(self, venue: Venue, statement: bytes, *given: object) -> None:
         self._server = venue.pair.primary
         self._connection = self._server.connect()
@@ -35,7 +37,7 @@ class Trap:
         self._connection.execute(statement, given)
 
     def catch(self, suffix: str) -> Caught:
-        """The first session to wait whose application name ends so."""
+        """Wait until the lock blocks a session whose application name ends with ``suffix``."""
         holder = self._connection.info.backend_pid
         with self._server.connect() as watching:
 
@@ -80,6 +82,7 @@ Fault = Callable[[Held], None]
 
 
 def strike(venue: Venue, host: Host, moment: Moment, fault: Fault, entry: Entry) -> None:
+    """Send the command, pause it before or after its commit, and inject the fault there."""
     trap = Trap(venue, SQL["occupy"], entry.receipt)
     request = until(f"{host.name} to listen", lambda: entry.send(host))
     held = Held(venue, entry, host, request, trap, trap.catch(f"{host.name}-serve"))
@@ -129,7 +132,7 @@ def fail_over(held: Held) -> None:
 
 
 def fail_over_unreplicated(held: Held) -> None:
-    """The primary commits alone, and its receipt can be seen. That must not pass for an answer."""
+    """The primary commits without its standby, then dies. The client must not hear success."""
     pair, pid = held.venue.pair, held.caught.pid
     pair.standby.kill()
     held.let_go()

@@ -1,4 +1,4 @@
-"""Play: four tables and the cage at once, all on the same customers' accounts."""
+"""Plays four tables and the cage concurrently, all on the same customers' accounts."""
 
 from collections.abc import Callable
 from concurrent.futures import Executor, Future
@@ -15,7 +15,7 @@ from .journal import Client, Entry
 from .venue import Venue
 from .waiting import Failure
 
-Act = Literal["bet", "settlement", "correction"]
+Operation = Literal["bet", "settlement", "correction"]
 
 _PUNTO = {"minimum": "5.00", "maximum": "5000.00", "side_bets": [], "decks": 4}
 _BANKED = {"minimum": "5.00", "maximum": "500.00", "minimum_bank": "100.00"}
@@ -35,17 +35,17 @@ class Aim:
     """A fault that waits for a command of the right kind, at a table or the cage."""
 
     place: str
-    act: Act
+    operation: Operation
     strike: Callable[[Entry], None]
     landed: bool = False
 
     def note(self, entry: Entry) -> None:
-        """It counts only if the command really did what was aimed at."""
+        """Count the fault as injected only if the command was accepted, and of the right kind."""
         settled = entry.answer.get("ended", {}).get("status") == "settled"
-        self.landed = entry.accepted and (settled or self.act != "settlement")
+        self.landed = entry.accepted and (settled or self.operation != "settlement")
 
 
-def _act_of(command: Command, view: View) -> Act | None:
+def _operation_of(command: Command, view: View) -> Operation | None:
     if command.name == "coup.bet":
         return "bet"
     deals_all = command.name == "coup.deal" and view["game"] == "punto_banco"
@@ -94,7 +94,7 @@ class Floor:
     def play_round(
         self, aim: Aim | None = None, meanwhile: Callable[[], None] | None = None
     ) -> None:
-        """A coup at every table, and more at the one where a fault has still to land."""
+        """Play a coup at every table. The fault's table plays on until the fault is injected."""
         aims = {aim.place: aim} if aim else {}
         cage = self._threads.submit(self._work_cage, aims.get(CAGE))
         tables = [self._threads.submit(self._play, table, aims.get(table)) for table in TABLES]
@@ -106,8 +106,10 @@ class Floor:
         cage.result()
         self.recent = [table.result() for table in tables]
 
-    def _send(self, client: Client, entry: Entry, act: Act | None, aim: Aim | None) -> Entry:
-        if aim is None or aim.landed or aim.act != act:
+    def _send(
+        self, client: Client, entry: Entry, operation: Operation | None, aim: Aim | None
+    ) -> Entry:
+        if aim is None or aim.landed or aim.operation != operation:
             return client.deliver(entry)
         aim.strike(entry)
         aim.note(client.deliver(entry))
@@ -120,7 +122,9 @@ class Floor:
             for command in self._crowds[table].moves(view):
                 fields = command.model_dump(mode="json", exclude_defaults=True)
                 entry = client.write(self._dealer, command.name, fields)
-                ended = self._send(client, entry, _act_of(command, view), aim).answer.get("ended")
+                ended = self._send(client, entry, _operation_of(command, view), aim).answer.get(
+                    "ended"
+                )
                 if ended and ended["status"] == "settled" and (aim is None or aim.landed):
                     return str(ended["coup"])
         raise Failure(f"table {table} is stuck at {view['turn']}")

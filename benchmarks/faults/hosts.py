@@ -22,7 +22,7 @@ class Reply(NamedTuple):
 
 
 def reply_of(connection: HTTPConnection | None) -> Reply | None:
-    """None if the line broke first."""
+    """The HTTP reply, or None if the connection broke before it came."""
     if connection is None:
         return None
     try:
@@ -58,7 +58,7 @@ class Host:
     def launch(
         self, *words: str, url: str | None = None, token: str = "", quiet: bool = False
     ) -> subprocess.Popen[str]:
-        """PostgreSQL knows it by this host's name and the subcommand."""
+        """Start a subcommand, with HOST-SUBCOMMAND as its PostgreSQL application name."""
         outside = ("CROUPIER_", "PG")
         settings = {name: it for name, it in os.environ.items() if not name.startswith(outside)}
         settings |= {

@@ -64,7 +64,7 @@ class Journal:
 
 
 class Client:
-    """Does as api.md says: the same key again, to either service, until it has an answer."""
+    """Sends a request again with the same idempotency key, to either service, until answered."""
 
     def __init__(self, name: str, seed: int, hosts: list[Host], journal: Journal) -> None:
         self.chance = random.Random(f"{seed} {name}")

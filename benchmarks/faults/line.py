@@ -22,7 +22,7 @@ def reserve_port() -> socket.socket:
 
 
 class Link:
-    """One connection."""
+    """One client's connection through the proxy."""
 
     def __init__(self, client: socket.socket, server: socket.socket) -> None:
         self._ends = (client, server)
@@ -54,7 +54,7 @@ class Link:
         self.cut()
 
     def hold(self, moment: Moment) -> None:
-        """Keep back the next COMMIT, or the answer that ends the transaction in hand."""
+        """Keep back the next COMMIT, or the answer that ends the current transaction."""
         self._released.clear()
         self.holding, self._hold = False, moment
 
@@ -70,6 +70,8 @@ class Link:
 
 
 class Line:
+    """The proxy. It listens on ``port``, and forwards each connection to the server."""
+
     def __init__(self, server_port: int) -> None:
         self._server_port = server_port
         self._listener = socket.create_server((LOOPBACK, 0))

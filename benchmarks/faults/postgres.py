@@ -51,7 +51,7 @@ class Programs:
         self._handle = stack.enter_context(handle_on(folder, os.O_RDONLY | os.O_DIRECTORY))
 
     def path(self, name: str) -> str:
-        """Through an inherited handle, since root's stand-in may not enter the folders above."""
+        """A path through an inherited descriptor: the account may not enter parent folders."""
         return f"/proc/self/fd/{self._handle}/{name}"
 
     def start(self, name: str, *options: str, membership: int) -> subprocess.Popen[bytes]:
@@ -184,7 +184,7 @@ class Pair:
         until("the standby to be synchronous", follows, 0.03)
 
     def promote(self) -> None:
-        """The primary must be dead. Commits wait until its place is taken by a new standby."""
+        """The primary must be dead. Commits then wait until a new standby has started."""
         self.primary, self.standby = self.standby, self.primary
         require(self.primary.ask("promote"), "the standby would be promoted")
         self.make_standby()
@@ -196,7 +196,7 @@ class Pair:
         self._copy_primary("backup")
 
     def restore(self, *, with_wal: bool) -> None:
-        """Replace both servers by the backup. The WAL is the archive, and the dead pg_wal."""
+        """Replace both servers by the backup. WAL comes from the archive and the old pg_wal."""
         self.primary.kill()
         self.standby.kill()
         dead, restored = self.primary, self.standby

@@ -1,4 +1,4 @@
-"""Which faults there are, and the order in which a seed deals them."""
+"""Which faults there are, and the random order that a seed gives them."""
 
 import random
 from collections import Counter
@@ -9,13 +9,13 @@ from itertools import cycle, islice
 from typing import Any, get_args
 
 from . import drills, faults
-from .floor import CAGE, TABLES, Act, Aim, Floor
+from .floor import CAGE, TABLES, Aim, Floor, Operation
 from .line import Moment
 from .venue import Venue
 from .verdict import judge
 
 _MOMENTS: tuple[Moment, ...] = get_args(Moment)
-_ACTIONS: tuple[Act, ...] = get_args(Act)
+_OPERATIONS: tuple[Operation, ...] = get_args(Operation)
 _LOSS = "restored without the WAL"
 
 
@@ -23,44 +23,46 @@ _LOSS = "restored without the WAL"
 class Fault:
     kind: str
     inject: Callable[[Floor, Venue], None]
-    #: What it landed in, and when.
+    #: For the report: which operation it interrupts, and on which side of the commit.
     landing: str = ""
 
 
-def _aimed(kind: str, fault: faults.Fault, moment: Moment, act: Act, table: str) -> Fault:
+def _aimed(
+    kind: str, fault: faults.Fault, moment: Moment, operation: Operation, table: str
+) -> Fault:
     def inject(floor: Floor, venue: Venue) -> None:
         host = floor.office.chance.choice(venue.hosts)
-        place = CAGE if act == "correction" else table
-        floor.play_round(Aim(place, act, partial(faults.strike, venue, host, moment, fault)))
+        place = CAGE if operation == "correction" else table
+        floor.play_round(Aim(place, operation, partial(faults.strike, venue, host, moment, fault)))
 
-    game = "" if act == "correction" else f" at {TABLES[table][0]}"
-    return Fault(kind, inject, f"{act}{game}, {moment} the commit")
+    game = "" if operation == "correction" else f" at {TABLES[table][0]}"
+    return Fault(kind, inject, f"{operation}{game}, {moment} the commit")
 
 
 def _deck(chance: random.Random, moments: Iterator[Moment], tables: Iterator[str]) -> list[Fault]:
     """Every kind of fault, in a random order."""
     deck = [
-        _aimed(kind, fault, next(moments), act, next(tables))
+        _aimed(kind, fault, next(moments), operation, next(tables))
         for kind, fault in (
             ("service killed", faults.kill_service),
             ("PostgreSQL killed", faults.kill_postgres),
         )
-        for act in _ACTIONS
+        for operation in _OPERATIONS
     ]
     deck += [
-        _aimed(kind, fault, moment, act, next(tables))
+        _aimed(kind, fault, moment, operation, next(tables))
         for kind, fault in (
             ("database line cut", faults.cut_database_line),
             ("client dropped", faults.drop_client),
             ("duplicates to both services", faults.send_duplicates),
         )
-        for moment, act in zip(_MOMENTS, chance.sample(_ACTIONS, 2), strict=True)
+        for moment, operation in zip(_MOMENTS, chance.sample(_OPERATIONS, 2), strict=True)
     ]
     for kind, fault, moment in (
         ("failover", faults.fail_over, next(moments)),
         ("failover past an unreplicated commit", faults.fail_over_unreplicated, _MOMENTS[0]),
     ):
-        deck.append(_aimed(kind, fault, moment, chance.choice(_ACTIONS), next(tables)))
+        deck.append(_aimed(kind, fault, moment, chance.choice(_OPERATIONS), next(tables)))
     for kind, kill, moment in (
         ("follower killed", faults.kill_follower, next(moments)),
         ("sealer killed", faults.kill_sealer, next(moments)),
@@ -74,7 +76,7 @@ def _deck(chance: random.Random, moments: Iterator[Moment], tables: Iterator[str
 
 
 def deal(seed: int) -> Iterator[Fault]:
-    """Deck after deck. Each has an odd number of moments to choose, so the next has the others."""
+    """Endless shuffled sets of every fault. Before and after the commit swap from set to set."""
     chance = random.Random(seed)
     moments = cycle(chance.sample(_MOMENTS, 2))
     while True:

@@ -47,7 +47,7 @@ class Venue:
             host.await_ready()
 
     def copy_keys(self, source: Path, target: Path) -> None:
-        """From one home to another, leaving alone the keys that are there."""
+        """Copy key files from one home to another, without overwriting any."""
         for key in source.glob("venues/*/keys/*.key"):
             copy = target / key.relative_to(source)
             if not copy.exists():

@@ -33,7 +33,7 @@ def _audit(journal: Journal, log: list[Logged], shown: dict[str, int]) -> Iterat
 
 
 def _spoiled(log: list[Logged]) -> dict[str, list[Logged]]:
-    """Copies of the log, each with one fault planted, by the finding that it must cause."""
+    """Copies of the log with one defect each, keyed by the finding that it must cause."""
 
     def last(name: str) -> Logged:
         return next(event for event in reversed(log) if event.name == name)

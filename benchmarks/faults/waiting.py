@@ -33,7 +33,7 @@ def require(holds: object, what: str) -> None:
 
 @contextmanager
 def starting() -> Iterator[None]:
-    """Around the start of a process, so that none can start behind the clearing up."""
+    """Hold this while starting a process, so that none starts once the clean-up has begun."""
     with _STARTING:
         require(not ENDING.is_set(), "the run would go on")
         yield

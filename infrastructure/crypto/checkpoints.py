@@ -46,7 +46,7 @@ class Checkpoint:
 
     @property
     def epoch(self) -> int:
-        """1 at first, and higher after each recorded loss."""
+        """1 at first. It rises each time the venue records that sealed events were lost."""
         return int(self.origin.split("/")[2])
 
 
@@ -81,7 +81,7 @@ class Signer:
 
 
 def read_keys(text: str) -> list[VerifierKey]:
-    """The lines that ``croupier keys public`` prints."""
+    """Parse public keys, one a line, as ``croupier keys public`` prints them."""
     advice = "give the lines that `croupier keys public` prints"
     if len(text) > MAX_LENGTH:
         raise BadInput("bad_public_key", f"this is too long for a list of keys; {advice}")
@@ -102,17 +102,17 @@ def read_keys(text: str) -> list[VerifierKey]:
 
 
 def parse_note(text: str) -> Checkpoint:
-    """What a note says, whoever signed it."""
+    """Parse a checkpoint without checking its signature."""
     return _checkpoint(_split(text)[0])
 
 
 def open_note(text: str, keys: Sequence[VerifierKey]) -> Checkpoint:
-    """What a note says, if one of these keys signed it for the key's own venue."""
+    """Parse a checkpoint, which one of these keys must have signed for its own venue."""
     return parse_note(own_note(text, keys))
 
 
 def own_note(text: str, keys: Sequence[VerifierKey]) -> str:
-    """A checkpoint's note as it was issued: no damage from the mail, and no cosignatures."""
+    """The note as the venue issued it, without added whitespace or others' signatures."""
     name = key_name(parse_note(text).venue_id)
     if all(key.name != name for key in keys):
         raise BadInput("other_venue", f"the checkpoint is of {name}, and the key is another's")
@@ -151,7 +151,7 @@ def _signature_line(name: str, signature: bytes) -> str:
 
 
 def _lines(text: str) -> list[str]:
-    """Without what mail and editors add: a byte-order mark, carriage returns, outer spaces."""
+    """Split into lines, dropping any byte-order mark, carriage returns and outer spaces."""
     return [line.strip() for line in text.removeprefix("\ufeff").strip().split("\n")]
 
 

@@ -5,9 +5,9 @@ from hashlib import sha256
 
 HASH_BYTES = 32
 
-#: The leaves from the first number up to, but not including, the second.
+#: A range of leaf indexes: (start, end), with the end excluded.
 Span = tuple[int, int]
-#: A perfect subtree: its height, and its place among the subtrees of that height.
+#: A perfect subtree (one of 2**height leaves): its height, and its index at that height.
 Node = tuple[int, int]
 
 
@@ -81,7 +81,7 @@ def inclusion_spans(index: int, size: int) -> list[Span]:
 
 
 def consistency_spans(size1: int, size2: int) -> list[Span]:
-    """The spans whose hashes prove that the larger tree begins with the smaller, if not empty."""
+    """The spans whose hashes prove that a tree extends a smaller, non-empty one."""
     spans, start, end = [], 0, size2
     while end != size1:
         middle = _split(start, end)

@@ -64,7 +64,7 @@ def verify(file: Path, key: Path, checkpoint: Path | None, form: str) -> None:
 
 
 def _start_of(path: Path, most: int) -> bytes:
-    """One byte more than the limit, so that a longer file is refused and never read whole."""
+    """Read up to one byte past the limit: enough to tell that a file is too long."""
     with path.open("rb") as file:
         return file.read(most + 1)
 

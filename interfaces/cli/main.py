@@ -64,7 +64,7 @@ class _Lazy(click.Group):
         return command
 
     def invoke(self, ctx: click.Context) -> None:
-        """A reader who has seen enough is no finding, though click would exit 1."""
+        """Exit 0 when a pipe closes early, as with ``| head``. Click's 1 would mean a finding."""
         try:
             super().invoke(ctx)
             sys.stdout.flush()
@@ -91,7 +91,8 @@ def croupier(ctx: click.Context, venue: str | None) -> None:
 
 
 def main() -> None:
-    # Events come in thousands and hold no cycles. At the default of 700, collecting takes a tenth.
+    # Events are made in thousands and hold no reference cycles. At the default threshold of 700,
+    # garbage collection takes a tenth of the run time.
     gc.set_threshold(100_000)
     for stream in (sys.stdout, sys.stderr):
         if reconfigure := getattr(stream, "reconfigure", None):

@@ -48,12 +48,12 @@ def settings() -> Settings:
 
 
 def open_casino(*, keyless: bool = False) -> Casino:
-    """The venue, until the subcommand ends. What it has written by then is sealed."""
+    """Open the venue. When the subcommand ends, seal what it wrote and close the venue."""
     ctx = click.get_current_context()
     try:
         casino = Casino.open(settings().venue, keyless=keyless)
     except MissingKey:
-        # An auditor's role has no keys and needs none. For anybody else their loss is an error.
+        # An auditor's database role reads without keys. For others, missing keys are an error.
         casino = Casino.open(settings().venue, keyless=True)
         if casino.context.may_write():
             casino.close()
@@ -125,5 +125,5 @@ def pairs(ctx: click.Context, option: click.Parameter, given: Iterable[str]) -> 
 
 
 def given(values: dict[str, Any]) -> dict[str, Any]:
-    """Without the options that were left out."""
+    """Only the options that the user gave."""
     return {name: value for name, value in values.items() if value not in (None, (), {})}

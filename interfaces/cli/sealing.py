@@ -15,7 +15,7 @@ keys = click.Group("keys", help="Print the public key; rotate keys.")
 
 
 def _print_exactly(text: str) -> None:
-    """A note is UTF-8 whatever the terminal's encoding, or its signature line is spoiled."""
+    """Print a signed note as UTF-8. Another encoding would corrupt its signature line."""
     click.echo(text.encode(), nl=False)
 
 

@@ -1,4 +1,4 @@
-"""A pack's zip. One from outside is read in memory, within limits, and never unpacked."""
+"""An evidence pack's zip. It is untrusted: read in memory, within limits, and never extracted."""
 
 import io
 import stat
@@ -37,7 +37,7 @@ def zip_up(files: Mapping[str, bytes]) -> bytes:
 
 
 class Archive:
-    """The files of a zip, without the folder that zipping it again may have put round them."""
+    """The files of a zip. An enclosing folder, as left by zipping a pack again, is ignored."""
 
     def __init__(self, data: bytes) -> None:
         if len(data) > MOST_PACKED:
@@ -72,7 +72,7 @@ class Archive:
             raise no_pack(f"{name} is larger than {most:,} bytes")
         try:
             with self._zip.open(entry) as file:
-                # Without a size, this would inflate all of an entry that understates its own.
+                # Limit the read, in case the entry is larger than its declared size.
                 return file.read(entry.file_size + 1)
         except _DAMAGE:
             raise no_pack(f"{name} is damaged") from None
@@ -94,7 +94,7 @@ def _path_of(entry: ZipInfo) -> tuple[str, ...]:
 
 
 def _is_content(path: tuple[str, ...], entry: ZipInfo) -> bool:
-    """Not a folder, nor what macOS adds to every zip that it makes."""
+    """False for folders, and for the metadata files that macOS adds to a zip."""
     if not path or (entry.orig_filename.endswith(("/", "\\")) and not entry.file_size):
         return False
     return path[-1] != ".DS_Store" and not (path[0] == "__MACOSX" and path[-1].startswith("._"))

@@ -40,11 +40,14 @@ _SHUFFLES = {
 
 
 class _Failed(Exception):
-    """These findings leave nothing more that could be trusted."""
+    """Stops the check: after these findings, nothing else in the pack can be trusted."""
 
 
 def check_pack(data: bytes, public_key: str, checkpoint: str | None = None) -> View:
-    """``checkpoint`` is one kept from earlier. What is no pack, key or note raises BadInput."""
+    """Check a pack, and compare it with ``checkpoint``, one that the caller kept earlier.
+
+    Raises BadInput if the pack, key or checkpoint is not in its format at all.
+    """
     keys = checkpoints.read_keys(public_key)
     if checkpoint is not None:
         checkpoints.parse_note(checkpoint)
@@ -93,7 +96,7 @@ class _Check:
             manifest = Manifest.read(checkpoints.open_text(note, self.keys))
             if manifest is None:
                 raise _Failed("the manifest is signed, but is not in the form of one")
-            # A list of keys may hold several venues', and none may sign for another.
+            # The list may hold keys of several venues. Only this venue's may sign its pack.
             name = checkpoints.key_name(manifest.venue_id)
             checkpoints.open_text(note, [key for key in self.keys if key.name == name])
         except BadInput as error:
@@ -171,7 +174,7 @@ class _Check:
         )
 
     def _compare(self, kept: Checkpoint, sealed: Checkpoint, links: bytes) -> None:
-        """A comparison that cannot be made fails, or a venue could dodge it by leaving it out."""
+        """Compare with a kept checkpoint. A missing proof fails, or a venue could omit it."""
         if kept.epoch != sealed.epoch:
             raise _Failed(
                 f"your checkpoint is of epoch {kept.epoch} and the pack's of {sealed.epoch}: the "

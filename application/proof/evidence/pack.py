@@ -9,7 +9,8 @@ from typing import Annotated, Self
 
 from pydantic import BaseModel, ConfigDict, Field
 
-#: The manifest's first line. No checkpoint starts so, so neither signature can pass for the other.
+#: The manifest's first line. No checkpoint starts with it, so a signed manifest and a signed
+#: checkpoint cannot be mistaken for each other.
 LABEL = "croupier-evidence-v1"
 
 MANIFEST = "manifest.txt"
@@ -68,7 +69,7 @@ class ProofLine(BaseModel):
 class EventLine(ProofLine):
     """A stored event, with the proof that it is leaf ``leaf`` under the pack's checkpoint."""
 
-    #: Its position in the log: a name for messages, which the proof does not cover.
+    #: Its position in the log. Used only in messages, since the proof does not cover it.
     event: Number
     leaf: Number
     stream: Name
