@@ -69,7 +69,7 @@ a venue key and from the idempotency key of the command that issued it, so make 
 unguessable. The command line and the library do unless you give your own.
 
 Keep two administrators. If none has a live token left, whoever holds the venue's keys can add one
-with `croupier venue recover`, which the log records as an act of `system`.
+with `croupier venue recover`, which the log records as done by `system`.
 
 ## The record of access
 
