@@ -21,7 +21,7 @@ from .commands.access import RecordAccess
 from .commands.staff import FoundVenue
 from .context import Clock, Context
 from .queries.reader import Reader
-from .queries.views import View
+from .replies.tables import AllowedCommand
 from .session import Session
 from .writing.writer import Writer
 
@@ -136,7 +136,7 @@ class Casino(Reader):
             session.do(RecordAccess(activity="sign_in", subject=f"token {claim.number}"))
         return session
 
-    def allowed(self, table: str, person: str) -> list[View]:
+    def allowed(self, table: str, person: str) -> list[AllowedCommand]:
         """The commands that a customer or member of staff could send to a table now."""
         actor = actor_of(self._load(holder_kind(person.upper()), person))
         with self.context.tables.current(table) as state:

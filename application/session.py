@@ -1,7 +1,6 @@
 """Acting as one member of staff or one customer."""
 
 from concurrent.futures import Future
-from typing import cast
 
 from ..domain.refusal import Refusal
 from ..domain.table.state import Table
@@ -12,8 +11,8 @@ from .auth.tokens import Claim
 from .commands.command import Answer, Command
 from .context import Context
 from .queries.reader import Reader
-from .queries.views import View, table_view
-from .replies.tables import TableWithAllowed
+from .queries.views import table_view
+from .replies.tables import AllowedCommand, HeldCards, TableWithAllowed
 from .writing.writer import Writer
 
 
@@ -43,14 +42,14 @@ class Session(Reader):
         """Like ``do``, without waiting."""
         return self._writer.submit(command, self.guard.claim, key)
 
-    def allowed(self, table: str) -> list[View]:
+    def allowed(self, table: str) -> list[AllowedCommand]:
         """The commands that this person could send to a table now, given the cards they hold."""
         self.guard.permit("tables")
         actor = self.guard.actor()
         with self.context.tables.current(table) as state:
             return allowed(self.context, state, actor, for_themselves=True)
 
-    def look(self, table: str) -> View:
+    def look(self, table: str) -> HeldCards:
         """The cards that this customer holds in the coup in play. Looking records nothing."""
         self.guard.permit("tables")
         with self.context.tables.current(table) as state:
@@ -63,10 +62,10 @@ def table_with_allowed(session: Session, table: str) -> TableWithAllowed:
     with session.context.tables.current(table) as state:
         options = allowed(session.context, state, actor, for_themselves=True)
         view = table_for(only, table_view(session.context, state))
-        return cast(TableWithAllowed, view | {"allowed": options})
+        return {**view, "allowed": options}
 
 
-def look(context: Context, table: Table, customer: str) -> View:
+def look(context: Context, table: Table, customer: str) -> HeldCards:
     coup = table.live_coup
     hands = [hand for hand, holder in coup.holders.items() if holder == customer]
     if not hands or table.patrons[customer].leaving:

@@ -5,13 +5,12 @@ from collections.abc import Iterable
 from .accounts import account, safeguards
 from .corrections import dispute
 from .corrections import events as corrections
-from .events import Aggregate, Event, Posting
+from .events import Event, Posting
 from .games import BUILT_IN
 from .table import bank, count, coup_events, floor_events, shoe_events
 from .table.catalogue import EDITIONS, GAMES, HANDS, SPOTS
 from .table.game import Game, events_in
 from .table.rules import Rules
-from .table.state import Table
 from .venue import access, credentials, receipt, staff, venue
 
 _MODULES = (
@@ -38,25 +37,6 @@ POSTINGS: set[type[Event]] = set()
 STREAM_OF: dict[str, str] = {}
 #: The presets of each game's latest edition. The first is its default.
 PRESETS: dict[str, dict[str, Rules]] = {}
-
-AGGREGATES: dict[str, type[Aggregate]] = {
-    aggregate.kind: aggregate
-    for aggregate in (
-        venue.Venue,
-        venue.Register,
-        staff.Staff,
-        credentials.Credentials,
-        account.Account,
-        Table,
-        bank.Bank,
-        count.Count,
-        dispute.Dispute,
-        dispute.Docket,
-        corrections.Corrections,
-        access.Access,
-        receipt.Receipt,
-    )
-}
 
 
 def register(game: Game) -> None:

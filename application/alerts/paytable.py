@@ -1,12 +1,11 @@
-"""What the stakes of one punto banco coup can come to, exactly, under one set of rules."""
+"""What the stakes of one coup can come to, exactly, under one set of rules."""
 
 from collections import Counter
 from functools import lru_cache
 from typing import NamedTuple
 
-from ...domain.games.punto_banco.odds import deals_by_payout
-from ...domain.games.punto_banco.payouts import payout
-from ...domain.table.rules import PuntoBancoRules, Spot
+from ...domain.table.game import Game, Odds, edition_of
+from ...domain.table.rules import Rules, Spot
 
 #: Stakes on one coup, in sorted order.
 Layout = tuple[tuple[Spot, int], ...]
@@ -26,21 +25,23 @@ class Prospect(NamedTuple):
 
 
 class Paytable:
-    def __init__(self, rules: PuntoBancoRules) -> None:
-        self._rules = rules
-        self._ways = lru_cache(None)(lambda spots: deals_by_payout(rules, spots))
+    def __init__(self, game: Game, rules: Rules, odds: Odds) -> None:
+        self._game, self._rules = game, rules
+        self._ways = lru_cache(None)(odds.deals)
         self._gains = lru_cache(_REMEMBERED)(self._gains_of)
         self.prospect = lru_cache(_REMEMBERED)(self._prospect)
 
     def _gains_of(self, spots: tuple[Spot, ...], spot: Spot, stake: int) -> list[int]:
-        paid = (payout(self._rules, spot, stake, *hands) for *hands, _ in self._ways(spots))
-        return [gain - commission for gain, commission in paid]
+        paid = (
+            self._game.outcomes(self._rules, hands, spot, stake) for hands, _ in self._ways(spots)
+        )
+        return [sum(part.gain - part.commission for part in parts) for parts in paid]
 
     def _prospect(self, layout: Layout) -> Prospect:
         spots = tuple(dict.fromkeys(spot for spot, _ in layout))
         together = map(sum, zip(*(self._gains(spots, *stake) for stake in layout), strict=True))
         gains = Counter[int]()
-        for gain, (_, _, ways) in zip(together, self._ways(spots), strict=True):
+        for gain, (_, ways) in zip(together, self._ways(spots), strict=True):
             gains[gain] += ways
         deals = gains.total()
         total = sum(gain * ways for gain, ways in gains.items())
@@ -49,9 +50,12 @@ class Paytable:
 
 
 @lru_cache(16)
-def _paytable(rules: str) -> Paytable:
-    return Paytable(PuntoBancoRules.model_validate_json(rules))
+def _paytable(game: Game, rules_json: str) -> Paytable | None:
+    rules = game.rules.model_validate_json(rules_json)
+    odds = game.odds(rules)
+    return Paytable(game, rules, odds) if odds else None
 
 
-def paytable_of(rules: PuntoBancoRules) -> Paytable:
-    return _paytable(rules.model_dump_json())
+def paytable_of(rules: Rules) -> Paytable | None:
+    """None if this edition of the game gives no exact odds."""
+    return _paytable(edition_of(rules), rules.model_dump_json())

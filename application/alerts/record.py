@@ -7,7 +7,6 @@ from datetime import date, timedelta
 from itertools import chain
 
 from ...domain.table.floor_events import RulesChanged
-from ...domain.table.rules import PuntoBancoRules
 from ...domain.table.shoe_events import CardBurned
 from ...domain.table.state import Table
 from ...projections.coups import play
@@ -66,8 +65,7 @@ class GamingDay:
         if (table, version) not in self._paytables:
             recorded = self._context.aggregates.event(Table.stream_of(table), version)
             rules = expect(recorded, RulesChanged).rules
-            paytable = paytable_of(rules) if isinstance(rules, PuntoBancoRules) else None
-            self._paytables[table, version] = paytable
+            self._paytables[table, version] = paytable_of(rules)
         return self._paytables[table, version]
 
     def _late(self) -> dict[str, list[Coup]]:

@@ -16,13 +16,14 @@ from ...domain.table.turns import turn
 from .. import commands as c
 from ..commands import Command
 from ..context import Context
-from ..queries.views import View
+from ..replies.tables import AllowedCommand, Choices
 from ..writing.unit_of_work import UnitOfWork
 from .tokens import CUSTOMER, Actor, Denied
 
 #: A command's class, the arguments that are listed with it, and sample values for the rest.
-_Candidate = tuple[type[Command], dict[str, Any], dict[str, Any]]
+_Candidate = tuple[type[Command], Choices, dict[str, Any]]
 
+_NO_CHOICES: Choices = {}
 _WHY = {"reason": "-"}
 
 
@@ -42,7 +43,9 @@ class _Trial(UnitOfWork):
         return super().card_at(table, position)
 
 
-def allowed(context: Context, table: Table, actor: Actor, *, for_themselves: bool) -> list[View]:
+def allowed(
+    context: Context, table: Table, actor: Actor, *, for_themselves: bool
+) -> list[AllowedCommand]:
     """Options that depend on face-down cards are narrowed only ``for_themselves``."""
 
     loaded: dict[str, Aggregate] = {table.stream: table}
@@ -63,11 +66,11 @@ def allowed(context: Context, table: Table, actor: Actor, *, for_themselves: boo
         if "customer" in known
         else _for_staff(context, table)
     )
-    options = []
+    options: list[AllowedCommand] = []
     for model, choices, samples in candidates:
         named = {field: value for field, value in known.items() if field in model.model_fields}
         try:
-            command = model(**named, **choices, **samples)
+            command = model(**{**named, **choices, **samples})
             command.authorise(trial)
             command.decide(trial)
         except _Passed:
@@ -82,15 +85,16 @@ def _for_customer(context: Context, table: Table, customer: str) -> Iterator[_Ca
     unit = {"amount": plain(1)}
     yield c.Sit, {}, {}
     yield c.Sit, {"bystander": True}, {}
-    yield from ((model, {}, unit) for model in (c.BuyIn, c.CashOut, c.AddToBank))
-    yield from ((model, {}, {}) for model in (c.Stand, c.PassShoe, c.WithdrawCall))
-    yield from ((model, {}, {}) for model in (c.DeclineBank, c.PassBank))
+    yield from ((model, _NO_CHOICES, unit) for model in (c.BuyIn, c.CashOut, c.AddToBank))
+    yield from ((model, _NO_CHOICES, {}) for model in (c.Stand, c.PassShoe, c.WithdrawCall))
+    yield from ((model, _NO_CHOICES, {}) for model in (c.DeclineBank, c.PassBank))
     yield c.Cut, {}, {"cards": 1}
     for spot in table.rules.spots:
         least = table.rules.limits_on(spot).minimum - (patron.stakes.get(spot, 0) if patron else 0)
         yield c.PlaceBet, {"spot": spot}, {"amount": plain(max(1, least))}
         yield c.TakeBack, {"spot": spot}, {}
-    yield from ((c.CallBanco, {"call": call}, {}) for call in get_args(CallKind))
+    for call in get_args(CallKind):
+        yield c.CallBanco, {"call": call}, {}
     for choice in (True, False):
         yield c.Cover, {"accept": choice}, {}
         yield c.Decide, {"draw": choice}, {}
@@ -105,9 +109,11 @@ def _for_customer(context: Context, table: Table, customer: str) -> Iterator[_Ca
 
 def _for_staff(context: Context, table: Table) -> Iterator[_Candidate]:
     simple = (c.Shuffle, c.ReportCutCard, c.CloseBets, c.Deal, c.ShowCards, c.Settle)
-    yield from ((model, {}, {}) for model in (*simple, c.OfferBank, c.CloseAuction))
-    yield from ((model, {}, {}) for model in (c.Resume, c.ChangeRules, c.CloseTable))
-    yield from ((model, {}, _WHY) for model in (c.BurnCard, c.VoidCoup, c.RetireShoe, c.Suspend))
+    yield from ((model, _NO_CHOICES, {}) for model in (*simple, c.OfferBank, c.CloseAuction))
+    yield from ((model, _NO_CHOICES, {}) for model in (c.Resume, c.ChangeRules, c.CloseTable))
+    yield from (
+        (model, _NO_CHOICES, _WHY) for model in (c.BurnCard, c.VoidCoup, c.RetireShoe, c.Suspend)
+    )
     yield c.Cut, {}, {"cards": 1}
     yield c.LoadShoe, {}, {"serial": "0", "shuffled_by": "hand"}
     yield c.SubmitCard, {}, {"card": "As"}

@@ -1,6 +1,10 @@
 """What a customer is not shown: other people's stacks and cage movements, and staff's reasons."""
 
+from typing import Any
+
 from ..queries.views import View
+from ..replies.replays import Replay
+from ..replies.tables import BankView, TableView
 
 #: Events that are hidden from every customer but the one whom they name.
 PERSONAL = frozenset(
@@ -8,7 +12,7 @@ PERSONAL = frozenset(
 )
 
 
-def table_for(customer: str | None, view: View) -> View:
+def table_for(customer: str | None, view: TableView) -> TableView:
     if customer:
         for place in view["customers"]:
             if place["customer"] != customer:
@@ -16,7 +20,13 @@ def table_for(customer: str | None, view: View) -> View:
     return view
 
 
-def story_for(customer: str, story: View) -> View:
+def bank_for(customer: str | None, view: BankView) -> BankView:
+    if customer and view["ended_by"]:
+        view["ended_by"] = discreetly(view["ended_by"])
+    return view
+
+
+def story_for(customer: str, story: Replay) -> Replay:
     steps = [s for s in story["steps"] if s["name"] not in PERSONAL or s["customer"] == customer]
     stacks = [stack for stack in story["stacks"] if stack["customer"] == customer]
     return story | {"steps": steps, "stacks": stacks}
@@ -27,5 +37,5 @@ def discreetly(cause: str) -> str:
     return "stood" if cause == "excluded" else cause
 
 
-def without_exclusions(view: View) -> View:
+def without_exclusions(view: View) -> dict[str, Any]:
     return {name: discreetly(value) for name, value in view.items()}

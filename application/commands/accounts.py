@@ -1,7 +1,6 @@
 """Commands about accounts, and money crossing the cage."""
 
 from datetime import date
-from typing import cast
 
 from pydantic import Field
 
@@ -20,7 +19,7 @@ from .command import CASHIER, COMPLIANCE, SUPERVISOR, Command
 
 
 def account_reply(work: UnitOfWork, account: Account) -> AccountView:
-    return cast(AccountView, account_view(work.context, account))
+    return account_view(work.context, account)
 
 
 def post(

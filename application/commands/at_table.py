@@ -1,6 +1,7 @@
 """What commands at a table share: finding the table, and saying how things stand afterwards."""
 
 from abc import abstractmethod
+from typing import ClassVar
 
 from ...domain.events import Posting
 from ...domain.table import coups
@@ -8,11 +9,14 @@ from ...domain.table.coup_events import CoupEnded
 from ...domain.table.session import TableSession
 from ..fields import CoupId, TableName
 from ..queries.views import ending_view, turn_view
+from ..replies.play import TableReply
 from ..writing.unit_of_work import UnitOfWork
 from .command import Answer, Command
 
 
 class AtTable(Command):
+    reply: ClassVar[type] = TableReply
+
     @property
     @abstractmethod
     def table_name(self) -> str: ...

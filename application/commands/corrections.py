@@ -25,6 +25,7 @@ from ..fields import (
     ShoeId,
 )
 from ..queries.cases import changes_view
+from ..replies.cases import CorrectionPreview, CorrectionReply
 from ..writing.unit_of_work import UnitOfWork
 from . import correcting
 from .command import CASHIER, COMPLIANCE, SUPERVISOR, Answer, Command
@@ -36,6 +37,7 @@ class _Request(Command):
     """Moves nothing. Its answer is the preview by customer."""
 
     roles = _OVERSEERS
+    reply: ClassVar[type] = CorrectionPreview
     reads_store = True
     action: ClassVar[Kind]
 
@@ -232,6 +234,7 @@ class Approve(_Verdict):
     """As a second person, approve a correction. This posts its transfers."""
 
     name = "correction.approve"
+    reply = CorrectionPreview
 
     def decide(self, work: UnitOfWork) -> Answer:
         file, request = self.pending(work)
@@ -273,6 +276,7 @@ class Reject(_Verdict):
     """Turn a correction down, or withdraw one's own."""
 
     name = "correction.reject"
+    reply = CorrectionReply
     roles = _OVERSEERS | CASHIER
 
     reason: Prose

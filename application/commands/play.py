@@ -16,6 +16,7 @@ from ...domain.table.session import TableSession
 from ...domain.table.shoe_events import CardDealt, CardTaken, Entry
 from ...domain.table.state import Table
 from ..fields import Amount, CardFace, CustomerId, Prose
+from ..replies.play import CardReply
 from ..writing.unit_of_work import UnitOfWork
 from .at_table import OnCoup
 from .command import FLOOR, FLOOR_OR_SELF, SUPERVISOR, Answer
@@ -127,6 +128,7 @@ class SubmitCard(OnCoup):
     """Give the next card of a physical shoe. The answer says which hand it belongs to."""
 
     name = "coup.card"
+    reply = CardReply
     roles = FLOOR
 
     card: CardFace

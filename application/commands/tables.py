@@ -16,6 +16,7 @@ from ...domain.table.state import Table, Timers
 from ...domain.venue import staff
 from ...domain.venue.staff import Staff
 from ..fields import Amount, CustomerId, Prose, Reference, StaffId
+from ..replies.play import HouseBankReply, SeatReply
 from ..writing.unit_of_work import LiveTableSession, UnitOfWork
 from .at_table import OnTable
 from .command import FLOOR_OR_SELF, SUPERVISOR, Answer
@@ -143,6 +144,7 @@ class CloseTable(OnTable):
 
 class _VaultTransfer(OnTable):
     roles = SUPERVISOR
+    reply = HouseBankReply
 
     amount: Amount
     reference: Reference
@@ -178,6 +180,7 @@ class Sit(ByCustomer):
     """Bring a customer to the table, to a seat or as a bystander."""
 
     name = "table.sit"
+    reply = SeatReply
 
     seat: int | None = Field(default=None, ge=1, le=20, description="Without it, any free seat.")
     bystander: bool = Field(default=False, description="Play without a seat.")

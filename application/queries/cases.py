@@ -1,7 +1,7 @@
 """Disputes and corrections as callers see them."""
 
 from collections.abc import Callable, Iterable, Mapping
-from typing import Any, Literal
+from typing import Any, Literal, cast
 
 from pydantic import Field
 
@@ -13,9 +13,9 @@ from ...domain.refusal import NotFound
 from ...projections.cases import queries
 from ..context import Context
 from ..fields import CorrectionId, CoupId, DisputeId
+from ..replies.cases import ChangeView, CorrectionView, DisputeEntry, DisputeFile, DisputeView
 from ..request import Request
 from .filters import Position
-from .views import View
 
 ERASED = "(erased)"
 
@@ -41,11 +41,11 @@ class CorrectionFilters(_Page):
 
 def changes_view(
     money: Currency, changes: Iterable[Change], account: Callable[[str], Account] | None
-) -> list[View]:
+) -> list[ChangeView]:
     """With ``account``, also how much of each change would become a debt today."""
     views = []
     for change in changes:
-        view: View = {"party": change.party, "amount": money.plain(change.amount)}
+        view: ChangeView = {"party": change.party, "amount": money.plain(change.amount)}
         if account:
             owed = (
                 account(change.party).shortfall(change.amount) if is_customer(change.party) else 0
@@ -61,36 +61,47 @@ def _texts(context: Context, rows: Iterable[Mapping[str, Any]], *fields: str) ->
     return {None: None} | dict.fromkeys(hashes, ERASED) | context.texts.notes(hashes)
 
 
-def _times(context: Context, row: Mapping[str, Any], *fields: str) -> View:
-    return {field: row[field] and context.local(row[field]) for field in fields}
-
-
-def find_disputes(context: Context, filters: DisputeFilters) -> list[View]:
+def find_disputes(context: Context, filters: DisputeFilters) -> list[DisputeView]:
     context.follower.catch_up()
     rows = queries.disputes(context.database, **filters.model_dump())
     texts = _texts(context, rows, "note")
     return [
-        {**row, **_times(context, row, "opened", "decided"), "note": texts[row["note"]]}
+        {
+            "dispute": row["dispute"],
+            "coup": cast(str, row["coup"]),  # Every dispute is opened about a coup.
+            "customer": row["customer"],
+            "status": row["status"],
+            "note": texts[row["note"]],
+            "opened": context.local(row["opened"]),
+            "opened_by": row["opened_by"],
+            "decided": context.local(row["decided"]) if row["decided"] else None,
+            "decided_by": row["decided_by"],
+            "event": row["event"],
+        }
         for row in rows
     ]
 
 
-def dispute_file(context: Context, dispute: str) -> View:
+def dispute_file(context: Context, dispute: str) -> DisputeFile:
     found = find_disputes(context, DisputeFilters(dispute=dispute))
     if not found:
         raise NotFound("unknown_dispute", f"there is no dispute {dispute}")
     rows = queries.dispute_entries(context.database, found[0]["dispute"])
     texts = _texts(context, rows, "note")
-    entries = [
-        _times(context, row, "time")
-        | {"actor": row["actor"], "entry": row["entry"], "note": texts[row["note"]]}
+    entries: list[DisputeEntry] = [
+        {
+            "time": context.local(row["time"]),
+            "actor": row["actor"],
+            "entry": row["entry"],
+            "note": texts[row["note"]],
+        }
         for row in rows
     ]
     corrections = find_corrections(context, CorrectionFilters(dispute=dispute))
-    return found[0] | {"entries": entries, "corrections": corrections}
+    return {**found[0], "entries": entries, "corrections": corrections}
 
 
-def find_corrections(context: Context, filters: CorrectionFilters) -> list[View]:
+def find_corrections(context: Context, filters: CorrectionFilters) -> list[CorrectionView]:
     context.follower.catch_up()
     rows = queries.corrections(context.database, **filters.model_dump())
     texts = _texts(context, rows, "reason", "rejection")
@@ -99,11 +110,20 @@ def find_corrections(context: Context, filters: CorrectionFilters) -> list[View]
         return context.aggregates.load(Account, name)
 
     return [
-        {name: value for name, value in row.items() if name not in ("gaming_day", "decided_event")}
-        | _times(context, row, "requested", "decided")
-        | {
+        {
+            "correction": row["correction"],
+            "action": row["action"],
+            "subject": row["subject"],
+            "dispute": row["dispute"],
+            "status": row["status"],
             "reason": texts[row["reason"]],
+            "reverses": row["reverses"],
+            "requested": context.local(row["requested"]),
+            "requested_by": row["requested_by"],
+            "decided": context.local(row["decided"]) if row["decided"] else None,
+            "decided_by": row["decided_by"],
             "rejection": texts[row["rejection"]],
+            "event": row["event"],
             "cards": (row["cards"] or "").split(),
             "changes": changes_view(
                 context.money,
@@ -115,7 +135,7 @@ def find_corrections(context: Context, filters: CorrectionFilters) -> list[View]
     ]
 
 
-def correction_file(context: Context, correction: str) -> View:
+def correction_file(context: Context, correction: str) -> CorrectionView:
     found = find_corrections(context, CorrectionFilters(correction=correction))
     if not found:
         raise NotFound("unknown_correction", f"there is no correction {correction}")

@@ -9,11 +9,11 @@ from ...projections.coups import queries as coup_queries
 from ..context import Context
 from ..replay.record import outward_wager
 from ..replay.story import replay_record
+from ..replies.coups import CoupRecord
 from .filters import CoupFilters, read_time
-from .views import View
 
 
-def find_coups(context: Context, filters: CoupFilters) -> Iterator[View]:
+def find_coups(context: Context, filters: CoupFilters) -> Iterator[CoupRecord]:
     amount = filters.amount and context.money.parse(filters.amount.removeprefix("-"))
     context.follower.catch_up()
     instants = _instants(context, filters)
@@ -51,21 +51,28 @@ def _instants(context: Context, filters: CoupFilters) -> list[datetime] | None:
     return [instant for day in days for instant in context.calendar.instants_in(day, moment)]
 
 
-def _record(context: Context, row: Mapping[str, Any]) -> View:
+def _record(context: Context, row: Mapping[str, Any]) -> CoupRecord:
     if row["last_event"] is None:
         return replay_record(context, row["coup"])
     money: Currency = context.money
-    record = {
+    record: CoupRecord = {
         "coup": row["coup"],
         "table": row["table_name"],
         "shoe": row["shoe"],
         "number": row["number"],
         "time": context.local(row["time"]),
         "gaming_day": row["gaming_day"].isoformat(),
-        **{name: row[name] for name in ("game", "preset", "status", "banker")},
-        **{name: row[name] for name in ("cards", "totals", "results")},
+        "game": row["game"],
+        "preset": row["preset"],
+        "status": row["status"],
+        "banker": row["banker"],
+        "cards": row["cards"],
+        "totals": row["totals"],
+        "results": row["results"],
         "wagers": [outward_wager(money, *wager) for wager in row["wagers"] or ()],
-        **{name: money.plain(row[name]) for name in ("levy", "bank_before", "bank_after")},
+        "levy": money.plain(row["levy"]),
+        "bank_before": money.plain(row["bank_before"]),
+        "bank_after": money.plain(row["bank_after"]),
         "dealer": row["dealer"],
         "supervisor": row["supervisor"],
         "event": row["first_event"],

@@ -19,19 +19,18 @@ from ..proof import sealing
 from ..replay.story import replay
 from ..replies.accounts import AccountView, CustomerIdentity
 from ..replies.cases import CorrectionView, DisputeFile, DisputeView
+from ..replies.coups import CoupRecord
+from ..replies.replays import Replay
+from ..replies.shoes import ShoeView
 from ..replies.staff import StaffMember
-from ..replies.tables import (
-    BankView,
-    TableEvent,
-)
-from ..replies.venue import VenueView
+from ..replies.tables import BankView, TableEvent, TableView
+from ..replies.venue import VenueView, Verification
 from ..reports.catalogue import definition_of, run_report
 from ..reports.report import Report
 from . import cases, table_feed, views
 from .coup_records import find_coups
 from .filters import CoupFilters, ReportFilters
 from .shoe_story import shoe_story
-from .views import View
 
 A = TypeVar("A", bound=Aggregate)
 
@@ -50,14 +49,16 @@ class Reader:
 
     def venue(self) -> VenueView:
         self.guard.permit("venue")
-        return cast(VenueView, self.context.charter.model_dump(mode="json"))
+        return views.venue_view(self.context)
 
     def tables(self) -> list[str]:
         """The name of every table that has ever opened."""
         self.guard.permit("tables")
         return self.context.tables.names()
 
-    def table(self, name: str, *, at: datetime | None = None, version: int | None = None) -> View:
+    def table(
+        self, name: str, *, at: datetime | None = None, version: int | None = None
+    ) -> TableView:
         """A table now, or as it was at a time or a version."""
         only = self.guard.permit("tables")
         if at is not None or version is not None:
@@ -70,9 +71,7 @@ class Reader:
     def table_events(self, name: str, *, after: int = 0, limit: int = 1000) -> list[TableEvent]:
         """A table's events past a version, without anything hidden from the table."""
         only = self.guard.permit("tables")
-        return cast(
-            list[TableEvent], table_feed.events_after(self.context, name, after, limit, only)
-        )
+        return table_feed.events_after(self.context, name, after, limit, only)
 
     def bank(
         self,
@@ -86,11 +85,11 @@ class Reader:
         only = self.guard.permit("tables")
         tenure = tenure or self._load(Table, table, at).tenures
         view = views.bank_view(self.context, self._load(Bank, f"{table}:{tenure}", at, version))
-        return cast(BankView, privacy.without_exclusions(view) if only else view)
+        return privacy.bank_for(only, view)
 
     def account(self, customer: str) -> AccountView:
         self.guard.permit("accounts", customer.strip().upper())
-        return cast(AccountView, views.account_view(self.context, self._load(Account, customer)))
+        return views.account_view(self.context, self._load(Account, customer))
 
     def customers(
         self, query: str = "", *, limit: int | None = None, after: str = ""
@@ -106,6 +105,7 @@ class Reader:
         found = [{"customer": customer, **identity} for customer, identity in islice(later, limit)]
         seen = " ".join(str(view["customer"]) for view in found) or "none"
         self.guard.note("identity_lookup", seen if len(found) <= _NAMED_LOOKUPS else "many")
+        # An identity is stored as JSON, which the type checker cannot see into.
         return cast(list[CustomerIdentity], found)
 
     def staff(self) -> list[StaffMember]:
@@ -115,44 +115,39 @@ class Reader:
             for staff, name in self.context.texts.staff_names().items()
         ]
 
-    def coups(self, **filters: Any) -> Iterator[View]:
+    def coups(self, **filters: Any) -> Iterator[CoupRecord]:
         """Coup records in the order played. docs/guides/reading.md lists the filters."""
         wanted = CoupFilters(**filters)
         if only := self.guard.permit("coups", wanted.customer):
             wanted = wanted.model_copy(update={"customer": only})
         return find_coups(self.context, wanted)
 
-    def replay(self, coup: str) -> View:
+    def replay(self, coup: str) -> Replay:
         """One coup told from its events, and decided again."""
         return replay(self.context, coup, self.guard.permit("coups"))
 
-    def shoe(self, shoe: str) -> View:
+    def shoe(self, shoe: str) -> ShoeView:
         """A shoe's coups, its roads, and the proof of its shuffle."""
         self.guard.permit("proof")
         return shoe_story(self.context, shoe)
 
     def disputes(self, **filters: Any) -> list[DisputeView]:
         self.guard.permit("cases")
-        return cast(
-            list[DisputeView], cases.find_disputes(self.context, cases.DisputeFilters(**filters))
-        )
+        return cases.find_disputes(self.context, cases.DisputeFilters(**filters))
 
     def dispute(self, dispute: str) -> DisputeFile:
         """A dispute with its notes and corrections."""
         self.guard.permit("cases")
-        return cast(DisputeFile, cases.dispute_file(self.context, dispute))
+        return cases.dispute_file(self.context, dispute)
 
     def corrections(self, **filters: Any) -> list[CorrectionView]:
         self.guard.permit("cases")
-        return cast(
-            list[CorrectionView],
-            cases.find_corrections(self.context, cases.CorrectionFilters(**filters)),
-        )
+        return cases.find_corrections(self.context, cases.CorrectionFilters(**filters))
 
     def correction(self, correction: str) -> CorrectionView:
         """A correction with its preview by customer."""
         self.guard.permit("cases")
-        return cast(CorrectionView, cases.correction_file(self.context, correction))
+        return cases.correction_file(self.context, correction)
 
     def report(self, name: str, *, export: bool = False, **filters: Any) -> Report:
         """Iterate over the result for its rows. With ``export``, taking it is recorded."""
@@ -193,7 +188,7 @@ class Reader:
         checkpoints: Sequence[str] = (),
         public_key: str | None = None,
         progress: Progress | None = None,
-    ) -> View:
+    ) -> Verification:
         """Check the whole venue from its events. It writes nothing."""
         from ..proof.verification.verify import verify
 

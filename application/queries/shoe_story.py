@@ -24,12 +24,13 @@ from ...projections.shoes import queries as shoes
 from ..context import Context
 from ..proof.shoe_proof import check_shoe
 from ..replay.dossier import expect
-from .views import View, cards_view
+from ..replies.shoes import RoadCell, ShoeCoup, ShoeView, ShuffleProof
+from .views import cards_view
 
 _PROOF_TOPICS = [event.topic for event in (ShoeCut, CardBurned, CardDealt, CardShown)]
 
 
-def shoe_story(context: Context, shoe: str) -> View:
+def shoe_story(context: Context, shoe: str) -> ShoeView:
     shoe = shoe.strip().upper()
     named = re.fullmatch(r"([A-Z0-9_]{1,16})-([1-9][0-9]{0,8})", shoe)
     context.follower.catch_up()
@@ -57,21 +58,24 @@ def shoe_story(context: Context, shoe: str) -> View:
         "gaming_day": first.day.isoformat(),
         "serial": getattr(made, "serial", None),
         "shuffled_by": getattr(made, "shuffled_by", None),
-        "retired": end and context.local(end.time),
-        "cause": end and expect(end, ShoeRetired).cause,
+        "retired": context.local(end.time) if end else None,
+        "cause": expect(end, ShoeRetired).cause if end else None,
         "coups": coups,
         "roads": _roads(coups),
         "shuffle": _shuffle(context, table, first, end),
     }
 
 
-def _coup(context: Context, row: play.ShoeCoup) -> View:
-    coup: View = {
+def _coup(context: Context, row: play.ShoeCoup) -> ShoeCoup:
+    coup: ShoeCoup = {
         "coup": row["coup"],
         "number": row["number"],
         "time": context.local(row["time"]),
         "status": row["status"],
-        "cards": row["cards"] or [],
+        "cards": [
+            {"position": card["position"], "hand": card["hand"], "card": card["card"]}
+            for card in row["cards"] or ()
+        ],
         "totals": row["totals"] or {},
         "results": row["results"] or {},
     }
@@ -87,7 +91,7 @@ def _coup(context: Context, row: play.ShoeCoup) -> View:
     return coup
 
 
-def _roads(coups: list[View]) -> View:
+def _roads(coups: list[ShoeCoup]) -> dict[str, dict[str, list[RoadCell]]]:
     """For each hand that plays against the banker's."""
     results: dict[str, list[Entry]] = {}
     for coup in coups:
@@ -100,17 +104,30 @@ def _roads(coups: list[View]) -> View:
     }
 
 
-def _cell(cell: Cell) -> View:
+def _cell(cell: Cell) -> RoadCell:
     entry = cell.entry
-    place = {"column": cell.column, "row": cell.row}
-    return place | {"coup": entry.coup, "mark": entry.mark, "ties": list(entry.ties)}
+    return {
+        "column": cell.column,
+        "row": cell.row,
+        "coup": entry.coup,
+        "mark": entry.mark,
+        "ties": list(entry.ties),
+    }
 
 
-def _shuffle(context: Context, table: str, first: Recorded, end: Recorded | None) -> View:
+def _shuffle(context: Context, table: str, first: Recorded, end: Recorded | None) -> ShuffleProof:
     made = first.event
-    proof: View = dict.fromkeys(("status", "commitment", "seed", "cut", "cut_by", "cards", "fault"))
+    proof: ShuffleProof = {
+        "status": "physical",
+        "commitment": None,
+        "seed": None,
+        "cut": None,
+        "cut_by": None,
+        "cards": None,
+        "fault": None,
+    }
     if not isinstance(made, ShoeShuffled):
-        return proof | {"status": "physical"}
+        return proof
     if end is None:
         return proof | {"status": "live", "commitment": made.commitment}
     events, retired = list(_proof_events(context, first, end)), expect(end, ShoeRetired)

@@ -8,7 +8,7 @@ from ...domain.refusal import NotFound
 from ...domain.table.state import Table
 from ..auth.privacy import PERSONAL, without_exclusions
 from ..context import Context
-from .views import View
+from ..replies.tables import TableEvent
 
 #: Only the fields named here are told, so a new one stays private until somebody has thought.
 _MONEY = frozenset(
@@ -26,7 +26,7 @@ _LISTS = frozenset({"bancos", "cards", "wagers"})
 
 def events_after(
     context: Context, name: str, after: int, limit: int, customer: str | None
-) -> list[View]:
+) -> list[TableEvent]:
     """A ``customer`` is told that another's private event happened, but not what it was."""
     stream = Table.stream_of(name.strip().upper())
     found = context.aggregates.history(stream, max(0, after - 1), max(1, after + limit))
@@ -39,19 +39,25 @@ def events_after(
     return [_told(context, recorded, customer) for recorded in wanted]
 
 
-def _told(context: Context, recorded: Recorded, customer: str | None) -> View:
+def _told(context: Context, recorded: Recorded, customer: str | None) -> TableEvent:
     event: Any = recorded.event
-    view = {"version": recorded.version, "time": context.local(recorded.time), "name": event.topic}
+    view: TableEvent = {
+        "version": recorded.version,
+        "time": context.local(recorded.time),
+        "name": event.topic,
+        "data": {},
+    }
     if customer and event.topic in PERSONAL and event.customer != customer:
-        return view | {"name": "table.private", "data": {}}
+        return view | {"name": "table.private"}
     data = _outward(context, event.model_dump(mode="json"))
     if "rules" in type(event).model_fields:
         data["rules"] = presets.outward(event.rules, context.money)
-    return view | {"data": without_exclusions(data) if customer else data}
+    view["data"] = without_exclusions(data) if customer else data
+    return view
 
 
-def _outward(context: Context, fields: dict[str, Any]) -> View:
-    data: View = {}
+def _outward(context: Context, fields: dict[str, Any]) -> dict[str, Any]:
+    data: dict[str, Any] = {}
     for name, value in fields.items():
         if name in _MONEY:
             data[name] = None if value is None else context.money.plain(value)

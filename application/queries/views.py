@@ -1,7 +1,7 @@
 """Tables, banks and accounts as callers see them. No view holds a card that is face down."""
 
 from collections.abc import Iterable
-from typing import Any
+from typing import Any, TypeAlias
 
 from ...domain.accounts.account import Account
 from ...domain.games import game_of, presets
@@ -12,47 +12,67 @@ from ...domain.table.coup_events import CoupEnded, CoupSettled, PlayedCard
 from ...domain.table.state import Dealt, Table
 from ...domain.table.turns import turn
 from ..context import Context
+from ..replies.accounts import AccountView
+from ..replies.coups import CardView, CoupEnding
+from ..replies.tables import BankView, TableView, TurnView
+from ..replies.venue import VenueView
 
-View = dict[str, Any]
+#: Any reply, or part of one: a plain dict or one of the TypedDicts in application/replies.
+View: TypeAlias = Any
 
 
-def turn_view(table: Table) -> View:
+def venue_view(context: Context) -> VenueView:
+    charter = context.charter
+    return {
+        "venue_id": charter.venue_id,
+        "name": charter.name,
+        "currency": charter.currency,
+        "currency_digits": charter.currency_digits,
+        "time_zone": charter.time_zone,
+        "cutoff": charter.cutoff.isoformat(),
+        "simulation": charter.simulation,
+        "retention_years": charter.retention_years,
+    }
+
+
+def turn_view(table: Table) -> TurnView:
     now = turn(table)
     return {"action": now.action, "customer": now.customer, "hand": now.hand}
 
 
-def cards_view(cards: Iterable[Dealt | PlayedCard]) -> list[View]:
+def cards_view(cards: Iterable[Dealt | PlayedCard]) -> list[CardView]:
     return [{"position": card.position, "hand": card.hand, "card": card.card} for card in cards]
 
 
-def ending_view(event: CoupEnded) -> View:
-    view: View = {"coup": event.coup, "status": "void", "cards": cards_view(event.cards)}
+def ending_view(event: CoupEnded) -> CoupEnding:
+    view: CoupEnding = {"coup": event.coup, "status": "void", "cards": cards_view(event.cards)}
     if isinstance(event, CoupSettled):
         view |= {"status": "settled", "totals": dict(event.totals), "results": dict(event.results)}
     return view
 
 
-def table_view(context: Context, table: Table) -> View:
+def table_view(context: Context, table: Table) -> TableView:
     plain, shoe, bank, coup = context.money.plain, table.shoe, table.tenure, table.coup
-    offers, carried = offers_at(table), table.game_state.restated()
+    offers, carried, timers = offers_at(table), table.game_state.restated(), table.timers
     return {
         "table": table.name,
         "version": table.version,
-        "time": table.time and context.local(table.time),
+        "time": context.local(table.time) if table.time else None,
         "status": table.status,
         "game": table.rules.game,
         "preset": table.rules.preset,
         "dealer": table.dealer,
         "supervisor": table.supervisor,
-        "timers": table.timers and table.timers.model_dump(),
+        "timers": {"betting": timers.betting, "decision": timers.decision} if timers else None,
         "turn": turn_view(table),
         "coup": table.coup_id,
         "phase": coup.phase if coup else None,
         "cards": cards_view(coup.cards if coup else ()),
         "holders": dict(coup.holders) if coup else {},
         "commitment": shoe.commitment if shoe else None,
-        "shoe": shoe
-        and {
+        "shoe": None
+        if shoe is None
+        else {
             "number": shoe.number,
             "kind": "physical" if shoe.physical else "committed",
             "next_position": shoe.next_position,
@@ -60,16 +80,21 @@ def table_view(context: Context, table: Table) -> View:
             "last_coup": shoe.last_coup,
             "holder": carried.get("shoe_holder"),
         },
-        "bank": bank
-        and {
+        "bank": None
+        if bank is None
+        else {
             "tenure": bank.number,
             "banker": bank.banker,
             "seat": bank.seat,
             "balance": plain(bank.balance),
             "open_bank": bank.open,
         },
-        "offer": offers
-        and {"terms": offers.terms, "amount": offers.amount and plain(offers.amount)},
+        "offer": None
+        if offers is None
+        else {
+            "terms": offers.terms,
+            "amount": None if offers.amount is None else plain(offers.amount),
+        },
         "bids": [
             {"customer": bid.customer, "amount": plain(bid.amount), "open_bank": bid.open}
             for bid in bids_at(table) or ()
@@ -91,13 +116,13 @@ def table_view(context: Context, table: Table) -> View:
     }
 
 
-def bank_view(context: Context, bank: Bank) -> View:
+def bank_view(context: Context, bank: Bank) -> BankView:
     table, _, tenure = bank.name.partition(":")
     return {
         "table": table,
         "tenure": int(tenure),
         "version": bank.version,
-        "time": bank.time and context.local(bank.time),
+        "time": context.local(bank.time) if bank.time else None,
         "banker": bank.banker,
         "seat": bank.seat,
         "acquired_by": bank.acquired_by,
@@ -107,7 +132,7 @@ def bank_view(context: Context, bank: Bank) -> View:
     }
 
 
-def account_view(context: Context, account: Account) -> View:
+def account_view(context: Context, account: Account) -> AccountView:
     return {
         "customer": account.name,
         "version": account.version,

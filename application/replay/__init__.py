@@ -1,1 +1,1 @@
-"""Telling one coup from its events."""
+"""Describes one coup step by step, from its events."""

@@ -1,4 +1,4 @@
-"""Why this caller had priority, why that stake was cut, and why the bank went to that seat."""
+"""Sentences for games that a customer banks: banco calls, reduced stakes and who gets the bank."""
 
 from ...domain.cards import is_natural, total
 from ...domain.games.banked import coup_events as play

@@ -1,4 +1,4 @@
-"""A coup's corrections, told beside the original and worked out again."""
+"""Describes a coup's corrections, and checks each by calculating it again."""
 
 from collections import Counter
 from collections.abc import Iterator, Mapping
@@ -15,7 +15,8 @@ from ...domain.corrections.events import (
 from ...domain.events import Recorded
 from ...domain.refusal import Refusal
 from ..queries.cases import changes_view
-from ..queries.views import View, cards_view
+from ..queries.views import cards_view
+from ..replies.replays import AppliedCorrection
 from .dossier import Dossier
 from .record import outward_wager
 
@@ -39,17 +40,18 @@ def _postings(dossier: Dossier, correction: str) -> list[CorrectionPosted]:
     return [e for e in events if isinstance(e, CorrectionPosted) and e.correction == correction]
 
 
-def tell_corrections(dossier: Dossier, texts: Mapping[str, str]) -> list[View]:
-    money, local, told = dossier.charter.money, dossier.charter.calendar.local, []
+def tell_corrections(dossier: Dossier, texts: Mapping[str, str]) -> list[AppliedCorrection]:
+    money, local = dossier.charter.money, dossier.charter.calendar.local
+    told: list[AppliedCorrection] = []
     for recorded, event in _applied(dossier):
         asked, now = _request(dossier, event.correction), event.settlement
         told.append(
             {
                 "correction": event.correction,
-                "action": asked and asked[1].action,
-                "dispute": asked and asked[1].dispute,
-                "reason": asked and texts.get(asked[1].reason),
-                "requested_by": asked and asked[0].actor,
+                "action": asked[1].action if asked else None,
+                "dispute": asked[1].dispute if asked else None,
+                "reason": texts.get(asked[1].reason) if asked else None,
+                "requested_by": asked[0].actor if asked else None,
                 "approved_by": recorded.actor,
                 "time": local(recorded.time).isoformat(),
                 "gaming_day": recorded.day.isoformat(),

@@ -1,4 +1,4 @@
-"""The events that tell one coup. Everything else in a replay is worked out from these alone."""
+"""Loads the events of one coup. A replay is built from these alone."""
 
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
@@ -82,7 +82,7 @@ class Dossier:
 
 
 def gather(context: Context, coup: str, *, catch_up: bool = True) -> Dossier:
-    """The index says only where to look. What is read there has its tags checked."""
+    """Find the coup in the index, then read its events from the log, which authenticates them."""
     coup = coup.strip().upper()
     reach = context.follower.catch_up() if catch_up else context.follower.reach()
     place = coup_queries.locate(context.database, coup) if coup.isprintable() else None
@@ -118,7 +118,7 @@ def _corrections(aggregates: Aggregates, coup: str) -> list[Recorded]:
 
 
 def _onwards(aggregates: Aggregates, stream: str, version: int) -> Iterator[Recorded]:
-    """In small steps, so that little is read beyond the coup's end."""
+    """Read in small batches, so that few events past the coup's end are loaded."""
     for after in count(version - 1, _STEP):
         events = list(aggregates.history(stream, after, after + _STEP))
         yield from events

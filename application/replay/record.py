@@ -1,14 +1,31 @@
 """A coup's record, from its events."""
 
+from typing import NotRequired, TypedDict
+
 from ...domain.corrections.events import CoupCorrected
 from ...domain.games import game_of
 from ...domain.money import Currency
 from ...domain.table.coup_events import BetsClosed, CoupEnded, CoupSettled
-from ..queries.views import View, cards_view, ending_view
+from ..queries.views import cards_view, ending_view
+from ..replies.coups import CardView, CoupRecord, WagerView
 from .dossier import Dossier, expect
 
 
-def outward_wager(money: Currency, customer: str, spot: str, stake: int, net: int) -> View:
+class _Play(TypedDict):
+    """The fields of a record that depend on how far the coup has got."""
+
+    status: str
+    cards: list[CardView]
+    totals: dict[str, int]
+    results: dict[str, str]
+    wagers: list[WagerView]
+    levy: str
+    bank_before: str
+    bank_after: str
+    open_bank: NotRequired[bool]
+
+
+def outward_wager(money: Currency, customer: str, spot: str, stake: int, net: int) -> WagerView:
     return {
         "customer": customer,
         "spot": spot,
@@ -17,11 +34,12 @@ def outward_wager(money: Currency, customer: str, spot: str, stake: int, net: in
     }
 
 
-def record_of(dossier: Dossier) -> View:
+def record_of(dossier: Dossier) -> CoupRecord:
     opened, money = dossier.opened, dossier.charter.money
     closed, ended = dossier.first(BetsClosed), dossier.first(CoupEnded)
     moment, staff = closed or dossier.run[0], expect(closed, BetsClosed) if closed else opened
-    record: View = {
+    play = _ending(expect(ended, CoupEnded), money) if ended else _so_far(dossier)
+    record: CoupRecord = {
         "coup": opened.coup,
         "table": opened.coup.partition("-")[0],
         "shoe": opened.shoe,
@@ -30,44 +48,42 @@ def record_of(dossier: Dossier) -> View:
         "gaming_day": moment.day.isoformat(),
         "game": opened.game,
         "preset": opened.preset,
-        "status": "open",
         "banker": opened.banker,
-        "cards": [],
-        "totals": {},
-        "results": {},
-    }
-    record |= _ending(expect(ended, CoupEnded), money) if ended else _so_far(dossier)
-    if any(isinstance(recorded.event, CoupCorrected) for recorded in dossier.corrections):
-        record["status"] = "corrected"
-    return record | {
+        **play,
         "dealer": staff.dealer,
         "supervisor": staff.supervisor,
         "event": dossier.run[0].position,
     }
+    if any(isinstance(recorded.event, CoupCorrected) for recorded in dossier.corrections):
+        record["status"] = "corrected"
+    return record
 
 
-def _ending(event: CoupEnded, money: Currency) -> View:
+def _ending(event: CoupEnded, money: Currency) -> _Play:
     settled = event if isinstance(event, CoupSettled) else None
-    return (
-        ending_view(event)
-        | _open_bank(event.open_bank)
-        | {
-            "wagers": [
-                outward_wager(money, w.customer, w.spot, w.stake, w.net) for w in event.wagers
-            ],
-            "levy": money.plain(settled.levy if settled else 0),
-            "bank_before": money.plain(event.bank_before),
-            "bank_after": money.plain(settled.bank_after if settled else event.bank_before),
-        }
-    )
+    ending = ending_view(event)
+    play: _Play = {
+        "status": ending["status"],
+        "cards": ending["cards"],
+        "totals": ending.get("totals", {}),
+        "results": ending.get("results", {}),
+        "wagers": [outward_wager(money, w.customer, w.spot, w.stake, w.net) for w in event.wagers],
+        "levy": money.plain(settled.levy if settled else 0),
+        "bank_before": money.plain(event.bank_before),
+        "bank_after": money.plain(settled.bank_after if settled else event.bank_before),
+    }
+    return _with_open_bank(play, event.open_bank)
 
 
-def _so_far(dossier: Dossier) -> View:
+def _so_far(dossier: Dossier) -> _Play:
     table, money = dossier.table(), dossier.charter.money
     for recorded in dossier.run:
         table.fold(recorded)
-    return _open_bank(table.bank.open) | {
+    play: _Play = {
+        "status": "open",
         "cards": cards_view(table.live_coup.cards),
+        "totals": {},
+        "results": {},
         "wagers": [
             outward_wager(money, patron.customer, spot, stake, 0)
             for patron in game_of(table).order_of_play(table)
@@ -77,7 +93,8 @@ def _so_far(dossier: Dossier) -> View:
         "bank_before": money.plain(table.bank.balance),
         "bank_after": money.plain(table.bank.balance),
     }
+    return _with_open_bank(play, table.bank.open)
 
 
-def _open_bank(is_open: bool | None) -> View:
-    return {} if is_open is None else {"open_bank": is_open}
+def _with_open_bank(play: _Play, is_open: bool | None) -> _Play:
+    return play if is_open is None else play | {"open_bank": is_open}

@@ -1,4 +1,4 @@
-"""What a sentence about an event may draw on."""
+"""The table, rules and names that are needed to describe an event in a sentence."""
 
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass

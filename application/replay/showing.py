@@ -1,4 +1,4 @@
-"""What each step of a coup changes on the table, for whoever draws it. It holds no stack."""
+"""What each step of a coup changes on the table, for drawing it. Stacks are left out."""
 
 from ...domain.events import Event
 from ...domain.games.banked.coup_events import BancoStaked
@@ -12,42 +12,44 @@ from ...domain.table.coup_events import (
 from ...domain.table.floor_events import CustomerDeparted, CustomerJoined, CustomerLeft
 from ...domain.table.rules import Spot
 from ...domain.table.shoe_events import CardDealt, CardShown
-from ..queries.views import View
+from ..replies.replays import ShownSeat, ShownStake, StepChanges
 from .scene import Scene
 
 
 class Showing:
     def __init__(self, scene: Scene) -> None:
         self._scene = scene
-        self._told: View = {}
+        self._last_seats: list[ShownSeat] = []
+        self._last_bank: str | None = None
 
-    def after(self, event: Event) -> View:
+    def after(self, event: Event) -> StepChanges:
         table = self._scene.table
-        shows: View = {}
+        shows: StepChanges = {}
         if isinstance(event, CardDealt | CardShown):
             return {"card": {"position": event.position, "hand": event.hand, "card": event.card}}
         if isinstance(event, HandAssigned):
             return {"holder": {"hand": event.hand, "customer": event.customer}}
         if isinstance(event, CoupOpened | CustomerJoined | CustomerDeparted | CustomerLeft):
-            shows |= self._if_new("seats", self._seats(event))
+            seats = self._seats(event)
+            if seats != self._last_seats:
+                shows["seats"] = self._last_seats = seats
         if table.tenure:
-            shows |= self._if_new("bank", self._scene.money.plain(table.tenure.balance))
-        stakes = [self._stake(customer, spot) for customer, spot in _touched(event)]
-        return shows | ({"stakes": stakes} if stakes else {})
+            bank = self._scene.money.plain(table.tenure.balance)
+            if bank != self._last_bank:
+                shows["bank"] = self._last_bank = bank
+        if stakes := [self._stake(customer, spot) for customer, spot in _touched(event)]:
+            shows["stakes"] = stakes
+        return shows
 
-    def _if_new(self, name: str, value: object) -> View:
-        changed, self._told[name] = self._told.get(name) != value, value
-        return {name: value} if changed else {}
-
-    def _seats(self, event: Event) -> object:
+    def _seats(self, event: Event) -> list[ShownSeat]:
         if isinstance(event, CustomerJoined) and event.seat is None:
-            return self._told["seats"]
+            return self._last_seats
         table = self._scene.table
         taken = {seat: patron.customer for seat, patron in table.seated().items()}
         seats = sorted({*table.rules.seat_order, *taken})
         return [{"seat": seat, "customer": taken.get(seat)} for seat in seats]
 
-    def _stake(self, customer: str, spot: Spot) -> View:
+    def _stake(self, customer: str, spot: Spot) -> ShownStake:
         patron = self._scene.table.patrons.get(customer)
         amount = self._scene.money.plain(patron.stakes.get(spot, 0) if patron else 0)
         return {"customer": customer, "spot": spot, "stake": amount}

@@ -13,7 +13,8 @@ from ...domain.table.state import Hand
 from ..auth.privacy import story_for
 from ..context import Context
 from ..proof.shoe_proof import check_shoe
-from ..queries.views import View
+from ..replies.coups import CoupRecord
+from ..replies.replays import Replay, ReplayStep, StackChange
 from . import table_sentences  # noqa: F401  (It fills SENTENCES.)
 from .corrections import check_corrections, tell_corrections
 from .dossier import Dossier, expect, gather, name_of
@@ -22,8 +23,8 @@ from .scene import SENTENCES, Scene, described
 from .showing import Showing
 
 
-def replay(context: Context, coup: str, customer: str | None = None) -> View:
-    """For a ``customer``, only a coup of theirs, and nothing that is private to others."""
+def replay(context: Context, coup: str, customer: str | None = None) -> Replay:
+    """A ``customer`` gets only a coup they took part in, without others' private events."""
     dossier = gather(context, coup)
     if customer is None:
         return tell(dossier, texts_of(context, dossier))
@@ -32,7 +33,7 @@ def replay(context: Context, coup: str, customer: str | None = None) -> View:
     return story_for(customer, tell(dossier, {}, discreet=True))
 
 
-def replay_record(context: Context, coup: str) -> View:
+def replay_record(context: Context, coup: str) -> CoupRecord:
     return record_of(gather(context, coup))
 
 
@@ -43,7 +44,7 @@ def texts_of(context: Context, dossier: Dossier) -> dict[str, str]:
     return context.texts.staff_names() | (context.texts.notes(reasons) if reasons else {})
 
 
-def tell(dossier: Dossier, texts: Mapping[str, str], *, discreet: bool = False) -> View:
+def tell(dossier: Dossier, texts: Mapping[str, str], *, discreet: bool = False) -> Replay:
     teller = _Teller(dossier, texts)
     teller.scene.discreet = discreet
     early = [recorded for recorded in dossier.refusals if recorded.version < dossier.run[0].version]
@@ -63,12 +64,13 @@ def tell(dossier: Dossier, texts: Mapping[str, str], *, discreet: bool = False) 
     shuffle, fault = _check_shuffle(dossier)
     differences += [fault] if fault else []
     differences += [f"{name_of(at)}: {wrong}" for at, wrong in check_corrections(dossier)]
-    return record_of(dossier) | {
+    return {
+        **record_of(dossier),
         "corrections": tell_corrections(dossier, texts),
         "steps": teller.steps,
         "stacks": teller.stacks(),
         "shuffle": shuffle,
-        # Null while cards are face down: what follows from them cannot be decided again yet.
+        # None while cards are face down, because the coup cannot be decided again without them.
         "same_result": False if differences else None if hidden else True,
         "differences": differences,
     }
@@ -113,7 +115,7 @@ class _Teller:
         )
         #: ``before`` the coup opens, the ``coup`` itself, or ``after`` its end.
         self.part = "before"
-        self.steps: list[View] = []
+        self.steps: list[ReplayStep] = []
         self._showing = Showing(self.scene)
         self._before = self._stacks_now()
         self._after: dict[str, int] | None = None
@@ -149,8 +151,8 @@ class _Teller:
     def _stacks_now(self) -> dict[str, int]:
         return {customer: patron.stack for customer, patron in self.scene.table.patrons.items()}
 
-    def stacks(self) -> list[View]:
-        """Before the coup opened and at its end, for all whose money moved in it."""
+    def stacks(self) -> list[StackChange]:
+        """The stack before and after the coup, of each customer whose money moved in it."""
         after, plain = self._after or self._stacks_now(), self.scene.money.plain
         return [
             {

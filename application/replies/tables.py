@@ -1,6 +1,6 @@
 """Tables and their banks."""
 
-from typing import Any, NotRequired
+from typing import Any
 
 from typing_extensions import TypedDict
 
@@ -90,17 +90,20 @@ class TableView(TypedDict):
     rules: dict[str, Any]
 
 
-class AllowedCommand(TypedDict):
+class Choices(TypedDict, total=False):
+    spot: str
+    call: str
+    customer: str
+    bystander: bool
+    accept: bool
+    draw: bool
+    open_bank: bool
+
+
+class AllowedCommand(Choices):
     """A command that could be sent now, with the choices that it would have to make."""
 
     command: str
-    spot: NotRequired[str]
-    call: NotRequired[str]
-    customer: NotRequired[str]
-    bystander: NotRequired[bool]
-    accept: NotRequired[bool]
-    draw: NotRequired[bool]
-    open_bank: NotRequired[bool]
 
 
 class TableWithAllowed(TableView):

@@ -12,7 +12,6 @@ from ...projections.follower import Reach
 from ...projections.query import RowT, Scope
 from ..context import SOFTWARE, Context
 from ..queries.filters import ReportFilters
-from ..queries.views import View
 
 #: ``id`` is text that Croupier made, and ``text`` is text that a person typed. ``detail`` is a
 #: list of objects, already in outward form, which only JSON shows.
@@ -117,10 +116,10 @@ class Report:
     def raw(self) -> Iterable[Row]:
         return self.definition.rows(self)
 
-    def __iter__(self) -> Iterator[View]:
+    def __iter__(self) -> Iterator[dict[str, Any]]:
         return self.outward(self.definition.columns, self.raw())
 
-    def outward(self, columns: Iterable[Column], rows: Iterable[Row]) -> Iterator[View]:
+    def outward(self, columns: Iterable[Column], rows: Iterable[Row]) -> Iterator[dict[str, Any]]:
         writers = [(column.name, self.writer(column)) for column in columns]
         for row in rows:
             yield {name: None if row[name] is None else write(row[name]) for name, write in writers}

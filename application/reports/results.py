@@ -9,9 +9,9 @@ from functools import lru_cache
 from itertools import groupby
 from operator import itemgetter
 
-from ...domain.games.punto_banco.odds import exact_odds
 from ...domain.table.floor_events import RulesChanged
-from ...domain.table.rules import PuntoBancoRules, Spot
+from ...domain.table.game import Game, edition_of
+from ...domain.table.rules import Spot
 from ...domain.table.state import Table
 from ...projections.coups import play
 from ...projections.ledger import results
@@ -22,8 +22,9 @@ _SUMS = ("staked", "returned", "fills", "credits", "drop", "levy", "corrections"
 
 
 @lru_cache(64)
-def _edges(rules: str) -> dict[Spot, Fraction]:
-    return exact_odds(PuntoBancoRules.model_validate_json(rules)).house_edge
+def _edges(game: Game, rules_json: str) -> dict[Spot, Fraction] | None:
+    odds = game.odds(game.rules.model_validate_json(rules_json))
+    return odds.house_edge() if odds else None
 
 
 def _play(report: Report, day: date) -> tuple[Counter[str], dict[str, Fraction]]:
@@ -35,9 +36,8 @@ def _play(report: Report, day: date) -> tuple[Counter[str], dict[str, Fraction]]
         turnover[table] += stakes
         recorded = context.aggregates.event(Table.stream_of(table), row["rules_version"])
         rules = expect(recorded, RulesChanged).rules
-        if isinstance(rules, PuntoBancoRules):
-            edge = _edges(rules.model_dump_json())[row["spot"]]
-            expected[table] = expected.get(table, 0) + stakes * edge
+        if edges := _edges(edition_of(rules), rules.model_dump_json()):
+            expected[table] = expected.get(table, 0) + stakes * edges[row["spot"]]
     return turnover, expected
 
 

@@ -245,7 +245,8 @@ class _Demo:
             while self.casino.table(table)["riding"]:
                 self.play_coup(pit)
             # The banker goes last, or the bank would be offered to each of the others as they go.
-            banker = (self.casino.table(table)["bank"] or {}).get("banker")
+            bank = self.casino.table(table)["bank"]
+            banker = bank["banker"] if bank else None
             for customer in sorted(pit.customers, key=lambda customer: customer == banker):
                 self.do(pit.dealer, c.Stand(table=table, customer=customer))
         if not last and GAMES[pit.plan.game].house_banks:

@@ -5,6 +5,7 @@
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
+from fractions import Fraction
 from types import ModuleType
 from typing import Any, ClassVar
 
@@ -54,6 +55,16 @@ class Turn:
     hand: Hand | None = None
 
 
+@dataclass(frozen=True, slots=True)
+class Odds:
+    """The exact odds of a fresh shoe under one set of rules, worked out when asked for."""
+
+    #: For each spot, as a share of the stake. Commission is included, and nothing is rounded.
+    house_edge: Callable[[], dict[Spot, Fraction]]
+    #: One example of each way in which some spots can pay together, with its number of deals.
+    deals: Callable[[Sequence[Spot]], list[tuple[Hands, int]]]
+
+
 class Game(ABC):
     """One edition of one game. Only ``outcomes`` must be written.
 
@@ -97,6 +108,10 @@ class Game(ABC):
     def results(self, hands: Hands) -> dict[Hand, Result]:
         bankers = total(hands["banker"])
         return {hand: compare(total(hands[hand]), bankers) for hand in self.hands[:-1]}
+
+    def odds(self, rules: Rules) -> Odds | None:
+        """For theoretical win and alerts on unlikely wins, which leave out a game with None."""
+        return None
 
     def cagnotte(self, table: Table, win: int) -> int:
         """The house's share of what the bank has won on a coup."""

@@ -133,17 +133,3 @@ def _rules_schema() -> CoreSchema:
 
 
 Rules = Annotated[CommonRules, OfAnyGame(_read_rules, _rules_schema)]
-
-
-# Temporary: these names have moved to games/punto_banco/rules.py.
-if TYPE_CHECKING:
-    from ..games.punto_banco.rules import PuntoBancoRules as PuntoBancoRules
-    from ..games.punto_banco.rules import PuntoSpot as PuntoSpot
-else:
-
-    def __getattr__(name: str) -> object:
-        if name not in ("PuntoBancoRules", "PuntoSpot"):
-            raise AttributeError(name)
-        from ..games.punto_banco import rules
-
-        return getattr(rules, name)

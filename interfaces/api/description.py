@@ -9,7 +9,7 @@ from fastapi.routing import APIRoute
 from pydantic import TypeAdapter
 from pydantic.json_schema import GenerateJsonSchema
 
-from ...application.commands.catalogue import COMMANDS, reply_of
+from ...application.commands.catalogue import COMMANDS
 from . import record, reports, tables
 from .commands import operation_id
 from .paging import Page
@@ -62,7 +62,7 @@ def _reply_types() -> dict[str, Any]:
         if isinstance(route, APIRoute)
     )
     return {route.name: reply for route in readers if (reply := reply_type(route.endpoint))} | {
-        operation_id(name): reply_of(command) for name, command in COMMANDS.items()
+        operation_id(name): command.reply for name, command in COMMANDS.items()
     }
 
 

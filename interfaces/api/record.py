@@ -1,7 +1,6 @@
 """Reading people, coups, cases and proofs."""
 
-from collections.abc import Iterator
-from typing import Annotated, Any, cast
+from typing import Annotated, Any
 
 from fastapi import APIRouter, Query, Response
 from fastapi.responses import PlainTextResponse
@@ -83,14 +82,14 @@ def show_account(caller: Caller, customer: CustomerId) -> AccountView:
 @router.get("/coups", tags=["Coups"])
 def find_coups(caller: Caller, query: Annotated[_CoupQuery, Query()]) -> Page[CoupRecord]:
     """Coup records, in the order played."""
-    found = cast(Iterator[CoupRecord], caller.coups(**_and_one_more(query, query.limit)))
+    found = caller.coups(**_and_one_more(query, query.limit))
     return page(found, query.limit, "event")
 
 
 @router.get("/coups/{coup}", tags=["Coups"])
 def replay_coup(caller: Caller, coup: CoupId) -> Replay:
     """One coup told step by step from its events, and decided again."""
-    return cast(Replay, caller.replay(coup))
+    return caller.replay(coup)
 
 
 @router.get(
@@ -109,7 +108,7 @@ def export_evidence(caller: Caller, service: Served, coup: CoupId) -> Response:
 @router.get("/shoes/{shoe}", tags=["Coups"])
 def show_shoe(caller: Caller, shoe: ShoeId) -> ShoeView:
     """A shoe's coups, its five roads, and the proof of its shuffle."""
-    return cast(ShoeView, caller.shoe(shoe))
+    return caller.shoe(shoe)
 
 
 @router.get("/disputes", tags=["Cases"])

@@ -6,7 +6,7 @@ from collections.abc import AsyncIterator
 from contextlib import suppress
 from datetime import datetime
 from functools import partial
-from typing import Annotated, cast
+from typing import Annotated
 
 from fastapi import APIRouter, Header, Path, Query
 from fastapi.responses import StreamingResponse
@@ -55,13 +55,13 @@ def show_table(
     """A table, with whose turn it is and, as `allowed`, what the caller may do now."""
     if at is None and version is None:
         return table_with_allowed(caller, table)
-    return cast(TableWithAllowed, caller.table(table, at=at, version=version) | {"allowed": []})
+    return {**caller.table(table, at=at, version=version), "allowed": []}
 
 
 @router.get("/{table}/hand")
 def look_at_cards(caller: Caller, table: TableName) -> HeldCards:
     """The face-down cards that the calling customer holds."""
-    return cast(HeldCards, caller.look(table))
+    return caller.look(table)
 
 
 @router.get("/{table}/banks/{tenure}")

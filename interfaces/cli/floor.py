@@ -1,12 +1,14 @@
 """The groups that run the floor, and their queries. Their commands come from the models."""
 
 import sys
+from collections.abc import Iterable, Sequence
 from datetime import datetime
 
 import click
 
 from ...application import Casino
 from ...application.queries.filters import read_instant
+from ...application.queries.views import View
 from . import options
 from .acting import Acting
 from .main import FOUND_SOMETHING
@@ -63,7 +65,7 @@ def find_account(words: tuple[str, ...], form: str) -> None:
 def list_tables(form: str) -> None:
     """List the tables."""
     casino, shown = open_casino(), ("table", "game", "preset", "status", "dealer", "coup")
-    views = map(casino.table, casino.tables())
+    views: Iterable[View] = map(casino.table, casino.tables())
     print_views(({name: view[name] for name in shown} for view in views), form, "No tables yet.")
 
 
@@ -86,9 +88,12 @@ def show_table(name: str, at: str | None, version: int | None, form: str) -> Non
 @_many
 def allowed(name: str, person: str, form: str) -> None:
     """List what a customer or member of staff may do at a table now."""
-    rows = open_casino().allowed(name, person)
+    rows: Sequence[View] = open_casino().allowed(name, person)
     if form == "table":
-        rows = [{"command": row.pop("command"), "with": row} for row in rows]
+        rows = [
+            {"command": row["command"], "with": {k: v for k, v in row.items() if k != "command"}}
+            for row in rows
+        ]
     print_views(rows, form, "Nothing.")
 
 

@@ -8,6 +8,7 @@ from ...application import BadInput, CroupierError, Session
 from ...application import commands as c
 from ...application.fields import CorrectionId
 from ...domain.cards import RANKS
+from ...domain.table.catalogue import GAMES
 from .acting import may_send, send, staff_names
 from .disputes import PAGE_CASES, paged, replay_if_any
 from .errors import refusal
@@ -59,7 +60,7 @@ def _request_form(
     places = {}
     if coup:
         typed = {"shoe": f"{coup['table']}-{coup['shoe']}", **typed}
-        if coup["game"] != "punto_banco":
+        if not GAMES[coup["game"]].fixed_draws:
             remedies.pop("resettle", None)
         for standing in (coup, *coup["corrections"]):
             for dealt in standing["cards"]:

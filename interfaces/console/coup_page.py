@@ -76,4 +76,4 @@ def _corrections(story: View, customers: Sequence[str]) -> Iterator[View]:
     for before, after in pairwise((story, *story["corrections"])):
         pairs = zip(before["wagers"], after["wagers"], strict=False)
         nets = [(old, new) for old, new in pairs if old["customer"] in customers]
-        yield after | {"before": before, "nets": nets}
+        yield {**after, "before": before, "nets": nets}

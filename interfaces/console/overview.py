@@ -1,6 +1,6 @@
 """The first page: the day's figures, what waits for someone, and the state of the proof."""
 
-from datetime import timedelta
+from datetime import date, timedelta
 from itertools import islice
 from typing import Any
 
@@ -51,7 +51,7 @@ def overview(request: Request, session: SignedIn, service: Served) -> Response:
     chosen = ReportFilters(day=given).day
     with service.heavy():
         latest = list(session.coups(limit=1, newest_first=True))
-        day = chosen or ReportFilters(day=latest[0]["gaming_day"] if latest else today).first_day
+        day = chosen or (date.fromisoformat(latest[0]["gaming_day"]) if latest else today)
         figures, alerts = _figures(session, str(day)), None
         if may_read(request, "alerts"):
             alerts = list(islice(session.report("alerts", day=day), _LISTED + 1))

@@ -1,10 +1,12 @@
 """The bank's rotation."""
 
+from typing import Any
+
 from fastapi import APIRouter, Request, Response
 
 from ...application import BadInput, Session
-from ...application.queries.views import View
 from ...application.reports.paging import page_of, rows_before
+from ...domain.table.catalogue import GAMES
 from .errors import refusal
 from .pages import Served, SignedIn, query_of, render
 from .rotation_picture import plot_of, sittings_of
@@ -23,7 +25,7 @@ def rotation_page(request: Request, session: SignedIn, service: Served) -> Respo
         typed = _latest(session)
     if "day" in typed:
         typed = dict.fromkeys(("since", "until"), typed.pop("day")) | typed
-    form: View = {"typed": typed, "tables": {name: name for name in session.tables()}}
+    form: dict[str, Any] = {"typed": typed, "tables": {name: name for name in session.tables()}}
     try:
         with service.heavy():
             report = session.report("rotation", export=False, **typed)
@@ -47,7 +49,8 @@ def rotation_page(request: Request, session: SignedIn, service: Served) -> Respo
 
 def _latest(session: Session) -> dict[str, str]:
     """The table and day of the latest coup, in a game where the bank rotates if there is one."""
-    for game in ("chemin_de_fer", "banque", None):
+    rotating = [name for name, game in GAMES.items() if not game.house_banks]
+    for game in (*rotating, None):
         for coup in list(session.coups(game=game, newest_first=True, limit=1)):
             return {"table": coup["table"], "day": coup["gaming_day"]}
     return {}

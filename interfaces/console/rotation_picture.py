@@ -67,7 +67,7 @@ def _sitting(tenures: list[View]) -> View:
         left = min(100 * ((_start(tenure) - start) / span), 99.4)
         width = max(100 * ((_end(tenure) - _start(tenure)) / span), 0.6)
         bar = {"x": round(left, 2), "width": round(width, 2)}
-        lanes.setdefault(tenure["banker"], []).append(tenure | bar)
+        lanes.setdefault(tenure["banker"], []).append({**tenure, **bar})
     by_seat = sorted(lanes.items(), key=lambda lane: lane[1][0]["seat"] or 0)
     # Where the clocks changed, evenly spaced hours would be wrong.
     steady = start.utcoffset() == _end(tenures[-1]).utcoffset()

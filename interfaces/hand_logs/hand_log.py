@@ -5,8 +5,8 @@ from typing import Any, cast
 from ...application.hand_logs import checker
 from ...application.hand_logs.wagers import RULES_MONEY
 from ...domain.games import presets
+from ...domain.games.punto_banco.rules import PuntoBancoRules
 from ...domain.refusal import BadInput
-from ...domain.table.rules import PuntoBancoRules
 from .entries import Entries, rows_note
 from .files import sheets
 from .header_row import find_headers

@@ -4,8 +4,8 @@ import re
 from collections.abc import Mapping
 from typing import cast, get_args
 
+from ...domain.games.punto_banco.rules import PuntoSpot
 from ...domain.refusal import BadInput
-from ...domain.table.rules import PuntoSpot
 from ..spreadsheets.sheet import quoted
 from ..spreadsheets.text import folded
 

@@ -22,10 +22,9 @@ from pydantic import TypeAdapter
 from croupier.domain import ledger
 from croupier.domain.accounts import account as accounts
 from croupier.domain.cards import DECK
-from croupier.domain.events import Posting
+from croupier.domain.events import AGGREGATE_KINDS, Posting
 from croupier.domain.games.presets import PRESETS
 from croupier.domain.refusal import Refusal
-from croupier.domain.registry import AGGREGATES
 from croupier.domain.table import floor
 from croupier.domain.table.coup_events import CoupSettled
 from croupier.domain.table.house_bank import exposure
@@ -33,7 +32,7 @@ from croupier.infrastructure.eventstore.bodies import decode, encode
 from croupier.infrastructure.eventstore.rows import Row
 from support.felt import EUR, REASON, PuntoBancoFelt
 
-SNAPSHOTS = {kind: TypeAdapter(AGGREGATES[kind]) for kind in ("table", "bank", "account")}
+SNAPSHOTS = {kind: TypeAdapter(AGGREGATE_KINDS[kind]) for kind in ("table", "bank", "account")}
 #: Where money comes from: only these may be below zero.
 SOURCES = (ledger.cage("cash"), ledger.VAULT)
 ON_THE_TABLE = ("stack:", "wager:", "bank:")
@@ -144,7 +143,7 @@ class TableMachine(RuleBasedStateMachine):
     def _read_back(self, live):
         read = decode(Row(live.stream, live.version, live.event.topic, encode(live), live.position))
         kind, _, name = read.stream.partition(":")
-        self.stored.setdefault(read.stream, AGGREGATES[kind](name=name)).fold(read)
+        self.stored.setdefault(read.stream, AGGREGATE_KINDS[kind](name=name)).fold(read)
         event = read.event
         if isinstance(event, Posting):
             assert event.amount > 0

@@ -82,7 +82,7 @@ def _corrections(story: View) -> Iterator[View]:
             for dealt in correction["cards"]
             if was.get(dealt["position"], dealt["card"]) != dealt["card"]
         }
-        yield correction | {"misread": misread}
+        yield {**correction, "misread": misread}
 
 
 def _amount(money: Currency, plain: str, *, signed: bool = False) -> str:

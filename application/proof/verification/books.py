@@ -1,4 +1,4 @@
-"""The money: a ledger of the postings alone, and the Banks and Accounts that must agree with it."""
+"""Rebuilds the ledger from the postings, and checks each Bank and Account against it."""
 
 from collections import deque
 from collections.abc import Callable, Iterator
@@ -169,7 +169,7 @@ class Books:
             self._findings.at(recorded, "books_differ", wrong)
 
     def finish(self, on_tables: dict[str, int]) -> None:
-        """Every unit that left the house's and the cage's accounts is held by an aggregate."""
+        """Check that all money that left the house and the cage is held by some aggregate."""
         held = on_tables | dict(self._held())
         for account in sorted((held.keys() | self.balances.keys()) - _HOUSE):
             has, posted = held.get(account, 0), self.balances.get(account, 0)

@@ -1,4 +1,4 @@
-"""Corrections: asked for and approved by two people, applied once, and posted as asked."""
+"""Checks that each correction had two people, was applied once, and was posted as requested."""
 
 import re
 from collections import Counter
@@ -66,7 +66,7 @@ class CorrectionChecks:
                 self._spans[event.coup] = recorded.stream, first, recorded.version
 
     def check(self, events: list[Recorded]) -> None:
-        """One command's events in streams of corrections."""
+        """Check the correction events that one command recorded."""
         first, rest = events[0], events[1:]
         name = first.stream.partition(":")[2]
         file = self._files.setdefault(name, Corrections(name=name))
@@ -154,7 +154,7 @@ class CorrectionChecks:
         return f"it is no part of correction {request.correction}, which its command approves"
 
     def finish(self) -> None:
-        """Work each corrected coup out again, from the log and not from the index."""
+        """Calculate each corrected coup again, from the log and not from the index."""
         for coup, span in self._spans.items():
             try:
                 faults = check_corrections(self._dossier(coup, *span))

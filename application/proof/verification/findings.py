@@ -4,8 +4,8 @@ from bisect import bisect_right, insort
 from typing import NamedTuple
 
 from ....domain.events import Recorded
-from ...queries.views import View
 from ...replay.dossier import name_of
+from ...replies.venue import FindingView, Verification
 
 MOST_LISTED = 100
 _LONGEST_MESSAGE = 600
@@ -40,8 +40,11 @@ class Listing:
         self.count += other.count
         self.listed = sorted(self.listed + other.listed, key=_place)[:MOST_LISTED]
 
-    def view(self) -> list[View]:
-        return [finding._asdict() for finding in self.listed]
+    def view(self) -> list[FindingView]:
+        return [
+            {"event": event, "code": code, "message": message}
+            for event, code, message in self.listed
+        ]
 
 
 class Report:
@@ -74,7 +77,7 @@ class Report:
             if after == len(damaged) or damaged[after] > through:
                 self.findings.add(*finding)
 
-    def view(self, events: int = 0, position: int = 0, sealed: int = 0) -> View:
+    def view(self, events: int = 0, position: int = 0, sealed: int = 0) -> Verification:
         return {
             "ok": not self.findings.count,
             "events": events,

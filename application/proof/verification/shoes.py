@@ -1,4 +1,4 @@
-"""Each committed shoe against its commitment, and each card against that order."""
+"""Checks each committed shoe against its commitment, and each card against the shoe's order."""
 
 from dataclasses import dataclass, field
 from typing import Any
@@ -63,7 +63,7 @@ class Shoes:
             )
 
     def _check(self, shoe: _Shoe, retired: ShoeRetired, revealing: Recorded | None) -> None:
-        """Of a live shoe, a message never says what the card should have been."""
+        """While a shoe is in play, a finding never says what the card should have been."""
         venue_id, findings = self._context.charter.venue_id, self._report.findings
         cards = (face[:2] for face in shoe.faces)
         fault = check_shoe(venue_id, shoe.table, shoe.made, retired, shoe.cut, cards)
@@ -93,7 +93,7 @@ class Shoes:
         made, keys = shoe.made, self._context.keys
         key_id, latest = made.sealed_seed.partition(":")[0], keys.current("shoe")
         if key_id in map(str, range(1, latest + 1)):
-            keys.key("shoe", int(key_id))  # A key that is merely lost is no finding.
+            keys.key("shoe", int(key_id))  # A lost key is not a fault in the log.
         try:
             seed = self._context.seeds.open(shoe.table, made.shoe, made.sealed_seed)
         except (MissingKey, ValueError):

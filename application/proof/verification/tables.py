@@ -1,4 +1,4 @@
-"""Each table's play, decided again, and its stacks, stakes and bank against the ledger."""
+"""Decides each table's play again, and checks its stacks, stakes and bank against the ledger."""
 
 from collections.abc import Iterator
 from typing import Any
@@ -41,7 +41,7 @@ class Tables:
         self._tables: dict[str, _Watched] = {}
 
     def check(self, stream: str, events: list[Recorded], through: int) -> None:
-        """One table's events of the command that ends at ``through``."""
+        """Check one table's events from one command, whose last position is ``through``."""
         watched = self._tables.get(stream)
         if watched is None:
             watched = self._tables[stream] = _Watched(stream.partition(":")[2], self._money)
@@ -69,7 +69,7 @@ class Tables:
 
     def _differs(self, difference: Difference, through: int) -> None:
         recorded, report = difference.recorded, self._report
-        # An opening restates earlier play, which no correction of this coup puts right.
+        # A coup's opening event repeats earlier state, which correcting the coup cannot fix.
         coup = None if type(recorded.event) is CoupOpened else getattr(recorded.event, "coup", None)
         if coup == difference.coup and coup in self._corrections.coups:
             wrong = f"{difference.message}; {coup} has since been corrected"

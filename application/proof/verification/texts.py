@@ -15,21 +15,22 @@ from ....infrastructure.postgres.texts import Text
 from .findings import MOST_LISTED, Report
 
 _SQL = statements(__file__)
-_FIELD_OF = {
-    event: name
-    for event in EVENTS.values()
-    for name in ("identity", "reason", "note")
-    if name in event.model_fields
-}
 #: Texts of these streams are never about one customer alone.
 _NEVER_ERASED = ("table:", "staff:")
-#: The names of the events that these checks read.
-TOPICS = frozenset(event.topic for event in _FIELD_OF) | {IdentityErased.topic}
 
 
 class TextChecks:
     def __init__(self, connection: Connection, report: Report, *, sees_identities: bool) -> None:
         self._connection, self._findings = connection, report.findings
+        #: The field that holds a text's hash, for each event of the games registered by now.
+        self._field_of = {
+            event: name
+            for event in EVENTS.values()
+            for name in ("identity", "reason", "note")
+            if name in event.model_fields
+        }
+        #: The names of the events that these checks read.
+        self.topics = frozenset(event.topic for event in self._field_of) | {IdentityErased.topic}
         self._sees_identities = sees_identities
         self._source = "texts" if self._sees_identities else "notes"
         if not self._sees_identities:
@@ -44,7 +45,7 @@ class TextChecks:
         named: list[tuple[Recorded, str]] = []
         for recorded in events:
             event: Any = recorded.event
-            if field := _FIELD_OF.get(type(event)):
+            if field := self._field_of.get(type(event)):
                 if (hashed := getattr(event, field)) is not None:
                     named.append((recorded, hashed))
             elif type(event) is IdentityErased:
@@ -69,7 +70,8 @@ class TextChecks:
             return
         number, text = row
         if not text.is_intact:
-            wrong = f"its {_FIELD_OF[type(recorded.event)]} was edited: it does not match its hash"
+            field = self._field_of[type(recorded.event)]
+            wrong = f"its {field} was edited: it does not match its hash"
             self._findings.at(recorded, "text_altered", wrong)
         elif is_identity:
             if (text.kind, text.subject) != ("identity", recorded.stream.partition(":")[2]):
@@ -93,7 +95,7 @@ class TextChecks:
             wrong = "the text that it names is gone, and no erasure accounts for that"
             self._findings.add(place[0], "text_missing", f"{name_event(*place)}: {wrong}")
         query = sql.SQL(_SQL["unnamed"].decode()).format(source=sql.Identifier(self._source))
-        topics = [event.topic for event in _FIELD_OF]
+        topics = [event.topic for event in self._field_of]
         for kind, subject in self._connection.execute(query, (topics, MOST_LISTED)):
             wrong = f"no event names a stored {kind[:40]} of {subject[:40]}"
             self._findings.add(None, "text_unnamed", wrong)

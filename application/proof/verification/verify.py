@@ -11,7 +11,7 @@ from ....infrastructure.eventstore.bodies import decode
 from ....infrastructure.eventstore.rows import Row
 from ....projections.follower import Progress
 from ...context import Context
-from ...queries.views import View
+from ...replies.venue import Verification
 from .. import sealing
 from .findings import Report
 from .play import check_play
@@ -20,7 +20,6 @@ from .seals import Seals
 from .second_process import SecondProcess
 from .snapshot import Snapshot, snapshot_of
 from .tags import records_of
-from .texts import TOPICS as TEXT_TOPICS
 from .texts import TextChecks
 
 #: Below this many events, starting a second process costs more than it saves.
@@ -33,7 +32,7 @@ def verify(
     checkpoints: Sequence[str] = (),
     public_key: str | None = None,
     progress: Progress | None = None,
-) -> View:
+) -> Verification:
     report = Report()
     keys = _keys(context, public_key, report)
     if checkpoints and not keys:
@@ -78,7 +77,7 @@ def _check_storage(
     connection, count = snapshot.connection, 0
     projections = ProjectionChecks(connection, report)
     texts = TextChecks(connection, report, sees_identities=context.texts.shows_identities())
-    wanted = projections.topics | TEXT_TOPICS
+    wanted = projections.topics | texts.topics
     for rows in snapshot.batches():
         seals.check(rows, records_of(rows, context.store.records, report))
         events = _readable([row for row in rows if row.topic in wanted])

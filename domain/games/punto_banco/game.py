@@ -4,13 +4,14 @@ from collections.abc import Iterator
 from typing import cast, get_args
 
 from ...replay.actions import begins, current_coup
-from ...table.game import Ended, Game, Hands, Outcome, Turn, events_in
+from ...table.game import Ended, Game, Hands, Odds, Outcome, Turn, events_in
 from ...table.rules import Rules, Spot
 from ...table.session import TableSession
 from ...table.shoe_events import CardShown
 from ...table.state import Hand, Patron, Table
 from . import ceremony, dealing, draws, payouts
 from .actions import pass_shoe, show_cards
+from .odds import deals_by_payout, exact_odds
 from .rules import PRESETS, PuntoBancoRules, PuntoSpot, rules_of
 from .state import PuntoBancoState, state_of
 
@@ -34,6 +35,19 @@ class PuntoBanco(Game):
     def outcomes(self, rules: Rules, hands: Hands, spot: Spot, stake: int) -> Iterator[Outcome]:
         own = cast("PuntoBancoRules", rules)
         yield Outcome(stake, *payouts.payout(own, spot, stake, hands["player"], hands["banker"]))
+
+    def odds(self, rules: Rules) -> Odds | None:
+        # A later edition may draw or pay differently, so it must give its own odds.
+        if self.edition != PuntoBanco.edition:
+            return None
+        own = cast("PuntoBancoRules", rules)
+        return Odds(
+            house_edge=lambda: exact_odds(own).house_edge,
+            deals=lambda spots: [
+                ({"player": player, "banker": banker}, deals)
+                for player, banker, deals in deals_by_payout(own, spots)
+            ],
+        )
 
     def after_rules_change(self, session: TableSession) -> None:
         if not rules_of(session.table).customer_holds_shoe:

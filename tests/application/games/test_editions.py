@@ -106,3 +106,12 @@ def test_a_release_without_the_edition_stops_at_it(table):
 def test_a_game_that_is_declared_wrongly_is_not_registered(declared, saying):
     with pytest.raises(ValueError, match=saying):
         registry.register(type("Wrong", (PuntoBanco,), declared)())
+
+
+def test_a_later_edition_does_not_inherit_the_odds_of_the_first():
+    class Later(PuntoBanco):
+        edition = 2
+
+    rules = next(iter(PuntoBanco.presets.values()))
+    assert PuntoBanco().odds(rules) is not None
+    assert Later().odds(rules) is None

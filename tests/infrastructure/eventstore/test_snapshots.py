@@ -5,7 +5,7 @@ import pytest
 from croupier.application import commands as c
 from croupier.application.writing import cache
 from croupier.domain.accounts.account import Account
-from croupier.domain.registry import AGGREGATES
+from croupier.domain.events import AGGREGATE_KINDS
 from support.house import House
 
 
@@ -83,9 +83,9 @@ def test_every_kind_of_aggregate_comes_back_whole_from_its_snapshot(house):
     streams = house.sql("SELECT min(stream) FROM records GROUP BY split_part(stream, ':', 1)")
     for (stream,) in [*streams, ("table:T2",)]:
         kind, _, name = stream.partition(":")
-        folded = aggregates.advance(AGGREGATES[kind](name=name))
+        folded = aggregates.advance(AGGREGATE_KINDS[kind](name=name))
         aggregates.snapshots.put([folded])
-        assert aggregates.start(AGGREGATES[kind], name) == folded
+        assert aggregates.start(AGGREGATE_KINDS[kind], name) == folded
 
 
 def test_a_long_stream_loads_from_near_its_end(house, customer):
