@@ -39,7 +39,7 @@ class Posting(Event):
     amount: int
 
 
-class Mirror(Event):
+class LinkedTransfer(Event):
     """Tells an aggregate that a transfer posted elsewhere changed its balance by ``change``."""
 
     transfer: str

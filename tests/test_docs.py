@@ -80,8 +80,6 @@ def test_every_source_path_that_a_page_names_exists():
     ]
     assert named
     missing = {(page, path) for page, path in named if not (REPOSITORY / path).exists()}
-    # Known to be stale: the file is in tests/domain/games/. Remove this when the page is corrected.
-    missing.discard(("chemin-de-fer.md", "tests/domain/chemin_de_fer/test_values.py"))
     assert not missing
 
 

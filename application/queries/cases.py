@@ -1,7 +1,7 @@
 """Disputes and corrections as callers see them."""
 
 from collections.abc import Callable, Iterable, Mapping
-from typing import Any, Literal, cast
+from typing import Any, Literal
 
 from pydantic import Field
 
@@ -68,7 +68,7 @@ def find_disputes(context: Context, filters: DisputeFilters) -> list[DisputeView
     return [
         {
             "dispute": row["dispute"],
-            "coup": cast(str, row["coup"]),  # Every dispute is opened about a coup.
+            "coup": row["coup"],
             "customer": row["customer"],
             "status": row["status"],
             "note": texts[row["note"]],

@@ -1,7 +1,7 @@
 """Tables, banks and accounts as callers see them. No view holds a card that is face down."""
 
-from collections.abc import Iterable
-from typing import Any, TypeAlias
+from collections.abc import Iterable, Mapping
+from typing import Any
 
 from ...domain.accounts.account import Account
 from ...domain.games import game_of, presets
@@ -18,7 +18,7 @@ from ..replies.tables import BankView, TableView, TurnView
 from ..replies.venue import VenueView
 
 #: Any reply, or part of one: a plain dict or one of the TypedDicts in application/replies.
-View: TypeAlias = Any
+View = Mapping[str, Any]
 
 
 def venue_view(context: Context) -> VenueView:

@@ -5,7 +5,7 @@ from datetime import date
 from typing import Literal
 
 from .. import ledger
-from ..events import Aggregate, Event, Mirror, Posting
+from ..events import Aggregate, Event, LinkedTransfer, Posting
 from ..ledger import Tender
 from ..money import Currency
 from ..refusal import Refusal
@@ -103,7 +103,7 @@ class DebtRepaid(AccountPosting):
         account.debt -= self.amount
 
 
-class DebtMoved(Mirror):
+class DebtMoved(LinkedTransfer):
     """A correction changed the customer's debt account, in which a debt is a minus."""
 
     topic = "account.debt_moved"
@@ -112,7 +112,7 @@ class DebtMoved(Mirror):
         account.debt -= self.change
 
 
-class AccountMoved(Mirror):
+class AccountMoved(LinkedTransfer):
     """A transfer posted by a Table or a correction went into or out of this account."""
 
     topic = "account.moved"

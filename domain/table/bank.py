@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass, field
 
-from ..events import Aggregate, Event, Mirror
+from ..events import Aggregate, Event, LinkedTransfer
 
 #: The banker of a game that the house banks.
 HOUSE = "house"
@@ -36,7 +36,7 @@ class BankOpened(Event):
         bank.banker, bank.seat, bank.acquired_by = self.banker, self.seat, self.acquired_by
 
 
-class BankMoved(Mirror):
+class BankMoved(LinkedTransfer):
     """A transfer that the Table posted went into or out of this bank."""
 
     topic = "bank.moved"

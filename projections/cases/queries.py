@@ -13,7 +13,7 @@ class Dispute(TypedDict):
     """A dispute as it stands."""
 
     dispute: str
-    coup: str | None
+    coup: str
     customer: str | None
     status: str
     opened: datetime

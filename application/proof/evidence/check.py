@@ -7,7 +7,7 @@ large part of it is inflated or parsed.
 import io
 from collections.abc import Iterator, Sequence
 from itertools import islice
-from typing import TypeVar
+from typing import Any, TypeVar
 
 from pydantic import ValidationError
 
@@ -63,7 +63,7 @@ def check_pack(data: bytes, public_key: str, checkpoint: str | None = None) -> V
 class _Check:
     def __init__(self, archive: Archive, keys: Sequence[VerifierKey]) -> None:
         self.archive, self.keys = archive, keys
-        self.proved: View = dict.fromkeys(_FIELDS)
+        self.proved: dict[str, Any] = dict.fromkeys(_FIELDS)
         self.findings: list[str] = []
         self.notes: list[str] = []
         #: Leaf indexes, by stream and version.
