@@ -128,7 +128,7 @@ class Casino(Reader):
         try:
             session.guard.actor()
         except BadToken:
-            known = self.context.aggregates.load(holder_kind(claim.holder), claim.holder).version
+            known = self.context.aggregates.load(holder_kind(claim.holder), claim.holder).exists
             if known and self._failures.admit(claim.holder):
                 self.guard.note("sign_in_refused", claim.holder)
             raise

@@ -4,18 +4,19 @@ import random
 import re
 import secrets
 from collections.abc import Callable
-from datetime import UTC, datetime, timedelta
+from datetime import UTC, datetime
 from functools import cached_property
 from importlib.metadata import version
 
 from ..domain.refusal import BadInput
 from ..domain.venue.venue import VenueCreated
 from ..infrastructure.crypto.keys import Keyring
+from ..infrastructure.crypto.note_files import NoteFiles
 from ..infrastructure.crypto.seeds import SeedVault
-from ..infrastructure.errors import Unavailable
+from ..infrastructure.eventstore.recorder import Mark
 from ..infrastructure.eventstore.records import Records
 from ..infrastructure.eventstore.store import Store
-from ..infrastructure.postgres.database import Connection, Database
+from ..infrastructure.postgres.database import Database
 from ..infrastructure.postgres.texts import Texts
 from ..infrastructure.settings import Settings
 from ..projections.follower import Follower
@@ -24,7 +25,6 @@ from .queries.live_tables import LiveTables
 Clock = Callable[[], datetime]
 
 SOFTWARE = version("croupier")
-_MOST_AHEAD = timedelta(minutes=5)
 
 
 def wall_clock() -> datetime:
@@ -57,6 +57,9 @@ class Context:
         self.calendar = charter.calendar
         self.folder = settings.folder_of(charter.venue_id)
         self.keys = Keyring(self.folder / "keys")
+        self.note_files = NoteFiles(self.folder / "checkpoints")
+        #: The last event that this process has sealed. Every insert proves that it is still there.
+        self.sealed: Mark | None = None
         self.keyless = keyless
         self.database = Database(url, schema)
         self.store = Store(self.database, Records(charter.venue_id, None if keyless else self.keys))
@@ -80,17 +83,6 @@ class Context:
 
     def now(self) -> datetime:
         return self.clock().astimezone(UTC)
-
-    def require_true_clock(self, connection: Connection) -> None:
-        """The gaming day never runs backwards, so one host's wrong date would last for ever."""
-        if not self.charter.simulation:
-            [(there,)] = connection.execute(b"SELECT clock_timestamp()").fetchall()
-            if self.now() - there > _MOST_AHEAD:
-                raise Unavailable(
-                    "clock_ahead",
-                    f"this host's clock says {self.now():%F %R} UTC and the database's "
-                    f"{there:%F %R}; put the wrong one right",
-                )
 
     def local(self, time: datetime) -> str:
         """RFC 3339, with the venue's offset."""

@@ -32,7 +32,7 @@ def measure(floor, table, customers):
                 coup=coup, customer=customer, spot=("player", "banker")[number % 2], amount="10"
             )
         )
-    closed, before = perf_counter(), floor.casino.context.store.recorder.head().position
+    closed, before = perf_counter(), floor.casino.context.store.recorder.head()
     do(c.Deal(coup=coup))
     settled = perf_counter()
 

@@ -171,7 +171,7 @@ def measure(events):
             "CROUPIER_VENUE": context.charter.name,
         }
         result = {
-            "events": context.store.recorder.head().position,
+            "events": context.store.recorder.head(),
             "rebuild": run(environment, "rebuild"),
         }
         casino.checkpoint()

@@ -63,6 +63,8 @@ class Recorded:
     event: Event
     #: The notification id; 0 until the event is stored.
     position: int = 0
+    #: The stored event's tag, which tells it from any other that a restore put in its place.
+    tag: bytes = b""
 
     @property
     def originator_id(self) -> str:
@@ -86,7 +88,7 @@ AGGREGATE_KINDS: dict[str, type["Aggregate"]] = {}
 
 @dataclass(kw_only=True)
 class Aggregate:
-    """The state of one stream. Version 0 means that the stream does not exist yet."""
+    """The state of one stream."""
 
     kind: ClassVar[str]
 
@@ -94,6 +96,8 @@ class Aggregate:
     version: int = 0
     #: When its latest event happened.
     time: datetime | None = None
+    #: How many versions quarantined rows took before its first event.
+    spent: int = 0
 
     def __init_subclass__(cls) -> None:
         AGGREGATE_KINDS[cls.kind] = cls
@@ -108,6 +112,10 @@ class Aggregate:
 
     #: eventsourcing's name for the stream.
     id = stream
+
+    @property
+    def exists(self) -> bool:
+        return self.version > self.spent
 
     def fold(self, recorded: Recorded) -> None:
         recorded.event.apply(self)

@@ -11,7 +11,7 @@ from .table import bank, count, coup_events, floor_events, shoe_events
 from .table.catalogue import EDITIONS, GAMES, HANDS, SPOTS
 from .table.game import Game, events_in
 from .table.rules import Rules
-from .venue import access, credentials, receipt, staff, venue
+from .venue import access, credentials, quarantine, receipt, staff, venue
 
 _MODULES = (
     venue,
@@ -28,6 +28,7 @@ _MODULES = (
     corrections,
     access,
     receipt,
+    quarantine,
 )
 
 EVENTS: dict[str, type[Event]] = {}

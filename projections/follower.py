@@ -3,13 +3,14 @@
 from collections.abc import Callable
 from dataclasses import dataclass
 from datetime import date
-from typing import cast
+from typing import NamedTuple, cast
 
 from eventsourcing.persistence import Tracking
 from eventsourcing.postgres import PostgresTrackingRecorder
 from psycopg import sql
 
 from ..domain.events import Recorded
+from ..infrastructure.errors import DamagedLog
 from ..infrastructure.eventstore.recorder import check_versions
 from ..infrastructure.eventstore.rows import Row
 from ..infrastructure.eventstore.store import Store
@@ -34,10 +35,17 @@ class Reach:
     head: int
     #: The gaming day of the log's latest event. Earlier days are final.
     open_day: date | None
+    #: Why they stop short, where a row with a bad tag is in the way.
+    damage: DamagedLog | None = None
 
     @property
     def is_behind(self) -> bool:
         return self.position < self.head
+
+
+class _Step(NamedTuple):
+    position: int
+    damage: DamagedLog | None
 
 
 class _Positions(PostgresTrackingRecorder):
@@ -61,21 +69,24 @@ class Follower:
         self._positions = _Positions(store.database)
 
     def reach(self) -> Reach:
-        head, day = self._store.recorder.head()
+        head, day = self._store.recorder.head(), self._store.open_day()
         with self._store.database.get_connection() as connection:
             return Reach(min(positions(connection).values()), head, day)
 
     def catch_up(self, progress: Progress | None = None) -> Reach:
-        """Read all that is in the log now. A reader who may not write gets how far it has come."""
+        """Read all that is in the log now, or all before a row whose tag is bad.
+
+        A reader who may not write gets how far the projections have come.
+        """
         reach = self.reach()
         if not reach.is_behind or self._store.records.keys is None:
             return reach
         try:
             with self._store.database.get_connection() as connection:
-                position = self._follow(connection, reach.head, progress)
+                position, damage = self._follow(connection, reach.head, progress)
         except NotPermitted:
             return reach
-        return Reach(position, max(position, reach.head), reach.open_day)
+        return Reach(position, max(position, reach.head), reach.open_day, damage)
 
     def rebuild(self, progress: Progress | None = None) -> int:
         """Empty the projections and fill them again. Returns the position reached.
@@ -83,27 +94,32 @@ class Follower:
         It is one transaction, so readers wait for it and never see part of the rows.
         """
         self._store.records.require_keys()
-        head = self._store.recorder.head().position
+        head = self._store.recorder.head()
         with self._store.database.get_connection() as connection, connection.transaction():
             connection.execute(_SQL["lock"])
             tables = sql.SQL(", ").join(sql.Identifier(table.name) for table in TABLES)
             connection.execute(sql.SQL("TRUNCATE {}").format(tables))
             connection.execute(_SQL["forget"])
-            return self._follow(connection, head, progress)
+            position, damage = self._follow(connection, head, progress)
+            if damage:
+                raise damage
+            return position
 
-    def _follow(self, connection: Connection, head: int, progress: Progress | None) -> int:
-        projector, reached = Projector(), 0
+    def _follow(self, connection: Connection, head: int, progress: Progress | None) -> _Step:
+        projector, reached, damage = Projector(), 0, None
         # While every batch from the first has been ours, the projections' memory is complete.
         from_start = True
-        while reached < head:
+        while reached < head and not damage:
             with connection.transaction():
                 connection.execute(_SQL["lock"])
                 done = positions(connection)
                 from_start = from_start and set(done.values()) == {reached}
-                reached = self._step(connection, projector, done, head, recall=not from_start)
+                reached, damage = self._step(
+                    connection, projector, done, head, recall=not from_start
+                )
             if progress:
                 progress(min(reached, head), head)
-        return reached
+        return _Step(reached, damage)
 
     def _step(
         self,
@@ -113,12 +129,14 @@ class Follower:
         head: int,
         *,
         recall: bool,
-    ) -> int:
+    ) -> _Step:
         after = min(done.values())
         found = cast(list[Row], self._store.notification_log.select(after + 1, _BATCH, head))
         reached = found[-1].id if len(found) == _BATCH else max(head, after)
-        events = self._read(found, frozenset(projector.topics))
-        check_versions(connection, found)
+        sound, events, damage = self._read(found, frozenset(projector.topics))
+        if damage:
+            reached = sound[-1].id if sound else after
+        check_versions(connection, sound)
         if recall and events:
             for projection in projector.projections:
                 projection.recall(connection, events)
@@ -126,17 +144,29 @@ class Follower:
         for name, position in done.items():
             if position < reached:
                 self._positions.advance(connection, name, reached)
-        return reached
+        return _Step(reached, damage)
 
-    def _read(self, rows: list[Row], wanted: frozenset[str]) -> list[Recorded]:
-        """Every row is checked, or a transfer could be hidden by changing its name."""
-        records, events = self._store.records, []
+    def _read(
+        self, rows: list[Row], wanted: frozenset[str]
+    ) -> tuple[list[Row], list[Recorded], DamagedLog | None]:
+        """The rows that are not quarantined, up to any bad tag, and the wanted events in them.
+
+        Every row is checked, or a transfer could be hidden by changing its name.
+        """
+        records, sound, events = self._store.records, [], []
         for row in rows:
-            if row.topic in wanted:
-                events.append(records.read(row))
-            else:
-                records.pass_over(row)
-        return events
+            try:
+                if row.topic in wanted:
+                    events.append(records.read(row))
+                else:
+                    records.pass_over(row)
+                sound.append(row)
+            except DamagedLog as error:
+                if error.code != "bad_tag":
+                    raise
+                if not self._store.quarantined.excuse(row):
+                    return sound, events, error
+        return sound, events, None
 
 
 def _insert(connection: Connection, rows: Rows) -> None:

@@ -26,6 +26,7 @@ FAKES = {
         echo chatter; echo "apt-get $1" >>"$STATE/calls"
         [ ! -e "$STATE/offline" ] && : >"$STATE/postgres" """,
     "chromium": "",
+    "pgbouncer": "",
     "fc-list": "echo a font",
     "sudo": 'exec "$@"',
     "croupier": 'pwd; printf "%s\\n" "$@"; exit 7',

@@ -139,4 +139,5 @@ class GamingDay:
     def _burns(self, table: str, shoe: shoes.IndexedShoe) -> Iterator[tuple[int, CardBurned]]:
         stream = Table.stream_of(table)
         for version in shoes.burn_versions(self._database, stream, shoe, self._position):
-            yield version, expect(self._context.aggregates.event(stream, version), CardBurned)
+            for recorded in self._context.aggregates.history(stream, version - 1, version):
+                yield version, expect(recorded, CardBurned)

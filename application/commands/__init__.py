@@ -49,6 +49,7 @@ from .play import (
     TakeBack,
     VoidCoup,
 )
+from .quarantine import QuarantineRow
 from .safeguards import Erase, PlaceHold, ReleaseHold, RepayDebt
 from .shoes import BurnCard, Cut, LoadShoe, ReportCutCard, RetireShoe, Shuffle
 from .staff import (
@@ -122,6 +123,7 @@ __all__ = [
     "PlaceBet",
     "PlaceHold",
     "PlayForAbsent",
+    "QuarantineRow",
     "RecordLoss",
     "ReferenceVideo",
     "Reinstate",

@@ -8,7 +8,7 @@ from ...domain.table.state import Table
 from ...domain.venue.venue import THE_VENUE, LossRecorded, Venue
 from ...infrastructure.crypto.checkpoints import MAX_LENGTH, parse_note
 from ..fields import Prose
-from ..proof import sealing
+from ..proof import losses, sealing
 from ..replies.venue import LossReply
 from ..writing.unit_of_work import LiveTableSession, UnitOfWork
 from .command import ADMINISTRATOR, Command
@@ -31,15 +31,21 @@ class RecordLoss(Command):
 
     def decide(self, work: UnitOfWork) -> LossReply:
         venue = work.load(Venue, THE_VENUE)
-        note = sealing.contradicted_note(work.context, self.checkpoint)
-        if note is None:
+        with sealing.stored_tree(work.context) as tree:
+            keys = list(sealing.own_keys(work.context).values())
+            note = losses.contradicted_note(work.context, tree, keys, self.checkpoint)
+            lost_event = losses.lost_answer(work.context, tree)
+        if not (note or lost_event):
             raise Refusal(
                 "nothing_lost", "the log agrees with every checkpoint since any recorded loss"
             )
         # The restore may also have lost the record of an earlier loss, whose epoch is taken.
-        epoch = max(venue.epoch, parse_note(note).epoch) + 1
+        epoch = max(venue.epoch, parse_note(note).epoch if note else 0) + 1
         reason = work.keep("reason", Venue.kind, self.reason)
-        work.record(venue, LossRecorded(checkpoint=note, epoch=epoch, reason=reason))
+        work.record(
+            venue,
+            LossRecorded(checkpoint=note or "", epoch=epoch, reason=reason, lost_event=lost_event),
+        )
         voided, retired = [], []
         for name in work.context.tables.names():
             table = work.load(Table, name)

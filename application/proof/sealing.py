@@ -1,7 +1,7 @@
 """Sealing the log, proving things about it, and noticing when it has lost events."""
 
 from collections.abc import Iterable, Iterator
-from contextlib import contextmanager, suppress
+from contextlib import contextmanager
 from typing import NamedTuple
 
 from eventsourcing.persistence import IntegrityError
@@ -10,11 +10,11 @@ from ...domain.refusal import BadInput, NotFound
 from ...infrastructure.crypto import checkpoints, merkle
 from ...infrastructure.crypto.checkpoints import Checkpoint, Signer, VerifierKey
 from ...infrastructure.crypto.keys import MissingKey, Purpose
-from ...infrastructure.crypto.note_files import NoteFiles
 from ...infrastructure.crypto.tree import Sealed, StoredTree, damaged_seal
-from ...infrastructure.errors import DamagedLog, Unavailable
-from ...infrastructure.postgres.database import Connection, NotPermitted, translated
+from ...infrastructure.errors import DamagedLog
+from ...infrastructure.postgres.database import NotPermitted
 from ..context import Context
+from .losses import contradicts, history_lost, require_history
 
 Proof = list[bytes]
 
@@ -26,50 +26,56 @@ class Inclusion(NamedTuple):
     path: Proof
 
 
-def seal(context: Context) -> str:
-    """Seal everything so far, and return the signed note. With nothing new, the latest note."""
+def seal(context: Context, *, up_to_bad_tag: bool = False) -> str:
+    """Seal everything so far, and return the signed note. With nothing new, the latest note.
+
+    A row with a bad tag is an error, unless the checkpoint may end before it.
+    """
     context.store.records.require_keys()
     try:
-        with context.database.get_connection() as connection, connection.transaction():
-            tree = StoredTree(connection, context.store.records)
-            tree.lock()
-            note = _seal(context, tree)
+        with stored_tree(context) as tree, tree.locked():
+            sealed = _seal(context, tree, up_to_bad_tag)
+            mark = tree.mark(sealed.event)
     except NotPermitted as error:
         why = "sealing needs a login that may write, and this one is read-only"
         raise NotPermitted(error.code, why) from None
     except IntegrityError:
         raise damaged_seal("the stored tree has rows that no checkpoint covers") from None
-    note_files(context).save(note)
-    return note
+    context.note_files.save(sealed.note)
+    context.sealed = mark if mark and mark.tag else context.sealed
+    return sealed.note
 
 
-def _seal(context: Context, tree: StoredTree) -> str:
-    saved, head = note_files(context).newest(), tree.head()
+def _seal(context: Context, tree: StoredTree, up_to_bad_tag: bool) -> Sealed:
+    require_history(context, tree)
+    saved, head = context.note_files.newest(), tree.head()
     epoch, latest = tree.epoch(head), tree.latest()
-    if saved and _contradicts(tree, saved.checkpoint, epoch):
-        raise _history_lost(saved.checkpoint)
     grown, position = merkle.CompactRange(), 0
     if latest and (last := _opened(context, latest)).epoch >= epoch:
         reached = tree.reach(last) if last.epoch == epoch else None
         if reached is None:
-            raise _history_lost(last)
+            raise history_lost(last)
         grown, position = reached
-        if position == head:
-            if not saved or saved.checkpoint != last:
-                tree.write_heartbeat()
-            return latest.note
-    tree.extend(epoch, grown, position, head)
+    event, damage = tree.extend(epoch, grown, position, head)
+    # A checkpoint must cover the loss that began its epoch, and all that the one before covered.
+    covered = saved.checkpoint.size if saved and saved.checkpoint.epoch == epoch else 1
+    if damage and (not up_to_bad_tag or grown.size < covered or tree.epoch(event) != epoch):
+        raise damage
+    if latest and position and event == position:
+        if not saved or saved.note != latest.note:
+            tree.write_heartbeat()
+        return latest
     origin = checkpoints.origin_of(context.charter.venue_id, epoch)
     note = signer(context).sign(Checkpoint(origin, grown.size, grown.root()))
-    tree.add(Sealed(epoch, grown.size, head, note))
-    tree.publish(_own_keys(context))
-    return note
+    tree.add(sealed := Sealed(epoch, grown.size, event, note))
+    tree.publish(own_keys(context))
+    return sealed
 
 
 def _opened(context: Context, sealed: Sealed) -> Checkpoint:
     """Whoever can write to the database must not choose what is signed next."""
     try:
-        checkpoint = checkpoints.open_note(sealed.note, list(_own_keys(context).values()))
+        checkpoint = checkpoints.open_note(sealed.note, list(own_keys(context).values()))
     except BadInput as error:
         if error.code == "unknown_signer":
             raise MissingKey(
@@ -83,61 +89,29 @@ def _opened(context: Context, sealed: Sealed) -> Checkpoint:
     return checkpoint
 
 
-def _contradicts(tree: StoredTree, checkpoint: Checkpoint, epoch: int) -> bool:
-    """A loss that the log records has answered for every checkpoint of the epochs before."""
-    if checkpoint.epoch != epoch:
-        return checkpoint.epoch > epoch
-    return tree.reach(checkpoint) is None
-
-
-def _history_lost(checkpoint: Checkpoint) -> Unavailable:
-    return Unavailable(
-        "history_lost",
-        f"the log no longer holds the {checkpoint.size:,} events that a checkpoint of epoch "
-        f"{checkpoint.epoch} covers. Restore a later backup; if there is none, an administrator "
-        "must run `croupier venue record-loss`",
-    )
-
-
-def require_history(context: Context, connection: Connection) -> None:
-    """Refuse a log that contradicts the newest checkpoint outside the database."""
-    if saved := note_files(context).newest():
-        with translated():
-            tree = StoredTree(connection, context.store.records)
-            if _contradicts(tree, saved.checkpoint, tree.epoch()):
-                raise _history_lost(saved.checkpoint)
-
-
-def contradicted_note(context: Context, kept: str | None = None) -> str | None:
-    """The furthest note that the log contradicts: of the venue's own, and one kept elsewhere."""
-    notes = [checkpoints.own_note(kept, list(_own_keys(context).values()))] if kept else []
-    if saved := note_files(context).newest():
-        notes.append(saved.note)
-    with _tree(context) as tree:
-        if latest := tree.latest():
-            with suppress(BadInput):
-                notes.append(checkpoints.own_note(latest.note, list(_own_keys(context).values())))
-        epoch = tree.epoch()
-        found = {checkpoints.parse_note(note): note for note in notes}
-        furthest_first = sorted(found, key=lambda it: (it.epoch, it.size), reverse=True)
-        return next((found[it] for it in furthest_first if _contradicts(tree, it, epoch)), None)
-
-
 def latest_note(context: Context) -> str | None:
-    with _tree(context) as tree:
+    with stored_tree(context) as tree:
         return latest.note if (latest := tree.latest()) else None
 
 
 def sealed_position(context: Context) -> int:
     """The position of the last event that the latest checkpoint covers, or 0."""
-    with _tree(context) as tree:
+    with stored_tree(context) as tree:
         return latest.event if (latest := tree.latest()) else 0
+
+
+def furthest_sealed(context: Context) -> int:
+    """The same, or further if the newest saved checkpoint goes further."""
+    saved = context.note_files.newest()
+    with stored_tree(context) as tree:
+        reached = saved and tree.reach(saved.checkpoint)
+    return max(sealed_position(context), reached[1] if reached else 0)
 
 
 def inclusion(context: Context, positions: Iterable[int], size: int) -> dict[int, Inclusion]:
     """Each event's leaf index and audit path, in the latest epoch's tree of ``size`` leaves."""
     wanted = list(positions)
-    with _tree(context) as tree:
+    with stored_tree(context) as tree:
         _require_sealed(tree, size)
         indexes = tree.indexes(wanted)
         for position in wanted:
@@ -155,7 +129,7 @@ def consistency(context: Context, size1: int, size2: int) -> Proof:
     if not 0 < size1 <= size2:
         raise BadInput("bad_tree_size", f"a tree of {size2} events cannot follow one of {size1}")
     spans = merkle.consistency_spans(size1, size2)
-    with _tree(context) as tree:
+    with stored_tree(context) as tree:
         _require_sealed(tree, size2)
         hashes = tree.hashes(spans)
     return [hashes[span] for span in spans]
@@ -163,11 +137,11 @@ def consistency(context: Context, size1: int, size2: int) -> Proof:
 
 def seal_since(context: Context, kept: str) -> tuple[Checkpoint, Proof, str]:
     """Seal, and prove that the new note follows from an earlier one, which is given back read."""
-    earlier = checkpoints.open_note(kept, list(_own_keys(context).values()))
-    with _tree(context) as tree:
+    earlier = checkpoints.open_note(kept, list(own_keys(context).values()))
+    with stored_tree(context) as tree:
         epoch = tree.epoch()
-        if _contradicts(tree, earlier, epoch):
-            raise DamagedLog("history_lost", _history_lost(earlier).message)
+        if contradicts(tree, earlier, epoch):
+            raise DamagedLog("history_lost", history_lost(earlier).message)
     if earlier.epoch != epoch:
         raise BadInput(
             "earlier_epoch",
@@ -191,8 +165,8 @@ def signer(context: Context) -> Signer:
 def public_keys(context: Context) -> str:
     """One line a key, oldest first. Without the venue's keys, they are the database's word."""
     if not context.keyless:
-        return "".join(f"{key}\n" for key in _own_keys(context).values())
-    with _tree(context) as tree:
+        return "".join(f"{key}\n" for key in own_keys(context).values())
+    with stored_tree(context) as tree:
         if keys := tree.keys():
             return "".join(f"{key}\n" for key in keys)
     raise MissingKey(
@@ -204,22 +178,18 @@ def rotate(context: Context, purpose: Purpose) -> int:
     """Add a key, and return its id. Earlier keys are still needed for what they have signed."""
     key_id = context.store.records.require_keys().rotate(purpose)
     if purpose == "seal":
-        with _tree(context) as tree:
-            tree.publish(_own_keys(context))
+        with stored_tree(context) as tree:
+            tree.publish(own_keys(context))
     return key_id
 
 
-def _own_keys(context: Context) -> dict[int, VerifierKey]:
+def own_keys(context: Context) -> dict[int, VerifierKey]:
     keys, venue_id = context.keys, context.charter.venue_id
     ids = keys.ids("seal") or [keys.current("seal")]
     return {key_id: Signer(venue_id, keys.key("seal", key_id)).key for key_id in ids}
 
 
-def note_files(context: Context) -> NoteFiles:
-    return NoteFiles(context.folder / "checkpoints")
-
-
 @contextmanager
-def _tree(context: Context) -> Iterator[StoredTree]:
+def stored_tree(context: Context) -> Iterator[StoredTree]:
     with context.database.get_connection() as connection:
         yield StoredTree(connection, context.store.records)

@@ -27,7 +27,14 @@ class LiveTables:
         self._held: dict[str, _Held] = {}
 
     def names(self) -> list[str]:
-        return [name for (name,) in self._store.database.rows(_SQL["names"])]
+        store = self._store
+        store.quarantined.refresh()
+        set_aside = {position for position, _ in store.quarantined.orders}
+        return [
+            name
+            for name, first in store.database.rows(_SQL["names"])
+            if first not in set_aside or store.repository.load(Table, name).exists
+        ]
 
     @contextmanager
     def current(self, name: str) -> Iterator[Table]:
@@ -36,7 +43,7 @@ class LiveTables:
         held = self._held.get(name)
         if held is None:
             table = self._store.repository.load(Table, name) if name.isprintable() else None
-            if table is None or not table.version:
+            if table is None or not table.exists:
                 raise NotFound("unknown_table", f"there is no table {name[:40]!r}")
             held = self._held.setdefault(name, _Held(table))
         with held.lock:
@@ -45,7 +52,7 @@ class LiveTables:
 
     def _caught_up(self, table: Table) -> Table:
         aggregates, last = self._store.repository, table.version + _MOST_TO_FOLD
-        events = list(aggregates.history(table.stream, table.version - 1, last))
+        events = list(aggregates.versions(table.stream, table.version - 1, last))
         # After a restore, the event that was folded last may be gone, or be another.
         if not events or events[0].time != table.time or events[-1].version == last:
             return aggregates.load(Table, table.name)

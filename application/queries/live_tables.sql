@@ -6,4 +6,6 @@ WITH RECURSIVE found (stream) AS (
     SELECT (SELECT min(stream) FROM records WHERE stream > found.stream) FROM found
     WHERE found.stream LIKE 'table:%'
 )
-SELECT substr(stream, 7) FROM found WHERE stream LIKE 'table:%' ORDER BY length(stream), stream;
+SELECT substr(stream, 7),
+       (SELECT event FROM records WHERE stream = found.stream ORDER BY version LIMIT 1)
+FROM found WHERE stream LIKE 'table:%' ORDER BY length(stream), stream;

@@ -208,7 +208,7 @@ class Reader:
         found = (
             aggregates.load_as_of(kind, name, at) if at else aggregates.load(kind, name, version)
         )
-        if not found.version:
+        if not found.exists:
             then = " at that point" if at or version is not None else ""
             raise NotFound(f"unknown_{kind.kind}", f"there is no {kind.kind} {name[:40]}{then}")
         if version is not None and found.version < version:

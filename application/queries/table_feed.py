@@ -6,6 +6,7 @@ from ...domain.events import Recorded
 from ...domain.games import presets
 from ...domain.refusal import NotFound
 from ...domain.table.state import Table
+from ...domain.venue.spent import VersionSpent
 from ..auth.privacy import PERSONAL, without_exclusions
 from ..context import Context
 from ..replies.tables import TableEvent
@@ -29,7 +30,7 @@ def events_after(
 ) -> list[TableEvent]:
     """A ``customer`` is told that another's private event happened, but not what it was."""
     stream = Table.stream_of(name.strip().upper())
-    found = context.aggregates.history(stream, max(0, after - 1), max(1, after + limit))
+    found = context.aggregates.versions(stream, max(0, after - 1), max(1, after + limit))
     # The event at ``after`` is read too, to tell a quiet table from a version that never was.
     events = list(found) if name.isprintable() else []
     if not events:
@@ -47,7 +48,8 @@ def _told(context: Context, recorded: Recorded, customer: str | None) -> TableEv
         "name": event.topic,
         "data": {},
     }
-    if customer and event.topic in PERSONAL and event.customer != customer:
+    is_anothers = customer and event.topic in PERSONAL and event.customer != customer
+    if is_anothers or isinstance(event, VersionSpent):
         return view | {"name": "table.private"}
     data = _outward(context, event.model_dump(mode="json"))
     if "rules" in type(event).model_fields:

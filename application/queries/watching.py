@@ -18,7 +18,7 @@ class TableWatch:
         The first call gives every table, as does one after a failure or a restore.
         """
         after, self._after = self._after, None
-        head = self._context.store.recorder.head().position
+        head = self._context.store.recorder.head()
         if after is None or head < after:
             found = dict.fromkeys(self._context.tables.names(), True)
         elif head > after:

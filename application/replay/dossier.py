@@ -1,8 +1,7 @@
 """Loads the events of one coup. A replay is built from these alone."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable
 from dataclasses import dataclass, field
-from itertools import count
 from typing import TypeVar
 
 from ...domain.corrections.coups import Played, as_played
@@ -24,7 +23,8 @@ from ..context import Context
 
 E = TypeVar("E", bound=Event)
 
-_STEP = 100
+#: Small, so that little is read beyond the coup's end.
+_PAGE = 100
 
 
 def expect(recorded: Recorded, *kinds: type[E]) -> E:
@@ -96,13 +96,13 @@ def gather(context: Context, coup: str, *, catch_up: bool = True) -> Dossier:
     opened = expect(first, CoupOpened)
     if opened.coup != coup:
         raise DamagedLog("wrong_index", f"the index is wrong about {coup}; run `croupier verify`")
-    run = _through_the_end(_onwards(aggregates, stream, first.version))
+    run = _through_the_end(aggregates.versions(stream, first.version - 1, page_size=_PAGE))
     inside = range(opened.previous_end + 1, run[-1].version + 1)
     return Dossier(
         charter=context.charter,
         rules=aggregates.event(stream, opened.rules_version),
         shoe=aggregates.event(stream, opened.shoe_version),
-        prelude=list(aggregates.history(stream, opened.previous_end, first.version - 1)),
+        prelude=list(aggregates.versions(stream, opened.previous_end, first.version - 1)),
         run=run,
         refusals=[aggregates.event(stream, at) for at in place.refusals if at not in inside],
         retirement=aggregates.event(stream, at) if (at := place.retired_version) else None,
@@ -117,21 +117,18 @@ def _corrections(aggregates: Aggregates, coup: str) -> list[Recorded]:
     return [one for one in of_shoe if getattr(one.event, "correction", None) in named] + own
 
 
-def _onwards(aggregates: Aggregates, stream: str, version: int) -> Iterator[Recorded]:
-    """Read in small batches, so that few events past the coup's end are loaded."""
-    for after in count(version - 1, _STEP):
-        events = list(aggregates.history(stream, after, after + _STEP))
-        yield from events
-        if len(events) < _STEP:
-            return
-
-
 def _through_the_end(events: Iterable[Recorded]) -> list[Recorded]:
+    """As far as the last event of the command that ends the coup."""
     run: list[Recorded] = []
     ended = False
-    for recorded in events:
-        if ended and recorded.command != run[-1].command:
-            break
-        ended = ended or isinstance(recorded.event, CoupEnded)
-        run.append(recorded)
+    try:
+        for recorded in events:
+            if ended and recorded.command != run[-1].command:
+                break
+            ended = ended or isinstance(recorded.event, CoupEnded)
+            run.append(recorded)
+    except DamagedLog as error:
+        # A row with a bad tag after the coup's end does not stop it from being told.
+        if not ended or error.code != "bad_tag":
+            raise
     return run

@@ -65,3 +65,11 @@ class ProofView(TypedDict):
     sealed: int
     verifying: bool
     verified: TimedVerification | FailedVerification | None
+
+
+class QuarantineReply(TypedDict):
+    """The row that was set aside, and the version that its stream has spent on it."""
+
+    event: int
+    stream: str | None
+    version: int

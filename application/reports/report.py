@@ -85,6 +85,8 @@ class Report:
         reach, notices = self.reach, []
         if reach.is_behind:
             notices.append(f"This covers the log only to event {reach.position} of {reach.head}.")
+        if reach.damage:
+            notices.append(f"It stops there because {reach.damage.message}.")
         if self.provisional and reach.open_day:
             notices.append(f"Gaming day {reach.open_day} is still open: figures are provisional.")
         return notices

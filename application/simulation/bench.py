@@ -14,8 +14,7 @@ from queue import SimpleQueue
 from threading import Barrier, BrokenBarrierError, Event
 from time import perf_counter
 
-import psycopg
-from psycopg import sql
+from psycopg import errors, sql
 from psycopg.conninfo import make_conninfo
 
 from ...domain.table.rules import Spot
@@ -127,8 +126,9 @@ def throwaway(settings: Settings, clock: Clock | None = None) -> Iterator[Floor]
     """In a database of its own where the login may make one, so that no real venue notices."""
     url, name = settings.url(), f"bench_{secrets.token_hex(4)}"
     with connect(url) as connection, tempfile.TemporaryDirectory(prefix="croupier-") as home:
-        database = sql.Identifier(name)
-        with suppress(psycopg.errors.InsufficientPrivilege):
+        database, shared = sql.Identifier(name), url
+        # Behind a pooler every statement is in a transaction, where this one cannot be.
+        with suppress(errors.InsufficientPrivilege, errors.ActiveSqlTransaction):
             connection.execute(sql.SQL("CREATE DATABASE {}").format(database))
             url = make_conninfo(url, dbname=name)
         try:
@@ -145,7 +145,8 @@ def throwaway(settings: Settings, clock: Clock | None = None) -> Iterator[Floor]
                 yield Floor(casino, token)
         finally:
             venues.drop_simulation(Settings(home=Path(home), database_url=url), name)
-            connection.execute(sql.SQL("DROP DATABASE IF EXISTS {} WITH (FORCE)").format(database))
+            if url != shared:
+                connection.execute(sql.SQL("DROP DATABASE {} WITH (FORCE)").format(database))
 
 
 def _play(

@@ -10,7 +10,7 @@ from dataclasses import dataclass, field
 from datetime import date, datetime
 from hashlib import sha256
 from time import monotonic
-from typing import Any
+from typing import Any, cast
 
 from ...domain.events import Aggregate, Recorded
 from ...domain.framing import frame
@@ -18,13 +18,15 @@ from ...domain.refusal import BadInput, CroupierError, PrivateRefusal, Refusal
 from ...domain.venue.access import Access
 from ...domain.venue.receipt import CommandAnswered, Receipt
 from ...infrastructure.errors import Unavailable
-from ...infrastructure.eventstore.recorder import first_events
+from ...infrastructure.eventstore.recorder import Mark, Premises, first_events
+from ...infrastructure.eventstore.rows import Row
 from ...infrastructure.postgres import texts
 from ...infrastructure.postgres.database import Connection
 from ..auth.tokens import Claim, Denied, authenticate
 from ..commands.command import Answer, Command
 from ..context import Context
 from .cache import AggregateCache
+from .clocks import Reading, read_clock
 from .unit_of_work import UnitOfWork
 
 _log = logging.getLogger("croupier.commands")
@@ -75,19 +77,20 @@ class Batch:
         self._cache = cache
         #: The latest gaming day known to be in the log.
         self.day = day
-        self._read: dict[str, int] = {}
+        #: The version of every stream that the commands were decided on.
+        self.read: dict[str, int] = {}
+        #: Each reading of the clock that went into an event.
+        self.readings: list[Reading] = []
         self._unsaved = _Unsaved()
         self._texts: list[texts.Text] = []
         self._erased: list[str] = []
         self._receipts: dict[str, CommandAnswered] = {}
         #: The cached aggregates that no longer match the database until this commits.
         self.written: set[str] = set()
+        #: The last event that was stored, if any was.
+        self.last: Mark | None = None
         #: Set while the cache lacks some of this batch's events. No command may follow then.
         self._cache_is_behind = False
-
-    @property
-    def has_events(self) -> bool:
-        return bool(self._unsaved.events)
 
     def find_receipts(self, connection: Connection, jobs: Sequence[Job]) -> None:
         """Look up earlier answers to these jobs. If this is skipped, a repeat is a conflict."""
@@ -99,10 +102,15 @@ class Batch:
     def decide(self, jobs: Sequence[Job]) -> list[Answer | Exception]:
         return [self._outcome(job) for job in jobs]
 
-    def commit(self, connection: Connection) -> None:
+    def commit(self, connection: Connection, premises: Premises) -> None:
         """Even with nothing to store, this checks what was read and waits for any standby."""
         with connection.transaction() if self._texts or self._erased else nullcontext():
-            self._context.store.save(self._unsaved, read=self._read, connection=connection)
+            saved = self._context.store.save(
+                self._unsaved, premises=premises, connection=connection
+            )
+            if saved:
+                last = cast(Row, saved[-1].notification)
+                self.last = Mark(last.id, last.tag)
             if self._texts:
                 texts.insert(connection, self._texts)
             if self._erased:
@@ -110,7 +118,7 @@ class Batch:
 
     def _load(self, kind: type[Aggregate], name: str) -> Any:
         aggregate = self._cache.get(kind, name)
-        self._read.setdefault(aggregate.stream, aggregate.version)
+        self.read.setdefault(aggregate.stream, aggregate.version)
         return aggregate
 
     def _outcome(self, job: Job) -> Answer | Exception:
@@ -130,8 +138,9 @@ class Batch:
         receipt = self._receipts.get(job.id)
         is_repeat = receipt is not None
         if receipt is None:
-            self._read[Receipt.stream_of(job.id)] = 0
-            now = context.now()
+            self.read[Receipt.stream_of(job.id)] = 0
+            self.readings += [Reading(job.received, job.queued), read_clock(context)]
+            now = self.readings[-1].time
             day = max(self.day, context.calendar.day_of(now))
             work = UnitOfWork(context, self._load, actor, job.id, job.received, day, job.key)
             if not command.leaves_receipt:
@@ -210,7 +219,7 @@ class Batch:
         for stream, spoiled in touched.items():
             if stream in self.written:
                 self._cache_is_behind = True
-                fresh = self._cache.get(type(spoiled), spoiled.name, self._read[stream])
+                fresh = self._cache.get(type(spoiled), spoiled.name, self.read[stream])
                 for recorded in self._unsaved.events:
                     if recorded.stream == stream:
                         fresh.fold(recorded)

@@ -54,7 +54,7 @@ class UnitOfWork:
 
     def find(self, kind: type[A], name: str) -> A:
         aggregate = self.load(kind, name)
-        if not aggregate.version:
+        if not aggregate.exists:
             raise Refusal(f"unknown_{kind.kind}", f"there is no {kind.kind} {name}")
         return aggregate
 

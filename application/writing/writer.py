@@ -5,22 +5,25 @@ from collections import deque
 from collections.abc import Callable, Sequence
 from concurrent.futures import Future
 from contextlib import nullcontext
-from datetime import date
+from datetime import date, datetime
 from itertools import count
 from threading import Condition, Thread
 from time import monotonic
+from typing import NamedTuple
 
 from ...domain.refusal import BadInput
+from ...infrastructure.crypto.tree import StoredTree
 from ...infrastructure.errors import Overloaded, Unavailable
-from ...infrastructure.eventstore.recorder import Conflict
+from ...infrastructure.eventstore.recorder import Conflict, Mark, Premises, log_file
 from ...infrastructure.postgres.database import Connection, translated
 from ..auth.tokens import Claim
 from ..commands.command import Answer, Command
 from ..commands.venue import RecordLoss
 from ..context import Context
-from ..proof import sealing
+from ..proof import losses
 from .batch import Batch, Job, command_id
 from .cache import AggregateCache
+from .clocks import TOLERANCE, ClockWatch, wrong_clock
 
 MAX_WAITING = 10_000
 MAX_KEY_LENGTH = 255
@@ -28,6 +31,13 @@ MAX_BATCH = 256
 MAX_ATTEMPTS = 12
 
 Decided = tuple[Batch, list[Answer | Exception]]
+
+
+class _Answered(NamedTuple):
+    """The last event that a writer answered for."""
+
+    event: Mark
+    time: datetime
 
 
 class Writer:
@@ -44,7 +54,11 @@ class Writer:
         self._cache = AggregateCache(context.aggregates)
         self._day = date.min
         self._connection: Connection | None = None
-        self._history_checked = False
+        self._clock = ClockWatch(context)
+        #: The log's file, once the log has been compared with what this host keeps.
+        self._checked_file: int | None = None
+        self._answered: _Answered | None = None
+        self._unsound: Sequence[int] = ()
         self._waiting: deque[Job] = deque()
         self._changed = Condition()
         self._closing = False
@@ -139,7 +153,8 @@ class Writer:
         except Exception as error:
             self._answer(jobs, [error] * len(jobs))
             return
-        self.has_written |= batch.has_events
+        if batch.last:
+            self.has_written, self._answered = True, _Answered(batch.last, max(batch.readings).time)
         self._answer(jobs, outcomes)
         self._cache.tidy(batch.written)
 
@@ -168,7 +183,7 @@ class Writer:
         """None after a conflict. Under the gate nothing else can go stale between attempts."""
         decided = None
         try:
-            connection = self._connect(jobs)
+            connection = self._connect()
             with translated(), connection.transaction() if locked else nullcontext():
                 if locked:
                     self._context.store.recorder.lock(connection)
@@ -186,33 +201,60 @@ class Writer:
     def _attempt(
         self, connection: Connection, jobs: Sequence[Job], *, first: bool
     ) -> Decided | None:
-        batch = Batch(self._context, self._cache, self._day)
+        if self._checked_file is None:
+            self._check_history(connection, jobs)
+        batch, premises = Batch(self._context, self._cache, self._day), Premises()
         try:
             # A lone command is rarely a repeat, and spoils no other's work if it is one.
             if len(jobs) > 1 or not first:
                 batch.find_receipts(connection, jobs)
             outcomes = batch.decide(jobs)
             if batch.day > self._day:
-                self._context.require_true_clock(connection)
-            batch.commit(connection)
+                self._clock.require_no_jump(batch.day)
+            premises = self._premises(batch)
+            batch.commit(connection, premises)
         except Conflict as conflict:
             self._cache.evict([*batch.written, *conflict.stale])
-            self._day = conflict.later_day or self._day
+            if conflict.server_time and premises.time:
+                raise wrong_clock(premises.time, conflict.server_time) from None
+            self._recover(conflict)
             return None
         except Exception:
             self._cache.evict(batch.written)
             raise
         return batch, outcomes
 
-    def _connect(self, jobs: Sequence[Job]) -> Connection:
-        """A new connection may lead to a restored database, so nothing known before it is kept."""
+    def _premises(self, batch: Batch) -> Premises:
+        answered = self._answered and self._answered.event
+        seen = [mark for mark in (answered, self._cache.furthest, self._context.sealed) if mark]
+        time = self._clock.time_to_compare(batch.readings)
+        return Premises(batch.read, seen, self._checked_file, self._unsound, time, TOLERANCE)
+
+    def _recover(self, conflict: Conflict) -> None:
+        if conflict.restored:
+            self._checked_file = None
+        elif conflict.day_is_over:
+            day, self._unsound = self._context.store.read_tail()
+            self._day = day or self._day
+
+    def _check_history(self, connection: Connection, jobs: Sequence[Job]) -> None:
+        """The database may have been restored, so forget all that was loaded, and look for loss."""
+        context = self._context
+        context.store.records.require_keys()
+        self._cache.clear()
+        self._day, self._unsound, context.sealed = date.min, (), None
+        file, tree = log_file(connection), StoredTree(connection, context.store.records)
+        if self._answered and tree.mark(self._answered.event.position) != self._answered.event:
+            if tree.has_lost(self._answered.event):
+                losses.keep_lost_answer(context, *self._answered)
+            self._answered = None
+        if not all(isinstance(job.command, RecordLoss) for job in jobs):
+            losses.require_history(context, tree)
+            self._checked_file = file
+
+    def _connect(self) -> Connection:
         if self._connection is None:
-            self._cache.clear()
-            self._day, self._history_checked = date.min, False
-            self._connection = self._context.database.connect()
-        if not (self._history_checked or all(isinstance(job.command, RecordLoss) for job in jobs)):
-            sealing.require_history(self._context, self._connection)
-            self._history_checked = True
+            self._connection, self._checked_file = self._context.database.connect(), None
         return self._connection
 
     def _disconnect(self) -> None:

@@ -16,6 +16,7 @@ from ..table.coup_events import CoupEnded
 from ..table.session import TableSession
 from ..table.shoe_events import CardDealt, CardShown, CardTaken, ShoeRetired
 from ..table.state import Table
+from ..venue.spent import VersionSpent
 from .actions import redo
 
 
@@ -53,7 +54,9 @@ class Referee(TableSession):
             self.waiting.append(recorded)
         differences = []
         while self.waiting and not self._face_down:
-            if difference := self._judge_action():
+            if type(self.waiting[0].event) is VersionSpent:
+                self._fold()
+            elif difference := self._judge_action():
                 differences.append(difference)
         if not self.waiting:
             self._faces.clear()

@@ -48,10 +48,12 @@ class LossRecorded(Event):
 
     topic = "venue.loss_recorded"
 
-    #: The signed note that the log contradicts.
+    #: The signed note that the log contradicts. It is empty if only unsealed events were lost.
     checkpoint: str
     epoch: int
     reason: str
+    #: The position of an event for which a host had answered, and which the log lacks.
+    lost_event: int | None = None
 
     def apply(self, venue: "Venue") -> None:
         venue.epoch = self.epoch

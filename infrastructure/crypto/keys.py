@@ -1,10 +1,12 @@
 """A venue's keys: one series for each purpose, kept outside the database."""
 
-import hmac
 import re
 import secrets
 from pathlib import Path
 from typing import Literal, get_args
+
+from cryptography.hazmat.primitives.hashes import SHA256
+from cryptography.hazmat.primitives.hmac import HMAC
 
 from .. import private_files
 from ..errors import Unavailable
@@ -27,7 +29,7 @@ class Keyring:
     def __init__(self, folder: Path) -> None:
         self.folder = folder
         self._keys: dict[tuple[Purpose, int], bytes] = {}
-        self._macs: dict[tuple[Purpose, int], hmac.HMAC] = {}
+        self._macs: dict[tuple[Purpose, int], HMAC] = {}
         self._current: dict[Purpose, int] = {}
 
     def create(self) -> None:
@@ -64,14 +66,14 @@ class Keyring:
         return self._keys[purpose, key_id]
 
     def mac(self, purpose: Purpose, key_id: int, message: bytes) -> bytes:
-        """HMAC-SHA-256. ``hmac.digest`` would prepare the key, and drop the GIL, for each event."""
+        """HMAC-SHA-256. The key is prepared once, since every event passes here."""
         prepared = self._macs.get((purpose, key_id))
         if prepared is None:
-            prepared = hmac.new(self.key(purpose, key_id), digestmod="sha256")
+            prepared = HMAC(self.key(purpose, key_id), SHA256())
             self._macs[purpose, key_id] = prepared
         mac = prepared.copy()
         mac.update(message)
-        return mac.digest()
+        return mac.finalize()
 
     def _path(self, purpose: Purpose, key_id: int) -> Path:
         return self.folder / f"{purpose}-{key_id}.key"

@@ -1,11 +1,15 @@
 """The log's Merkle tree and checkpoints, as PostgreSQL holds them."""
 
 from collections.abc import Iterator, Mapping, Sequence
-from typing import NamedTuple
+from contextlib import contextmanager
+from functools import partial
+from typing import NamedTuple, cast
 
+from ...domain.events import Recorded
 from ...domain.venue.venue import FIRST_EPOCH, THE_VENUE, LossRecorded, Venue
 from ..errors import DamagedLog
-from ..eventstore.recorder import NO_LIMIT, check_versions, read_log
+from ..eventstore.quarantined import QuarantinedRows
+from ..eventstore.recorder import NO_LIMIT, Mark, check_versions, read_log, read_quarantines
 from ..eventstore.records import Records
 from ..eventstore.rows import Row, fetch_rows, row_statements
 from ..postgres.database import Connection
@@ -26,6 +30,13 @@ class Sealed(NamedTuple):
     note: str
 
 
+class Extension(NamedTuple):
+    #: The position of the last event that the tree has.
+    event: int
+    #: What is wrong with the next row, if the tree stops short.
+    damage: DamagedLog | None
+
+
 def damaged_seal(what: str) -> DamagedLog:
     return DamagedLog(
         "damaged_seal", f"{what}; run `croupier verify`, and see docs/reference/sealing.md"
@@ -39,9 +50,12 @@ class StoredTree:
         self._connection = connection
         self._records = records
 
-    def lock(self) -> None:
-        """Keep other sealers out until the transaction ends."""
-        self._connection.execute(_SQL["lock"])
+    @contextmanager
+    def locked(self) -> Iterator[None]:
+        """A transaction that keeps other sealers out."""
+        with self._connection.transaction():
+            self._connection.execute(_SQL["lock"])
+            yield
 
     def write_heartbeat(self) -> None:
         """Write something, so that the commit waits for any synchronous standby."""
@@ -52,11 +66,23 @@ class StoredTree:
 
     def epoch(self, position: int = NO_LIMIT) -> int:
         """The log's own epoch, by the last loss that it records up to a position."""
+        loss = self.latest_loss(position)
+        return cast(LossRecorded, loss.event).epoch if loss else FIRST_EPOCH
+
+    def latest_loss(self, position: int = NO_LIMIT) -> Recorded | None:
+        """A forged row of that name is passed over here. Sealing and verify report it."""
         given = (Venue.stream_of(THE_VENUE), LossRecorded.topic, position)
-        for row in fetch_rows(self._connection, _SQL["loss"], given, prepare=False):
-            if isinstance(loss := self._records.read(row).event, LossRecorded):
-                return loss.epoch
-        return FIRST_EPOCH
+        rows = fetch_rows(self._connection, _SQL["losses"], given, prepare=False)
+        return next(map(self._records.read, filter(self._records.has_good_tag, rows)), None)
+
+    def mark(self, position: int) -> Mark | None:
+        rows = read_log(self._connection, position - 1, 1, position)
+        return Mark(position, rows[0].tag) if rows else None
+
+    def has_lost(self, event: Mark) -> bool:
+        """Whether the event is gone, or another has its place. A spoilt row is not a lost one."""
+        rows = read_log(self._connection, event.position - 1, 1, event.position)
+        return all(row.tag != event.tag and self._records.has_good_tag(row) for row in rows)
 
     def latest(self) -> Sealed | None:
         row = self._connection.execute(_SQL["latest"]).fetchone()
@@ -119,21 +145,35 @@ class StoredTree:
             yield rows
             after, most = rows[-1].id, most - len(rows)
 
-    def extend(self, epoch: int, tree: CompactRange, after: int, last: int) -> None:
-        """Add the events between two positions, stopping at a bad tag or a missing version."""
+    def extend(self, epoch: int, tree: CompactRange, after: int, last: int) -> Extension:
+        """Add the events between two positions, as far as the first that has a bad tag."""
+        quarantined = QuarantinedRows(self._records, partial(read_quarantines, self._connection))
         for rows in self._pages(after, last):
-            first, leaves = tree.size, [leaf_hash(self._records.checked(row)) for row in rows]
-            check_versions(self._connection, rows)
+            first, leaves, events, damage = tree.size, [], [], None
+            for row in rows:
+                try:
+                    leaves.append(leaf_hash(self._records.checked(row)))
+                    events.append(row)
+                except DamagedLog as error:
+                    if not quarantined.excuse(row):
+                        damage = error
+                        break
+                    leaves.append(leaf_hash(self._records.record_of(row)))
+            check_versions(self._connection, events)
             nodes = []
             for leaf in leaves:
                 completed = tree.append(leaf)
                 for height in range(STRIDE, len(completed), STRIDE):
                     nodes.append((height, (tree.size >> height) - 1, completed[height]))
-            positions = [row.id for row in rows]
+            positions = [row.id for row in rows[: len(leaves)]]
             self._connection.execute(_SQL["add_leaves"], (epoch, first, positions, leaves))
             if nodes:
                 columns = map(list, zip(*nodes, strict=True))
                 self._connection.execute(_SQL["add_nodes"], (epoch, *columns))
+            after = max([after, *positions])
+            if damage:
+                return Extension(after, damage)
+        return Extension(after, None)
 
     def add(self, sealed: Sealed) -> None:
         self._connection.execute(_SQL["add_checkpoint"], sealed)

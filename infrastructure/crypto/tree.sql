@@ -9,9 +9,9 @@ UPDATE heartbeat SET beats = beats + 1;
 -- name: head
 SELECT coalesce(max(event), 0) FROM records;
 
--- name: loss
+-- name: losses
 SELECT {row} FROM records
-WHERE stream = %s AND name = %s AND event <= %s::bigint ORDER BY version DESC LIMIT 1;
+WHERE stream = %s AND name = %s AND event <= %s::bigint ORDER BY version DESC;
 
 -- name: latest
 SELECT epoch, size, event, note FROM checkpoints ORDER BY epoch DESC, size DESC LIMIT 1;

@@ -69,7 +69,7 @@ def is_current(row: Row) -> bool:
 
 
 def decode(row: Row) -> Recorded:
-    stream, version, topic, state, position, _, _, _ = row
+    stream, version, topic, state, position, _, tag, _ = row
     event = EVENTS.get(topic)
     if event is None:
         raise DamagedLog("unknown_event", f"{row} has an unknown name; {_UPGRADE}")
@@ -81,7 +81,7 @@ def decode(row: Row) -> Recorded:
         wrong = "it does not fit its schema version"
         raise DamagedLog("unreadable_event", f"{row} cannot be read: {wrong}") from None
     time, day, actor, command = body["time"], body["day"], body["actor"], body["command"]
-    return Recorded(stream, version, time, day, actor, command, body["data"], position)
+    return Recorded(stream, version, time, day, actor, command, body["data"], position, tag)
 
 
 def _upcast(event: type[Event], stored: bytes) -> bytes:

@@ -2,9 +2,10 @@
 
 import time
 from collections import deque
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from contextlib import nullcontext
-from datetime import date
+from dataclasses import dataclass, field
+from datetime import datetime, timedelta
 from typing import Any, NamedTuple
 from uuid import UUID
 
@@ -23,19 +24,43 @@ _POLLED_ROWS = 500
 NO_LIMIT = 2**63 - 1
 
 
-class Head(NamedTuple):
-    """The position and gaming day of the log's latest event."""
+#: How many of the log's last rows the function ``append`` looks at for the gaming day.
+TAIL = 8
+
+
+class Mark(NamedTuple):
+    """One stored event. While the log holds it, the log has lost nothing that came before it."""
 
     position: int
-    day: date | None
+    tag: bytes
+
+
+@dataclass(slots=True)
+class Premises:
+    """What some events were decided on. They are stored only if all of it still holds."""
+
+    #: The version of every stream that was read.
+    read: dict[str, int] = field(default_factory=dict)
+    seen: Sequence[Mark] = ()
+    #: What ``log_file`` gave when the log was last compared with the checkpoints.
+    file: int | None = None
+    #: The positions of rows near the end whose gaming day is not to be believed.
+    unsound: Sequence[int] = ()
+    #: This host's clock, and how far it may be from the database's.
+    time: datetime | None = None
+    tolerance: timedelta | None = None
 
 
 class Conflict(IntegrityError):
-    """Nothing was stored, because these streams have moved on or the log is at a later day."""
+    """Nothing was stored, because some of the premises no longer hold."""
 
-    def __init__(self, stale: Sequence[str], later_day: date | None) -> None:
+    def __init__(
+        self, restored: bool, stale: Sequence[str], day_is_over: bool, server_time: datetime | None
+    ) -> None:
         super().__init__("the log has moved on")
-        self.stale, self.later_day = stale, later_day
+        self.restored, self.stale, self.day_is_over = restored, stale, day_is_over
+        #: The database's clock, if it is too far from this host's.
+        self.server_time = server_time
 
 
 class LogRecorder(PostgresApplicationRecorder):
@@ -50,20 +75,25 @@ class LogRecorder(PostgresApplicationRecorder):
         self,
         stored_events: Sequence[StoredEvent],
         *,
-        read: Mapping[str, int] | None = None,
+        premises: Premises | None = None,
         connection: Connection | None = None,
         **kwargs: Any,
     ) -> Sequence[int]:
-        """``read`` has the version of every stream that the events were decided on."""
-        read = read or {}
+        premises = premises or Premises()
         rows = [row if isinstance(row, Row) else _untagged(row) for row in stored_events]
         streams, versions, topics, states, _, key_ids, tags, days = (
             zip(*rows, strict=True) if rows else ((),) * len(Row._fields)
         )
         arguments = (
-            arrays.texts(read),
-            arrays.bigints(read.values()),
+            arrays.texts(premises.read),
+            arrays.bigints(premises.read.values()),
+            arrays.bigints([mark.position for mark in premises.seen]),
+            arrays.byteas([mark.tag for mark in premises.seen]),
+            premises.file,
             rows[0].day if rows else None,
+            arrays.bigints(premises.unsound),
+            premises.time,
+            premises.tolerance,
             arrays.texts(streams),
             arrays.bigints(versions),
             arrays.texts(topics),
@@ -75,9 +105,9 @@ class LogRecorder(PostgresApplicationRecorder):
         borrowed = nullcontext(connection) if connection else self.database.get_connection()
         with translated(), borrowed as used:
             cursor = self._cursor_of(used) if connection else used.cursor(binary=True)
-            stale, later_day, last = cursor.execute(_SQL["append"], arguments).fetchall()[0]
-        if stale or later_day:
-            raise Conflict(stale or (), later_day)
+            [(*objections, last)] = cursor.execute(_SQL["append"], arguments).fetchall()
+        if any(objections):
+            raise Conflict(*objections)
         return list(range(last - len(rows) + 1, last + 1)) if rows else []
 
     def _cursor_of(self, connection: Connection) -> Cursor[Any]:
@@ -122,11 +152,20 @@ class LogRecorder(PostgresApplicationRecorder):
         return _Polling(self, gt, topics)
 
     def max_notification_id(self) -> int | None:
-        return self.head().position or None
+        return self.head() or None
 
-    def head(self) -> Head:
-        rows = self.database.rows(_SQL["head"])
-        return Head(*rows[0]) if rows else Head(0, None)
+    def head(self) -> int:
+        """The position of the latest event, or 0."""
+        [(position,)] = self.database.rows(_SQL["head"])
+        return int(position)
+
+    def tail(self) -> list[Row]:
+        with self.database.get_connection() as connection:
+            return fetch_rows(connection, _SQL["tail"], (TAIL,))
+
+    def quarantines(self) -> list[Row]:
+        with self.database.get_connection() as connection:
+            return read_quarantines(connection)
 
 
 class _Polling(Subscription[LogRecorder]):
@@ -185,3 +224,13 @@ def first_events(connection: Connection, streams: Sequence[str]) -> list[Row]:
 def _untagged(stored: StoredEvent) -> Row:
     """The library's recorder contract stores plain events. The mapper would refuse to read one."""
     return Row(str(stored.originator_id), stored.originator_version, stored.topic, stored.state, 0)
+
+
+def read_quarantines(connection: Connection) -> list[Row]:
+    return fetch_rows(connection, _SQL["quarantines"], ())
+
+
+def log_file(connection: Connection) -> int:
+    """The number of the file that holds the log. Loading a dump changes it."""
+    [(number,)] = connection.execute(_SQL["file"]).fetchall()
+    return int(number)

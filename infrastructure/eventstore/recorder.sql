@@ -1,8 +1,12 @@
 -- name: append
-SELECT stale, later_day, last FROM append(
-    %b::text[], %b::bigint[], %b::date,
+SELECT restored, stale, day_is_over, server_time, last FROM append(
+    %b::text[], %b::bigint[], %b::bigint[], %b::bytea[], %b::bigint,
+    %b::date, %b::bigint[], %b::timestamptz, %b::interval,
     %b::text[], %b::bigint[], %b::text[], %b::bytea[], %b::date[], %b::integer[], %b::bytea[]
 );
+
+-- name: file
+SELECT pg_relation_filenode('events')::bigint;
 
 -- name: lock
 SET LOCAL lock_timeout = '30s';
@@ -42,4 +46,10 @@ WHERE coalesce((
 ORDER BY later.event LIMIT 1;
 
 -- name: head
-SELECT event, gaming_day FROM records ORDER BY event DESC LIMIT 1;
+SELECT coalesce(max(event), 0) FROM records;
+
+-- name: tail
+SELECT {row} FROM records ORDER BY event DESC LIMIT %s;
+
+-- name: quarantines
+SELECT {row} FROM records WHERE stream >= 'quarantine:' AND stream < 'quarantine;';

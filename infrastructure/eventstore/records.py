@@ -74,8 +74,17 @@ class Records:
         except MissingKey as error:
             raise MissingKey(error.code, f"{row} cannot be checked: {error.message}") from None
         raise DamagedLog(
-            "bad_tag", f"{row} does not match its tag: it was altered, moved or forged"
+            "bad_tag",
+            f"{row} does not match its tag: it was altered, moved or forged. Run `croupier verify`;"
+            f" if the row is junk, `croupier venue quarantine --event {row.id}` sets it aside",
         )
+
+    def has_good_tag(self, row: Row) -> bool:
+        try:
+            self.checked(row)
+        except DamagedLog:
+            return False
+        return True
 
     def pass_over(self, row: Row) -> None:
         """Stop where ``read`` would at a bad tag, name or schema version, without parsing."""

@@ -7,12 +7,13 @@ from typing import Any
 import psycopg
 from eventsourcing.persistence import IntegrityError
 from eventsourcing.postgres import PostgresDatastore
-from psycopg import errors, sql
+from psycopg import errors
 from psycopg.conninfo import conninfo_to_dict
 from psycopg.rows import dict_row, tuple_row
 
 from ...domain.refusal import BadInput
 from ..errors import Unavailable
+from .connections import VenueConnection
 
 Connection = psycopg.Connection[Any]
 Parameters = Mapping[str, Any] | Sequence[Any] | None
@@ -69,25 +70,11 @@ def parameters_of(url: str) -> dict[str, Any]:
     return {**defaults, **_SILENCE, **given, "client_encoding": "UTF8"}
 
 
-def connect(url: str, schema: str | None = None) -> Connection:
+def connect(url: str, schema: str = "pg_catalog") -> Connection:
     with translated():
-        connection = psycopg.connect(**parameters_of(url))
-        _prepare(connection, schema)
+        connection = VenueConnection.connect(**parameters_of(url))
+        connection.work_in(schema)
     return connection
-
-
-def _prepare(connection: Connection, schema: str | None) -> None:
-    connection.autocommit = True
-    # The insert reads after taking its lock, which only READ COMMITTED shows afresh; and an
-    # answer promises a durable commit, whatever the server's default.
-    connection.execute(
-        sql.SQL(
-            "SET search_path = {}; SET timezone = 'UTC'; SET datestyle = 'ISO'; SET jit = off;"
-            "SET default_transaction_isolation = 'read committed';"
-            "SELECT set_config('synchronous_commit', 'on', false)"
-            " WHERE current_setting('synchronous_commit') = 'off'"
-        ).format(sql.Identifier(schema or "pg_catalog"))
-    )
 
 
 def _is_alive(connection: Connection) -> bool:
@@ -115,13 +102,13 @@ class Database(PostgresDatastore):
             schema=schema,
             originator_id_type="text",
         )
-        self.pool.kwargs = parameters_of(url)
+        self.pool.kwargs, self.pool.connection_class = parameters_of(url), VenueConnection
         # Give up soon: a long back-off would keep the pool empty after the server is back.
         self.pool.reconnect_timeout = 1
 
-    def after_connect_func(self) -> Callable[[Connection], None]:
+    def after_connect_func(self) -> Callable[[Any], None]:
         schema = self.schema
-        return lambda connection: _prepare(connection, schema)
+        return lambda connection: connection.work_in(schema)
 
     def register_type_adapters(self) -> None:
         """The insert takes plain arrays, so there is no composite type to look up."""

@@ -9,6 +9,7 @@ SELECT current_setting('server_version_num')::integer, current_setting('server_e
        current_database();
 
 -- name: lock
+SET LOCAL idle_in_transaction_session_timeout = '30s';
 SELECT pg_advisory_xact_lock(hashtext('croupier migrations'));
 
 -- name: start
@@ -45,6 +46,7 @@ WHERE relnamespace = current_schema()::regnamespace AND (relkind = 'v' OR relnam
 GRANT USAGE ON SCHEMA {schema} TO {role};
 GRANT SELECT, INSERT ON events TO {role};
 GRANT USAGE ON ALL SEQUENCES IN SCHEMA {schema} TO {role};
+GRANT UPDATE ON SEQUENCE events_notification_id_seq TO {role};
 GRANT SELECT, INSERT ON seal_leaves, seal_nodes, seal_checkpoints, seal_keys TO {role};
 GRANT UPDATE ON gate, seal_gate TO {role};
 GRANT SELECT, UPDATE ON heartbeat TO {role};

@@ -52,7 +52,8 @@ def salted(kind: Kind, subject: str, content: str) -> Text:
 
 
 def insert(connection: Connection, texts: Sequence[Text]) -> None:
-    connection.cursor().executemany(_SQL["insert"], texts)
+    """One statement. In executemany's pipeline, a frozen process would never count as idle."""
+    connection.execute(_SQL["insert"], [list(column) for column in zip(*texts, strict=True)])
 
 
 def erase(connection: Connection, hashes: Sequence[str]) -> None:

@@ -1,5 +1,7 @@
 -- name: insert
-INSERT INTO texts (hash, salt, kind, subject, content) VALUES (%s, %s, %s, %s, %s);
+INSERT INTO texts (hash, salt, kind, subject, content)
+SELECT unnest(%b::text[]), unnest(%b::bytea[]), unnest(%b::text[]), unnest(%b::text[]),
+       unnest(%b::text[]);
 
 -- name: notes
 SELECT hash, salt, kind, subject, content FROM notes WHERE hash = ANY (%s);

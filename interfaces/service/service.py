@@ -81,7 +81,8 @@ class Service:
         self._sealer.round()
 
     def _project(self) -> None:
-        self.context.follower.catch_up(self._unless_stopping)
+        if damage := self.context.follower.catch_up(self._unless_stopping).damage:
+            raise damage
 
     def _unless_stopping(self, done: int, total: int) -> None:
         if self.stopping.is_set():

@@ -47,7 +47,7 @@ def empty(house, tables=TABLES, projection="%"):
 def test_a_rebuild_gives_the_same_rows_as_following_in_small_steps(played, monkeypatch, batch):
     house, followed = played
     monkeypatch.setattr(follower, "_BATCH", batch)
-    assert house.casino.rebuild() == house.context.store.recorder.head().position
+    assert house.casino.rebuild() == house.context.store.recorder.head()
     assert rows(house) == followed
     assert all(followed[view] for view in ("transfers", "coup_endings", "wagers", "shoe_starts"))
 

@@ -2,7 +2,6 @@
 
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
-from itertools import pairwise
 
 from ....domain import ledger
 from ....domain.corrections.events import Corrections
@@ -20,6 +19,8 @@ from ....domain.table.coup_events import (
 from ....domain.table.floor_events import RulesChanged, TenureBegun
 from ....domain.table.shoe_events import CardTaken, ShoeCut, ShoeLoaded, ShoeRetired, ShoeShuffled
 from ....domain.table.state import Table
+from ....domain.venue.quarantine import RowQuarantined
+from ....domain.venue.spent import VersionSpent, stand_in
 from ....domain.venue.venue import THE_VENUE, Venue, VenueCreated
 from ...queries.views import View
 from ...replay.dossier import Dossier, expect, name_of
@@ -46,6 +47,9 @@ class Examination:
 def examine(coup: str, events: Iterable[Recorded]) -> Examination:
     """Each event's part comes from its own content, never from where the pack put it."""
     streams: dict[str, dict[int, Recorded]] = {}
+    events = list(events)
+    for order in _of(events, RowQuarantined):
+        events.append(stand_in(order, expect(order, RowQuarantined).stream or ""))
     for recorded in sorted(events, key=lambda recorded: recorded.version):
         stream = streams.setdefault(recorded.stream, {})
         if recorded.version in stream:
@@ -77,6 +81,10 @@ def bank_movements(table: str, events: Iterable[Recorded]) -> dict[str, list[Ban
 
 def _of(events: Iterable[Recorded], *kinds: type[Event]) -> list[Recorded]:
     return [recorded for recorded in events if isinstance(recorded.event, kinds)]
+
+
+def _played(events: Iterable[Recorded]) -> list[Recorded]:
+    return [recorded for recorded in events if not isinstance(recorded.event, VersionSpent)]
 
 
 class _Case:
@@ -112,8 +120,8 @@ class _Case:
             ],
             retirement=retirements[0] if retirements else None,
             corrections=[
-                *of_shoe.values(),
-                *self._unbroken(own, 1, max(streams.get(own, {}), default=0)),
+                *_played(of_shoe.values()),
+                *_played(self._unbroken(own, 1, max(streams.get(own, {}), default=0))),
             ],
         )
         decks, digits = self.dossier.table().live_shoe.decks, self.dossier.charter.currency_digits
@@ -132,7 +140,14 @@ class _Case:
         return self.streams[stream][version]
 
     def _unbroken(self, stream: str, first: int, last: int) -> list[Recorded]:
-        return [self._at(stream, version) for version in range(first, last + 1)]
+        """A quarantined row may have spent several versions."""
+        spent = _of(self.streams.get(stream, {}).values(), VersionSpent)
+        skips = {expect(one, VersionSpent).after + 1: one.version for one in spent}
+        run, version = [], first
+        while version <= last:
+            run.append(self._at(stream, max(version, skips.get(version, 0))))
+            version = run[-1].version + 1
+        return run
 
     def _this_shoe(self, events: Iterable[Recorded]) -> list[Recorded]:
         return [one for one in events if vars(one.event)["shoe"] == self.opened.shoe]
@@ -196,8 +211,9 @@ class _Case:
         due = bank_movements(self.table, (*prelude, *self.dossier.run))
         for stream in sorted({own, *due}):
             moved = _of(self.streams.get(stream, {}).values(), BankMoved)
-            holed = any(later.version != one.version + 1 for one, later in pairwise(moved))
-            if holed or [recorded.event for recorded in moved] != due.get(stream, []):
+            if moved:
+                self._unbroken(stream, moved[0].version, moved[-1].version)
+            if [recorded.event for recorded in moved] != due.get(stream, []):
                 yield f"the events of {stream} do not match the table's transfers"
         balance = sum(one.change for one in bank_movements(self.table, prelude).get(own, ()))
         if (previous := self.previous) and not _of(prelude, TenureBegun):

@@ -31,7 +31,9 @@ def export(context: Context, coup: str, kept: str | None = None) -> bytes:
     except Incomplete as why:
         raise DamagedLog("incomplete_coup", f"{why}; run `croupier verify`") from None
     earlier, _, note = (
-        sealing.seal_since(context, kept) if kept else (None, [], sealing.seal(context))
+        sealing.seal_since(context, kept)
+        if kept
+        else (None, [], sealing.seal(context, up_to_bad_tag=True))
     )
     checkpoint, dossier = parse_note(note), examination.dossier
     proofs = sealing.inclusion(context, (row.id for row in rows), checkpoint.size)

@@ -10,6 +10,8 @@ from ....domain.refusal import Refusal
 from ....domain.table.bank import BankMoved
 from ....domain.table.coup_events import CoupEnded
 from ....domain.table.shoe_events import CardTaken, ShoeCut
+from ....domain.venue.quarantine import RowQuarantined
+from ....domain.venue.spent import VersionSpent
 from ....domain.venue.venue import THE_VENUE, Venue
 from ....infrastructure.eventstore.rows import Row
 from ...context import Context
@@ -38,7 +40,16 @@ def select(context: Context, coup: str) -> tuple[str, list[Row]]:
         *_banks(context, dossier),
         *dossier.corrections,
     ]
+    events = [recorded for recorded in events if not isinstance(recorded.event, VersionSpent)]
+    events += _quarantines(context, {recorded.stream for recorded in events})
     return coup, sorted(_rows(context, events), key=lambda row: row.id)
+
+
+def _quarantines(context: Context, streams: set[str]) -> list[Recorded]:
+    """They account for the versions that those streams lack."""
+    context.store.quarantined.refresh()
+    orders = context.store.quarantined.orders.values()
+    return [order for order in orders if expect(order, RowQuarantined).stream in streams]
 
 
 def _cut(context: Context, dossier: Dossier) -> Iterator[Recorded]:
@@ -84,7 +95,8 @@ def _movements(context: Context, stream: str, after: int, last: int) -> Iterator
     versions = range(2, latest[0].originator_version + 1 if latest else 2)
 
     def posted_at(version: int) -> int:
-        event = context.aggregates.event(stream, version).event
+        found = context.aggregates.versions(stream, version - 1, page_size=1)
+        event = next((one.event for one in found if not isinstance(one.event, VersionSpent)), None)
         at = event.transfer.rpartition(".")[2] if isinstance(event, BankMoved) else ""
         return int(at) if at.isdecimal() else last + 1
 

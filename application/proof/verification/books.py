@@ -16,6 +16,7 @@ from ....domain.registry import EVENTS, POSTINGS
 from ....domain.table.bank import Bank, BankClosed, BankMoved, BankOpened
 from ....domain.table.floor_events import CustomerJoined, CustomerLeft, TenureBegun, TenureEnded
 from ....domain.table.state import Patron, Table
+from ....domain.venue.spent import VersionSpent
 from ....domain.venue.venue import VenueCreated
 from .findings import Report
 
@@ -86,6 +87,8 @@ class Books:
                 self._fold_account(recorded)
             elif kind in _NOTICES:
                 self._fold_bank(recorded)
+            elif kind is VersionSpent and recorded.stream in self._accounts:
+                self._accounts[recorded.stream].fold(recorded)
 
     def _notices(self, recorded: Recorded) -> list[linked_events.Notice]:
         source: Aggregate | None = self._rosters.get(recorded.stream)

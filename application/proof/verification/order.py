@@ -1,26 +1,34 @@
 """The log's shape: versions, times, and events in whole commands."""
 
 from collections.abc import Iterable, Iterator
-from datetime import date, datetime
+from datetime import date, datetime, timedelta
 
 from ....domain.events import Recorded
 from ....domain.registry import STREAM_OF
 from ....domain.table.bank import BankClosed
 from ....domain.venue.access import AccessRecorded
 from ....domain.venue.receipt import CommandAnswered, Receipt
+from ....domain.venue.spent import VersionSpent
 from ....domain.venue.venue import THE_VENUE, Venue, VenueCreated
 from ....infrastructure.errors import DamagedLog
 from ....infrastructure.eventstore.bodies import decode
+from ....infrastructure.eventstore.quarantined import QuarantinedRows
 from ....infrastructure.eventstore.rows import Row
 from .findings import Report
 
 #: After one of these a stream has no more events, so nothing of it is remembered.
 _FINAL = frozenset({CommandAnswered.topic, AccessRecorded.topic, BankClosed.topic})
+#: More than two hosts can differ while each is within its tolerance of the database.
+_CLOCKS_APART = timedelta(minutes=15)
 _NEW: tuple[int, datetime | None] = (0, None)
 
 
 class Order:
-    def __init__(self, report: Report) -> None:
+    def __init__(self, quarantined: QuarantinedRows, report: Report, *, real_clock: bool) -> None:
+        self._quarantined = quarantined
+        #: The event with the latest time so far.
+        self._furthest: Recorded | None = None
+        self._real_clock, self._jump_noted = real_clock, False
         self._report, self._findings = report, report.findings
         self._latest: dict[str, tuple[int, datetime | None]] = {}
         self._day = date.min
@@ -35,6 +43,11 @@ class Order:
         for row in rows:
             stream, version, topic, _, position, _, _, day = row
             before, time = latest.get(stream, _NEW)
+            if self._quarantined.orders and (spent := self._quarantined.stand_in_for(row)):
+                if version > before:
+                    latest[stream] = version, time
+                    events.append(spent)
+                continue
             if version != before + 1 or position <= previous:
                 self._out_of_place(row, before)
             previous = position
@@ -48,6 +61,8 @@ class Order:
                 time = recorded.time
                 if recorded.day != self._day or recorded.day != day:
                     self._check_day(recorded, day)
+                if self._real_clock:
+                    self._check_clock(recorded)
                 if stream.startswith(STREAM_OF[topic]):
                     events.append(recorded)
                 else:
@@ -85,12 +100,24 @@ class Order:
         if recorded.day < self._day:
             wrong = f"the gaming day goes back from {self._day} to {recorded.day}"
             self._findings.at(recorded, "day_order", wrong)
-        self._day = recorded.day
+        self._day, self._jump_noted = recorded.day, False
+
+    def _check_clock(self, recorded: Recorded) -> None:
+        """Format 1 took a host's word for the time. One such event is listed for each day."""
+        if self._furthest is None or recorded.time >= self._furthest.time:
+            self._furthest = recorded
+        elif self._furthest.time - recorded.time > _CLOCKS_APART and not self._jump_noted:
+            self._jump_noted = True
+            why = f"it is dated well after event {recorded.position}, so a clock was wrong"
+            self._report.notes.at(self._furthest, "wrong_clock", why)
 
     def commands(self, events: Iterable[Recorded]) -> Iterator[list[Recorded]]:
         """Each command's events. One that is not yet whole waits for the next batch."""
         for recorded in events:
             kind = type(recorded.event)
+            if kind is VersionSpent:
+                yield [recorded]
+                continue
             if self._open:
                 first = self._open[0]
                 if recorded.command != first.command or kind is AccessRecorded:

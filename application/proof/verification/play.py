@@ -42,7 +42,8 @@ class _Play:
 
 def check_play(context: Context, snapshot: Snapshot, reached: Callable[[int], None]) -> Report:
     report = Report()
-    order, play = Order(report), _Play(context, snapshot, report)
+    order = Order(snapshot.quarantined, report, real_clock=not context.charter.simulation)
+    play = _Play(context, snapshot, report)
     for rows in snapshot.batches():
         for command in order.commands(order.events(rows)):
             play.check(command)

@@ -194,10 +194,10 @@ def _size(claim: _Claim) -> int:
 
 def _describe_loss(loss: LossRecorded) -> str:
     try:
-        covered = f"{parse_note(loss.checkpoint).size:,} events"
+        lost = f"that a checkpoint of {parse_note(loss.checkpoint).size:,} events covered"
     except BadInput:
-        covered = "an unreadable size"
+        lost = f"up to event {loss.lost_event} or beyond, which was answered and not yet sealed"
     return (
-        f"THE RECORD HAS A BREAK. The log had lost history that a checkpoint of {covered} "
-        f"covered, and went on from here as epoch {loss.epoch}"
+        f"THE RECORD HAS A BREAK. The log had lost history {lost}, "
+        f"and went on from here as epoch {loss.epoch}"
     )

@@ -57,5 +57,5 @@ class SecondProcess:
 def _check(venue: tuple[Any, ...], keyless: bool, exported: str, positions: Connection) -> Report:
     gc.set_threshold(100_000)
     context = Context(*venue, keyless=keyless)
-    with context.store, snapshot_of(context.database, exported) as snapshot:
+    with context.store, snapshot_of(context.store, exported) as snapshot:
         return check_play(context, snapshot, positions.send)

@@ -14,7 +14,8 @@ SELECT {row} FROM records
 WHERE stream = %s AND version BETWEEN %s::bigint AND %s::bigint ORDER BY version;
 
 -- name: streams_with
-SELECT DISTINCT stream FROM records WHERE stream >= %s AND stream < %s AND name = %s;
+SELECT DISTINCT stream FROM records
+WHERE stream >= %s AND stream < %s AND name = %s AND event <> ALL (%s::bigint[]);
 
 -- name: export
 SELECT pg_export_snapshot();

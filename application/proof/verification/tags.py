@@ -1,27 +1,50 @@
-"""Each event against its tag."""
+"""Each event against its tag, and each quarantine against the row that it sets aside."""
 
 from collections.abc import Iterable
 
 from ....infrastructure.crypto.keys import MissingKey
 from ....infrastructure.errors import DamagedLog
+from ....infrastructure.eventstore.quarantined import QuarantinedRows
 from ....infrastructure.eventstore.records import Records
 from ....infrastructure.eventstore.rows import Row
 from .findings import Report
 
 
-def records_of(rows: Iterable[Row], records: Records, report: Report) -> list[bytes]:
-    """Each row's record, whether or not its tag is good."""
-    found = []
-    for row in rows:
-        try:
-            found.append(records.checked(row))
-            continue
-        except DamagedLog as error:
-            report.damage(row.id, error.code, error.message)
-        except MissingKey:
-            if row.key_id <= records.require_keys().current("tag"):
-                raise  # The key once existed and its file is missing: that is no fault in the log.
-            wrong = f"is tagged with key {row.key_id}, which is not among this venue's keys"
-            report.damage(row.id, "unknown_key", f"{row} {wrong}")
-        found.append(records.record_of(row))
-    return found
+class Tags:
+    def __init__(self, records: Records, quarantined: QuarantinedRows, report: Report) -> None:
+        self._records, self._quarantined, self._report = records, quarantined, report
+        #: Quarantines whose row has not been met, by that row's position.
+        self._unmet = {position: order for (position, _), order in quarantined.orders.items()}
+
+    def check(self, rows: Iterable[Row]) -> list[bytes]:
+        """Returns each row's record, whether or not its tag is good."""
+        records, found = self._records, []
+        for row in rows:
+            try:
+                if row.id in self._unmet and self._quarantined.stand_in_for(row):
+                    self._list(row)
+                else:
+                    found.append(records.checked(row))
+                    continue
+            except DamagedLog as error:
+                self._report.damage(row.id, error.code, error.message)
+            except MissingKey:
+                if row.key_id <= records.require_keys().current("tag"):
+                    raise  # The key once existed and its file is missing: no fault in the log.
+                wrong = f"is tagged with key {row.key_id}, which is not among this venue's keys"
+                self._report.damage(row.id, "unknown_key", f"{row} {wrong}")
+            found.append(records.record_of(row))
+        return found
+
+    def _list(self, row: Row) -> None:
+        order = self._unmet.pop(row.id)
+        said = f"{row} was set aside by {order.actor} on {order.day}, in event {order.position}"
+        if self._records.keys and self._records.has_good_tag(row):
+            self._report.findings.add(row.id, "bad_quarantine", f"{said}, but its tag is good")
+        else:
+            self._report.notes.add(row.id, "quarantined", f"{said}, and counts for nothing")
+
+    def finish(self) -> None:
+        for position, order in self._unmet.items():
+            wrong = f"the row that it set aside, at {position}, has been changed or removed"
+            self._report.findings.at(order, "bad_quarantine", wrong)

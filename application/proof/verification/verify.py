@@ -19,7 +19,7 @@ from .projections import ProjectionChecks
 from .seals import Seals
 from .second_process import SecondProcess
 from .snapshot import Snapshot, snapshot_of
-from .tags import records_of
+from .tags import Tags
 from .texts import TextChecks
 
 #: Below this many events, starting a second process costs more than it saves.
@@ -38,9 +38,9 @@ def verify(
     if checkpoints and not keys:
         raise BadInput("no_public_key", "give the venue's public key to check a checkpoint")
     given = [open_note(note, keys) for note in checkpoints]
-    files = sealing.note_files(context)
+    files = context.note_files
     newest = files.newest()
-    with snapshot_of(context.database) as snapshot:
+    with snapshot_of(context.store) as snapshot:
         if newest and snapshot.is_replica:
             newest = None
             why = "a replica may lag, so the saved checkpoints were not compared with it"
@@ -77,16 +77,19 @@ def _check_storage(
     connection, count = snapshot.connection, 0
     projections = ProjectionChecks(connection, report)
     texts = TextChecks(connection, report, sees_identities=context.texts.shows_identities())
+    tags = Tags(context.store.records, snapshot.quarantined, report)
+    set_aside = snapshot.quarantined.stand_in_for
     wanted = projections.topics | texts.topics
     for rows in snapshot.batches():
-        seals.check(rows, records_of(rows, context.store.records, report))
-        events = _readable([row for row in rows if row.topic in wanted])
+        seals.check(rows, tags.check(rows))
+        events = _readable([row for row in rows if row.topic in wanted and not set_aside(row)])
         projections.check(events, rows[-1].id)
         texts.check(events)
         count += len(rows)
         reached(rows[-1].id)
     projections.finish(snapshot.head)
     texts.finish()
+    tags.finish()
     seals.finish()
     return count
 

@@ -14,7 +14,7 @@ def unwritable(request, house, database_url, home):
     if request.param == "history_lost":
         sealed = parse_note(sealing.seal(house.context))
         later = Checkpoint(sealed.origin, sealed.size + 100, sealed.root)
-        sealing.note_files(house.context).save(sealing.signer(house.context).sign(later))
+        house.context.note_files.save(sealing.signer(house.context).sign(later))
     else:
         database_url = make_conninfo(database_url, options="-c default_transaction_read_only=on")
     house.context.follower.catch_up()

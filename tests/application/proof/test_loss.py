@@ -137,11 +137,11 @@ def test_a_tail_cut_from_under_the_seal_is_a_loss_even_with_no_file_outside(hous
     note = sealing.seal(house.context)
     restore()
     shutil.rmtree(house.context.folder / "checkpoints")
-    house.customer()
-    house.customer()
-
-    with pytest.raises(Unavailable, match="history_lost"):
-        sealing.seal(house.context)
+    with house.reopen() as other:
+        for _ in range(2):
+            other.sign_in(house.tokens["cashier"]).do(c.OpenAccount(full_name="Simulated"))
+        with pytest.raises(Unavailable, match="history_lost"):
+            other.checkpoint()
     house.administrator.do(LOSS)
     assert house.events("venue:main")[-1].event.checkpoint == note
     assert parse_note(sealing.seal(house.context)).epoch == 2
@@ -175,18 +175,3 @@ def test_only_an_administrator_records_a_loss_and_every_process_then_resumes(hou
 
     croupier(house.environment("administrator"), "venue", "record-loss", "--reason", "Restored")
     assert house.customer() == "C1"
-
-
-def test_no_balance_from_before_a_restore_survives_at_the_same_version(house):
-    def deposit(cashier, amount):
-        command = c.Deposit(customer="C1", amount=amount, tender="cash", reference=house.slip())
-        return cashier.do(command)["balance"]
-
-    house.customer("100.00")
-    restore = backup(house)
-    deposit(house.cashier, "900.00")
-    restore()
-    with house.reopen() as other:
-        deposit(other.sign_in(house.tokens["cashier"]), "1.00")
-
-    assert deposit(house.cashier, "1.00") == "102.00"

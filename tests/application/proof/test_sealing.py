@@ -31,7 +31,7 @@ def leaves(house):
 
 
 def saved(house):
-    return [note for _, note in sealing.note_files(house.context).of_epoch(1)]
+    return [note for _, note in house.context.note_files.of_epoch(1)]
 
 
 def test_proofs_from_the_stored_tree_are_those_of_the_whole_log(house, monkeypatch):

@@ -58,7 +58,7 @@ def test_waiting_commands_share_a_transaction_and_see_each_other(house):
 )
 def test_a_failure_after_recording_events_keeps_its_neighbours(house, caplog, error, receipts):
     customer = house.customer(deposit=None)
-    head = house.context.store.recorder.head().position
+    head = house.context.store.recorder.head()
     first, failed, last = together(
         house,
         deposit(customer, "10"),

@@ -119,7 +119,7 @@ def test_a_subscription_needs_no_notify(house):
     topics = ["account.deposited"]
     with (
         ThreadPoolExecutor(1) as pool,
-        recorder.subscribe(recorder.head().position, topics) as feed,
+        recorder.subscribe(recorder.head(), topics) as feed,
     ):
         waiting = pool.submit(next, feed)
         house.cashier.do(deposit(house, customer))

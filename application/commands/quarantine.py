@@ -1,0 +1,62 @@
+"""Setting aside a row of the log whose tag is bad."""
+
+import re
+
+from pydantic import Field
+
+from ...domain.refusal import Refusal
+from ...domain.venue.quarantine import Quarantine, RowQuarantined
+from ...infrastructure.crypto.merkle import leaf_hash
+from ...infrastructure.eventstore.rows import Row
+from ...infrastructure.eventstore.store import Store
+from ..fields import Prose
+from ..proof import sealing
+from ..replies.venue import QuarantineReply
+from ..writing.unit_of_work import UnitOfWork
+from .command import ADMINISTRATOR, Command
+
+_STREAM = re.compile(r"[a-z_]{1,20}:[A-Za-z0-9_:-]{1,60}")
+
+
+class QuarantineRow(Command):
+    """Set aside, for ever, a row of the log whose tag is bad. It stays in the log and the tree."""
+
+    name = "venue.quarantine"
+    roles = ADMINISTRATOR
+    reply = QuarantineReply
+    reads_store = True
+
+    event: int = Field(ge=1, lt=2**63, description="The row's position, as `verify` names it.")
+    reason: Prose
+
+    def decide(self, work: UnitOfWork) -> QuarantineReply:
+        store, quarantine = work.context.store, work.load(Quarantine, str(self.event))
+        row = self._row(store)
+        if store.quarantined.excuse(row):
+            raise Refusal("already_quarantined", f"event {row.id} is in quarantine already")
+        if row.id <= sealing.furthest_sealed(work.context):
+            raise Refusal(
+                "event_sealed", f"a checkpoint covers the log past {row}; restore it from a backup"
+            )
+        stream, version = row.originator_id, row.originator_version
+        for later in store.recorder.select_events(stream, gt=version) if version > 0 else ():
+            if later.id > row.id and store.records.has_good_tag(later):
+                raise Refusal("event_relied_on", f"{later} rests on it; restore it from a backup")
+        before = store.recorder.select_events(stream, lte=max(version, 1) - 1, desc=True, limit=1)
+        order = RowQuarantined(
+            event=row.id,
+            leaf=leaf_hash(store.records.record_of(row)).hex(),
+            stream=stream if _STREAM.fullmatch(stream) else None,
+            after=before[0].originator_version if before else 0,
+            version=version,
+            reason=work.keep("reason", Quarantine.kind, self.reason),
+        )
+        work.record(quarantine, order)
+        return {"event": row.id, "stream": order.stream, "version": version}
+
+    def _row(self, store: Store) -> Row:
+        for row in store.recorder.select_notifications(self.event, 1, self.event):
+            if store.records.has_good_tag(row):
+                raise Refusal("tag_is_good", f"{row} matches its tag; a correction undoes it")
+            return row
+        raise Refusal("unknown_event", f"the log has no event {self.event}")
