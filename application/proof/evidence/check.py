@@ -167,10 +167,14 @@ class _Check:
             notes.append("This venue is a simulation: its clock and seeds may be set by hand.")
         if story["shuffle"] in _SHUFFLES:
             notes.append(_SHUFFLES[story["shuffle"]])
+        notes += (
+            f"Correction {name} was asked for, and the pack shows no decision: ask for a new pack."
+            for name in examination.undecided_corrections()
+        )
         notes.append(f"{pack.PAGE} is signed, not checked: compare it with the result given here.")
         notes.append(
-            "Only `croupier verify`, on the whole log, can rule out an omitted rule change or a "
-            "later correction."
+            "Only `croupier verify`, on the whole log, can rule out an omitted rule change or "
+            "correction."
         )
 
     def _compare(self, kept: Checkpoint, sealed: Checkpoint, links: bytes) -> None:

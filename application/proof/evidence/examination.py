@@ -4,7 +4,13 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 
 from ....domain import ledger
-from ....domain.corrections.events import Corrections
+from ....domain.corrections.events import (
+    CorrectionApproved,
+    CorrectionRejected,
+    CorrectionRequested,
+    Corrections,
+    CoupCorrected,
+)
 from ....domain.events import Event, Recorded
 from ....domain.linked_events import notices
 from ....domain.refusal import CroupierError
@@ -43,6 +49,12 @@ class Examination:
     story: View
     findings: list[str]
 
+    def undecided_corrections(self) -> list[str]:
+        """Those that the pack shows as asked for, and as neither approved nor rejected."""
+        events = self.dossier.corrections
+        decided = _corrections_named(_of(events, CorrectionApproved, CorrectionRejected))
+        return sorted(_corrections_named(_of(events, CorrectionRequested)) - decided)
+
 
 def examine(coup: str, events: Iterable[Recorded]) -> Examination:
     """Each event's part comes from its own content, never from where the pack put it."""
@@ -59,6 +71,7 @@ def examine(coup: str, events: Iterable[Recorded]) -> Examination:
         case = _Case(coup, streams)
         story = tell(case.dossier, {})
         findings = [*case.links(), *case.positions(), *case.bank(), *story["differences"]]
+        findings += case.partial_corrections()
         if story["shuffle"] == "proved":
             findings += case.earlier_cards()
     except CroupierError as error:
@@ -81,6 +94,10 @@ def bank_movements(table: str, events: Iterable[Recorded]) -> dict[str, list[Ban
 
 def _of(events: Iterable[Recorded], *kinds: type[Event]) -> list[Recorded]:
     return [recorded for recorded in events if isinstance(recorded.event, kinds)]
+
+
+def _corrections_named(events: Iterable[Recorded]) -> set[str]:
+    return {vars(recorded.event)["correction"] for recorded in events}
 
 
 def _played(events: Iterable[Recorded]) -> list[Recorded]:
@@ -200,6 +217,20 @@ class _Case:
             shoe = (dossier.charter.venue_id, self.table, made, expect(retired, ShoeRetired))
             if fault := check_shoe(*shoe, self.opened.cut, cards):
                 yield fault[1]
+
+    def partial_corrections(self) -> Iterator[str]:
+        """An approval, a transfer or an event of the shoe's unwinding needs its correction.
+
+        The replay checks the other way: that a correction has its request, approval and transfers.
+        """
+        events, stream = self.dossier.corrections, Corrections.stream_of(self.coup)
+        own = [one for one in events if one.stream == stream]
+        unapplied = CorrectionRequested | CorrectionRejected
+        begun = _corrections_named(
+            one for one in events if one.stream != stream or not isinstance(one.event, unapplied)
+        )
+        for name in sorted(begun - _corrections_named(_of(own, CoupCorrected))):
+            yield f"the pack holds part of correction {name}, but not what it did to {self.coup}"
 
     def bank(self) -> Iterator[str]:
         """The Banks mirror each transfer, and lead from the coup before to the restated bank."""

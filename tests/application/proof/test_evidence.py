@@ -234,6 +234,73 @@ def test_a_correction_is_shown_beside_the_original(pit):
     assert "is missing" in check(pit, signed_again(pit, files, coup, events))["findings"][0]
 
 
+def test_a_pack_that_holds_part_of_a_correction_must_hold_all_of_it(pit):
+    pit.bet("C1", "player", "50.00")
+    coup = pit.deal(cards="9h 8c Kd Ks")
+    correct(pit, c.RequestResettlement(coup=coup, position=1, card="7h", reason="Misread"))
+    pit.supervisor.do(c.RetireShoe(table="T1", reason="Marked cards"))
+    correct(pit, c.RequestUnwinding(shoe="T1-1", reason="Marked cards"))
+    files = files_of(export(pit.context, coup))
+    events = events_of(files)
+    own = [e for e in events if e["stream"] == "corrections:T1-1-1"]
+    request, approval = of_shoe = [e for e in events if e["stream"] == "corrections:T1-1"]
+    play = [e for e in events if e not in own + of_shoe]
+
+    def keeping(corrections):
+        return check(pit, signed_again(pit, files, coup, play + corrections))
+
+    passing = [
+        (length, shoe)
+        for length in range(len(own) + 1)
+        for shoe in ([], [request], [approval], of_shoe)
+        if keeping(own[:length] + shoe)["ok"]
+    ]
+    # Each is a state that the log once had: played, asked for, settled again and unwound.
+    settled_again = sum(e["event"] < request["event"] for e in own)
+    assert passing == [(0, []), (1, []), (settled_again, []), (len(own), of_shoe)]
+    assert not any(keeping([e for e in own + of_shoe if e is not one])["ok"] for one in own)
+    assert keeping(own[:2])["findings"] == [
+        "the pack holds part of correction T1-1-1.1, but not what it did to T1-1-1"
+    ]
+    assert "Correction T1-1-1.1 was asked for" in " ".join(keeping(own[:1])["notes"])
+
+
+def test_rejected_and_waiting_corrections_and_an_unwinding_that_skips_the_coup_pass(pit):
+    coups = []
+    for _ in range(2):
+        pit.bet("C1", "player", "50.00")
+        coups.append(pit.deal(cards="9h 8c Kd Ks"))
+    pit.supervisor.do(c.RequestVoid(coup=coups[0], reason="Misdeal"))
+    pit.compliance.do(c.Reject(correction="T1-1-1.1", reason="It was not"))
+    correct(pit, c.RequestVoid(coup=coups[0], reason="It was"))
+    pit.supervisor.do(c.RequestVoid(coup=coups[1], reason="Misdeal"))
+    pit.supervisor.do(c.RetireShoe(table="T1", reason="Marked cards"))
+    correct(pit, c.RequestUnwinding(shoe="T1-1", reason="Marked cards"))
+
+    results = [check(pit, export(pit.context, coup)) for coup in coups]
+    assert [result["findings"] for result in results] == [[], []]
+    assert ["was asked for" in " ".join(result["notes"]) for result in results] == [False, True]
+
+
+@pytest.mark.parametrize(
+    ("topic", "finding"),
+    [
+        ("corrections.requested", "was not asked for by one person and approved by another"),
+        ("corrections.approved", "was not asked for by one person and approved by another"),
+        ("corrections.correction_posted", "holds part of correction T1-1-1.9"),
+    ],
+)
+def test_a_sealed_correction_or_transfer_that_nobody_asked_for_or_approved_fails(
+    pit, topic, finding
+):
+    pit.bet("C1", "player", "50.00")
+    coup = pit.deal(cards="9h 8c Kd Ks")
+    correct(pit, c.RequestVoid(coup=coup, reason="Misdeal"))
+    rewrite(pit, topic, correction="T1-1-1.9")
+
+    assert finding in " ".join(check(pit, export(pit.context, coup))["findings"])
+
+
 @pytest.mark.parametrize("name", ["coup.html", "events.jsonl", "checkpoint.txt"])
 def test_a_changed_or_removed_file_fails(venue, name):
     files = files_of(venue.pack)
