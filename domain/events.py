@@ -11,11 +11,14 @@ from pydantic import BaseModel, ConfigDict
 class Value(BaseModel):
     """A frozen record with no unknown fields."""
 
-    model_config = ConfigDict(frozen=True, extra="forbid", defer_build=True)
+    # Not deferred: before pydantic 2.14, to_json fails on a value that only its event has built.
+    model_config = ConfigDict(frozen=True, extra="forbid")
 
 
 class Event(Value):
     """A fact. Applying one never refuses and never consults a rule."""
+
+    model_config = ConfigDict(defer_build=True)
 
     #: The stored name.
     topic: ClassVar[str]
