@@ -3,14 +3,17 @@
 import gc
 import os
 import sys
+import traceback
 from importlib import import_module
+from typing import NoReturn
 
 import click
 
 from ...domain.refusal import CroupierError
 from ...infrastructure.errors import DamagedLog, Unavailable
 
-FOUND_SOMETHING, BAD_INPUT, UNAVAILABLE = 1, 2, 3
+FOUND_SOMETHING, BAD_INPUT, UNAVAILABLE, UNEXPECTED = 1, 2, 3, 4
+_MOST_PLACES = 8
 
 #: By heading: each subcommand's module, and what it does.
 _SUBCOMMANDS = {
@@ -70,6 +73,8 @@ class _Lazy(click.Group):
             sys.stdout.flush()
         except BrokenPipeError:
             os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        except EOFError as error:  # Click would take it for the user giving up, and exit 1.
+            _exit_unexpectedly(error)
 
     def format_commands(self, ctx: click.Context, formatter: click.HelpFormatter) -> None:
         for heading, group in _SUBCOMMANDS.items():
@@ -85,7 +90,7 @@ def croupier(ctx: click.Context, venue: str | None) -> None:
     """The book of record for baccarat tables.
 
     Exit 0: done and clean. 1: a check found something. 2: bad usage or input. 3: the database
-    or a key is unavailable.
+    or a key is unavailable. 4: an unexpected error.
     """
     ctx.meta["venue"] = venue
 
@@ -105,6 +110,20 @@ def main() -> None:
     except OSError as error:
         click.echo(f"croupier: {error.filename or 'file'}: {error.strerror}", err=True)
         sys.exit(BAD_INPUT)
+    except Exception as error:
+        _exit_unexpectedly(error)
+
+
+def _exit_unexpectedly(error: Exception) -> NoReturn:
+    """Print its kind and place, but never its message, which could quote a card or a name."""
+    places = [
+        f"  {module}, line {line}, in {frame.f_code.co_name}"
+        for frame, line in traceback.walk_tb(error.__traceback__)
+        if not (module := frame.f_globals.get("__name__", "")).startswith("click.")
+    ]
+    heading = f"croupier: unexpected_error: {type(error).__name__} stopped the command, at:"
+    click.echo("\n".join([heading, *places[-_MOST_PLACES:]]), err=True)
+    sys.exit(UNEXPECTED)
 
 
 def exit_code(error: CroupierError) -> int:
