@@ -52,9 +52,22 @@ def test_no_fault_loses_doubles_strands_or_redraws_anything(tmp_path):
         "failover past an unreplicated commit": 1,
         "restored with the WAL": 1,
         "restored without the WAL": 1,
+        "dump loaded": 1,
+        "bad row": 1,
+        "service frozen": 1,
+        "clock ahead": 1,
     }
     assert set(result["coups"]) == {"punto_banco", "chemin_de_fer", "banque"}
-    assert result["breaks_reported"] == 1
+    assert result["breaks_reported"] == 2
+    assert result["quarantined"] == 1
     caught = {kind for kind, finding in result["planted"].items() if finding}
-    assert caught == {"lost", "doubled", "stranded", "redrawn", "miscounted"}
+    assert caught == {
+        "lost",
+        "doubled",
+        "stranded",
+        "redrawn",
+        "miscounted",
+        "overdrawn",
+        "postdated",
+    }
     assert list(processes_in(tmp_path)) == list(tmp_path.iterdir()) == []

@@ -15,7 +15,7 @@ from pathlib import Path
 from types import FrameType
 
 from .floor import TABLES, Floor
-from .schedule import DECK, run
+from .schedule import DECK, KINDS, run
 from .venue import Venue
 from .waiting import ENDING, Failure, end
 
@@ -31,6 +31,14 @@ def main() -> int:
     parser = argparse.ArgumentParser("python -m benchmarks.faults", description=__doc__)
     parser.add_argument("--faults", type=int, default=DECK, help=f"{DECK} has every kind")
     parser.add_argument("--seed", type=int, default=1)
+    parser.add_argument(
+        "--only",
+        action="append",
+        default=[],
+        choices=KINDS,
+        metavar="KIND",
+        help="leave out the other kinds; may be repeated. One of: %(choices)s",
+    )
     given, started = parser.parse_args(), time.monotonic()
     if given.faults < DECK:
         parser.error(f"--faults is at least {DECK}, which has every kind")
@@ -44,7 +52,7 @@ def main() -> int:
         stack.enter_context(threads := ThreadPoolExecutor(len(TABLES) + 1))
         try:
             venue = Venue(given.seed, Path(folder), stack)
-            result = run(Floor(venue, threads), venue, given.faults, tell)
+            result = run(Floor(venue, threads), venue, given.faults, given.only, tell)
         except Failure as failure:
             result = {"findings": [str(failure)]}
         finally:

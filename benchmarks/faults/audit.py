@@ -4,12 +4,14 @@ import json
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
+from datetime import UTC, datetime
 from decimal import Decimal
+from itertools import groupby
 from typing import Any
 
 from .journal import Entry, Journal
 
-#: What is wrong (lost, doubled, stranded, redrawn or miscounted), and where.
+#: What is wrong (lost, doubled, stranded, redrawn, miscounted, overdrawn or postdated), and where.
 Finding = tuple[str, str]
 
 #: The transfer that each of these commands posts once, for the amount in its request.
@@ -28,6 +30,7 @@ class Logged:
     stream: str
     name: str
     command: str
+    time: datetime
     data: dict[str, Any]
 
     @property
@@ -37,7 +40,10 @@ class Logged:
 
 def read_log(rows: Iterable[tuple[str, str, bytes]]) -> list[Logged]:
     bodies = ((stream, name, json.loads(body)) for stream, name, body in rows)
-    return [Logged(stream, name, body["command"], body["data"]) for stream, name, body in bodies]
+    return [
+        Logged(stream, name, body["command"], datetime.fromisoformat(body["time"]), body["data"])
+        for stream, name, body in bodies
+    ]
 
 
 def cents(amount: str) -> int:
@@ -71,6 +77,10 @@ def _check_command(entry: Entry, events: list[Logged]) -> Iterator[Finding]:
     if not entry.accepted:
         if any("debit" in event.data for event in events):
             yield "doubled", f"{where} was refused, and moved money"
+    elif entry.name == "account.open":
+        opened = [event.stream for event in events if event.name == "account.opened"]
+        if opened != [f"account:{entry.answer['customer']}"]:
+            yield "doubled" if opened else "lost", f"{where} opened {opened}"
     elif entry.name in _POSTS and "amount" in entry.fields:
         posted = [event.data["amount"] for event in events if event.name == _POSTS[entry.name]]
         if posted != [cents(entry.fields["amount"])]:
@@ -88,6 +98,25 @@ def _post(held: Counter[str], event: Logged) -> None:
     if "debit" in event.data:
         held[event.data["debit"]] -= event.data["amount"]
         held[event.data["credit"]] += event.data["amount"]
+
+
+def check_overdrafts(log: list[Logged]) -> Iterator[Finding]:
+    """No command leaves less than nothing in an account, a stack, a wager or a customer's bank."""
+    held: Counter[str] = Counter()
+    for command, events in groupby(log, lambda event: event.command):
+        for event in events:
+            _post(held, event)
+        for account, balance in held.items():
+            if balance < 0 and account.startswith(("account:", "stack:", "wager:", "bank:")):
+                yield "overdrawn", f"{account} holds {balance} after the command {command}"
+                return
+
+
+def check_times(log: list[Logged]) -> Iterator[Finding]:
+    now = datetime.now(UTC)
+    for event in log:
+        if event.time > now:
+            yield "postdated", f"{event.name} of {event.stream} is dated {event.time}"
 
 
 def check_stakes(log: list[Logged]) -> Iterator[Finding]:

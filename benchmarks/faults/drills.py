@@ -20,11 +20,11 @@ def verified(host: Host, *options: str, url: str | None = None, status: int = 0)
     return json.loads(host.run("verify", "--format", "json", *options, url=url, status=status))
 
 
-def _codes(listed: list[dict[str, Any]]) -> list[str]:
+def codes(listed: list[dict[str, Any]]) -> list[str]:
     return [item["code"] for item in listed]
 
 
-def _await_followers(floor: Floor) -> None:
+def await_followers(floor: Floor) -> None:
     def level() -> bool:
         proof = floor.office.get(floor.supervisor, "proof")
         return bool(proof["position"] == proof["projected"] == proof["sealed"])
@@ -66,8 +66,7 @@ def restore_without_wal(floor: Floor, venue: Venue) -> None:
     for sealing in [host.launch("checkpoint") for host in venue.hosts]:
         kept.write_text(output_of(sealing), encoding="utf-8")
     venue.pair.restore(with_wal=False)
-    journal.forfeited += journal.entries[entries:]
-    del journal.entries[entries:], journal.looks[looks:]
+    journal.forfeit(entries, looks)
     floor.recent = recent
 
     deposit = {"customer": "C1", "amount": "1", "tender": "cash", "reference": "SIM"}
@@ -78,19 +77,15 @@ def restore_without_wal(floor: Floor, venue: Venue) -> None:
         view = office.get(floor.supervisor, "tables/T1", host)
         require(view["coup"] == open_coup, "reading would go on, from the restored log")
         office.get(floor.supervisor, "reports/daily", host)
-    require("log_cut" in _codes(verified(first, status=1)["findings"]), "verify would find the cut")
-
-    fields = {"reason": "Simulated restore", "checkpoint": kept.read_text(encoding="utf-8")}
-    entry = office.write(venue.administrator, "venue.record-loss", fields)
-    options = [word for name, value in fields.items() for word in (f"--{name}", value)]
-    first.run(
-        "venue", "record-loss", *options, "--idempotency-key", entry.key, token=venue.administrator
-    )
-    require(
-        open_coup in office.deliver(entry).answer["coups_voided"], "the open coup would be void"
-    )
-    first.run("checkpoint")
+    require("log_cut" in codes(verified(first, status=1)["findings"]), "verify would find the cut")
+    record_loss(floor, venue, open_coup, checkpoint=kept.read_text(encoding="utf-8"))
     floor.play_round()
+
+
+def record_loss(floor: Floor, venue: Venue, open_coup: str, **fields: str) -> None:
+    answer = floor.administer("venue.record-loss", reason="Simulated restore", **fields)
+    require(open_coup in answer["coups_voided"], "the open coup would be void")
+    venue.hosts[0].run("checkpoint")
 
 
 def rotate_keys(floor: Floor, venue: Venue) -> None:
@@ -100,10 +95,10 @@ def rotate_keys(floor: Floor, venue: Venue) -> None:
         output_of(rotation)
     venue.copy_keys(first.home, second.home)
     for host in venue.hosts:
-        floor.play_round(meanwhile=partial(_restart, host))
+        floor.play_round(meanwhile=partial(restart, host))
 
 
-def _restart(host: Host) -> None:
+def restart(host: Host) -> None:
     host.stop()
     host.serve()
     host.await_ready()
@@ -126,7 +121,7 @@ def read_from_replica(floor: Floor, venue: Venue) -> None:
     pair, reporter, token = venue.pair, venue.reporter, floor.supervisor
     report = "reports/trial-balance?limit=1000"
     expected = floor.office.get(token, report)["items"]
-    _await_followers(floor)
+    await_followers(floor)
     written = pair.primary.ask("written")
     until("the replica to catch up", lambda: pair.standby.ask("replayed", written))
 

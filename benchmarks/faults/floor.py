@@ -165,6 +165,15 @@ class Floor:
         self.office.do(self._dealer, "coup.bet", **bet)
         return str(view["coup"])
 
+    def administer(self, name: str, **fields: Any) -> Any:
+        """Give a command on the command line, then send it again by HTTP to learn its answer."""
+        token = self._venue.administrator
+        entry = self.office.write(token, name, fields)
+        options = [f"--{field}={value}" for field, value in fields.items()]
+        options.append(f"--idempotency-key={entry.key}")
+        self._venue.hosts[0].run(*name.split("."), *options, token=token)
+        return self.office.deliver(entry).answer
+
     def close(self) -> None:
         for table in TABLES:
             self.office.do(self.supervisor, "table.close", table=table)

@@ -14,6 +14,7 @@ from .line import LOOPBACK, reserve_port
 from .waiting import PATIENCE_SECONDS, require, starting, until
 
 _PROGRAM = (sys.executable, "-P", "-c", "from croupier.interfaces.cli.main import main; main()")
+_WRONG_CLOCK = (sys.executable, "-P", str(Path(__file__).with_name("wrong_clock.py")))
 
 
 class Reply(NamedTuple):
@@ -56,7 +57,12 @@ class Host:
         self._port: int = stack.enter_context(reserve_port()).getsockname()[1]
 
     def launch(
-        self, *words: str, url: str | None = None, token: str = "", quiet: bool = False
+        self,
+        *words: str,
+        url: str | None = None,
+        token: str = "",
+        quiet: bool = False,
+        program: tuple[str, ...] = _PROGRAM,
     ) -> subprocess.Popen[str]:
         """Start a subcommand, with HOST-SUBCOMMAND as its PostgreSQL application name."""
         outside = ("CROUPIER_", "PG")
@@ -68,7 +74,7 @@ class Host:
         }
         with starting():
             process = subprocess.Popen(
-                [*_PROGRAM, *words],
+                [*program, *words],
                 env=settings,
                 stdin=subprocess.DEVNULL,
                 stdout=self._output if quiet else subprocess.PIPE,
@@ -82,10 +88,14 @@ class Host:
     def run(self, *words: str, url: str | None = None, token: str = "", status: int = 0) -> str:
         return output_of(self.launch(*words, url=url, token=token), status)
 
-    def serve(self, *, verifying: bool = False) -> None:
+    def serve(self, *, verifying: bool = False, clock_switch: Path | None = None) -> None:
+        """While the file ``clock_switch`` exists, the service's clock is 13 hours ahead."""
+        program = (*_WRONG_CLOCK, str(clock_switch)) if clock_switch else _PROGRAM
         options = ("--port", str(self._port), "--seal-every", "1")
         hours = "24" if verifying else "0"
-        self._service = self.launch("serve", *options, "--verify-every", hours, quiet=True)
+        self._service = self.launch(
+            "serve", *options, "--verify-every", hours, quiet=True, program=program
+        )
 
     def await_ready(self) -> None:
         until(f"{self.name} to be ready", self._is_ready, 0.05)
@@ -97,6 +107,13 @@ class Host:
 
     def kill(self) -> None:
         kill(self._service)
+
+    def freeze(self) -> None:
+        self._service.send_signal(signal.SIGSTOP)
+        os.waitpid(self._service.pid, os.WUNTRACED)
+
+    def thaw(self) -> None:
+        self._service.send_signal(signal.SIGCONT)
 
     def stop(self) -> None:
         self._service.terminate()

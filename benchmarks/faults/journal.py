@@ -59,8 +59,15 @@ class Journal:
     entries: list[Entry] = field(default_factory=list)
     #: What customers saw of their face-down cards: coup, hand and faces.
     looks: list[tuple[str, str, list[str]]] = field(default_factory=list)
-    #: Acknowledged after a backup that was then restored without its WAL.
+    #: Acknowledged after a dump or backup that was then restored without its WAL.
     forfeited: list[Entry] = field(default_factory=list)
+    #: The positions of the rows that the simulation inserted into the log by hand.
+    bad_rows: list[int] = field(default_factory=list)
+
+    def forfeit(self, entries: int, looks: int) -> None:
+        """Keep only so many entries and looks: a restore has lost the later ones."""
+        self.forfeited += self.entries[entries:]
+        del self.entries[entries:], self.looks[looks:]
 
 
 class Client:

@@ -163,11 +163,22 @@ class Pair:
         options = f"target_session_attrs={wanted}&sslmode=disable&gssencmode=disable"
         return f"postgresql://{login}:{self.password}@{hosts}/{DATABASE}?{options}"
 
+    def _run_client(self, name: str, *options: str) -> None:
+        login = ("-h", LOOPBACK, "-p", str(self.primary.port), "-U", OWNER)
+        self._programs.run(name, *login, *options)
+
+    def dump(self) -> None:
+        self._run_client("pg_dump", "--clean", "-f", self._programs.path("dump.sql"), DATABASE)
+
+    def load_dump(self) -> None:
+        """Drop every table and load it again, with no restart and no connection broken."""
+        options = ("--no-psqlrc", "--quiet", "--set=ON_ERROR_STOP=1")
+        self._run_client("psql", *options, "-f", self._programs.path("dump.sql"), DATABASE)
+
     def _copy_primary(self, name: str, *options: str) -> None:
         shutil.rmtree(self._programs.folder / name, ignore_errors=True)
-        self._programs.run(
+        self._run_client(
             "pg_basebackup",
-            *("-h", LOOPBACK, "-p", str(self.primary.port), "-U", OWNER),
             *("--checkpoint=fast", "--no-sync", "-D", self._programs.path(name), *options),
         )
 

@@ -41,4 +41,26 @@ SELECT EXISTS (
 SELECT pg_terminate_backend(%s, 60000);
 
 -- name: log
-SELECT stream, name, body FROM records ORDER BY event;
+-- Without the rows that the simulation itself inserted.
+SELECT stream, name, body FROM records WHERE event <> ALL (%s::bigint[]) ORDER BY event;
+
+-- name: lock_gate
+LOCK TABLE gate IN EXCLUSIVE MODE;
+
+-- name: idle_with_gate
+SELECT EXISTS (
+    SELECT FROM pg_locks JOIN pg_stat_activity USING (pid)
+    WHERE pid = %s AND relation = 'gate'::regclass AND granted AND state = 'idle in transaction'
+);
+
+-- name: copy_deposit
+-- A tag covers the version, so the copy's is bad.
+INSERT INTO events (originator_id, originator_version, topic, state, gaming_day, key_id, tag)
+SELECT stream, (SELECT max(version) + 1 FROM records WHERE stream = deposit.stream),
+       name, body, gaming_day, key_id, tag
+FROM records AS deposit WHERE stream = %s AND name = 'account.deposited'
+ORDER BY version DESC LIMIT 1
+RETURNING notification_id;
+
+-- name: sealed_ahead
+SELECT EXISTS (SELECT FROM checkpoints WHERE time > clock_timestamp());

@@ -8,7 +8,7 @@ from functools import partial
 from itertools import cycle, islice
 from typing import Any, get_args
 
-from . import drills, faults
+from . import drills, faults, mistakes
 from .floor import CAGE, TABLES, Aim, Floor, Operation
 from .line import Moment
 from .venue import Venue
@@ -16,7 +16,17 @@ from .verdict import judge
 
 _MOMENTS: tuple[Moment, ...] = get_args(Moment)
 _OPERATIONS: tuple[Operation, ...] = get_args(Operation)
-_LOSS = "restored without the WAL"
+#: The faults after which a loss must be recorded.
+_LOSSES = {
+    "restored without the WAL": drills.restore_without_wal,
+    "dump loaded": mistakes.load_dump,
+}
+_OTHERS = {
+    "restored with the WAL": drills.restore_with_wal,
+    "bad row": mistakes.insert_bad_row,
+    "service frozen": mistakes.freeze_service,
+    "clock ahead": mistakes.set_clock_ahead,
+}
 
 
 @dataclass(frozen=True)
@@ -69,8 +79,7 @@ def _deck(chance: random.Random, moments: Iterator[Moment], tables: Iterator[str
         ("rebuild killed", faults.kill_rebuild, _MOMENTS[0]),
     ):
         deck.append(Fault(kind, partial(kill, moment=moment), f"batch, {moment} the commit"))
-    deck.append(Fault("restored with the WAL", drills.restore_with_wal))
-    deck.append(Fault(_LOSS, drills.restore_without_wal))
+    deck += [Fault(kind, inject) for kind, inject in (_LOSSES | _OTHERS).items()]
     chance.shuffle(deck)
     return deck
 
@@ -83,12 +92,16 @@ def deal(seed: int) -> Iterator[Fault]:
         yield from _deck(chance, moments, cycle(chance.sample(list(TABLES), len(TABLES))))
 
 
-DECK = len(_deck(random.Random(0), cycle(_MOMENTS), cycle(TABLES)))
+_ONE_SET = _deck(random.Random(0), cycle(_MOMENTS), cycle(TABLES))
+DECK, KINDS = len(_ONE_SET), sorted({fault.kind for fault in _ONE_SET})
 
 
-def run(floor: Floor, venue: Venue, faults: int, tell: Callable[[str], None]) -> dict[str, Any]:
-    dealt = list(islice(deal(venue.seed), faults))
-    procedures = {faults // 3: drills.rotate_keys, 2 * faults // 3: drills.upgrade}
+def run(
+    floor: Floor, venue: Venue, faults: int, only: list[str], tell: Callable[[str], None]
+) -> dict[str, Any]:
+    """With ``only``, every other kind of fault is left out, and so are the routine procedures."""
+    dealt = [fault for fault in islice(deal(venue.seed), faults) if fault.kind in (only or KINDS)]
+    procedures = {} if only else {faults // 3: drills.rotate_keys, 2 * faults // 3: drills.upgrade}
     floor.play_round()
     for number, fault in enumerate(dealt):
         if procedure := procedures.get(number):
@@ -98,9 +111,12 @@ def run(floor: Floor, venue: Venue, faults: int, tell: Callable[[str], None]) ->
         tell(f"{number + 1}. {fault.kind}{': ' * bool(fault.landing)}{fault.landing}")
         fault.inject(floor, venue)
         venue.await_ready()
-    tell("read from the replica")
-    drills.read_from_replica(floor, venue)
+    if not only:
+        tell("read from the replica")
+        drills.read_from_replica(floor, venue)
     tell("audit")
     kinds = Counter(sorted(fault.kind for fault in dealt))
     landings = Counter(sorted(fault.landing for fault in dealt if fault.landing))
-    return {"faults": kinds, "landings": landings} | judge(floor, venue, kinds[_LOSS])
+    return {"faults": kinds, "landings": landings} | judge(
+        floor, venue, sum(kinds[kind] for kind in _LOSSES)
+    )

@@ -23,7 +23,8 @@ class Venue:
         #: An auditor's machine, which never has the venue's keys.
         self.outsider = Host("outsider", "", folder, stack)
         first, owner = self.hosts[0], pair.url(OWNER)
-        charter = ("--currency", "EUR", "--time-zone", "UTC", "--simulation", "--format", "json")
+        # Not made with --simulation, since such a venue's clock is never checked.
+        charter = ("--currency", "EUR", "--time-zone", "UTC", "--format", "json")
         created = first.run("venue", "create", "Faults", *charter, url=owner)
         self.administrator: str = json.loads(created)["token"]
         admissions = []

@@ -3,6 +3,7 @@
 from collections import Counter
 from collections.abc import Iterator
 from dataclasses import replace
+from datetime import timedelta
 from typing import Any
 
 from .audit import (
@@ -12,7 +13,9 @@ from .audit import (
     cents,
     check_commands,
     check_money,
+    check_overdrafts,
     check_stakes,
+    check_times,
     read_log,
 )
 from .cards import check_cards
@@ -28,6 +31,8 @@ _SENT_AGAIN = 100
 def _audit(journal: Journal, log: list[Logged], shown: dict[str, int]) -> Iterator[Finding]:
     yield from check_commands(journal, log)
     yield from check_stakes(log)
+    yield from check_overdrafts(log)
+    yield from check_times(log)
     yield from check_money(journal, log, shown)
     yield from check_cards(journal, log)
 
@@ -39,6 +44,7 @@ def _spoiled(log: list[Logged]) -> dict[str, list[Logged]]:
         return next(event for event in reversed(log) if event.name == name)
 
     bet, stake, card = last("table.bet_placed"), last("table.stake_lost"), last("table.card_shown")
+    paid = last("account.withdrawn")
     other = replace(card, data=card.data | {"card": "Ah" if card.data["card"] != "Ah" else "Kd"})
     return {
         "lost": [event for event in log if event.command != bet.command],
@@ -46,6 +52,8 @@ def _spoiled(log: list[Logged]) -> dict[str, list[Logged]]:
         "stranded": [event for event in log if event is not stake],
         "redrawn": [other if event is card else event for event in log],
         "miscounted": [*log, last("corrections.adjustment_posted")],
+        "overdrawn": [*log, replace(paid, data=paid.data | {"amount": 10**12})],
+        "postdated": [*log[:-1], replace(log[-1], time=log[-1].time + timedelta(hours=13))],
     }
 
 
@@ -61,7 +69,7 @@ def _reported(floor: Floor) -> Iterator[dict[str, Any]]:
 def judge(floor: Floor, venue: Venue, losses: int) -> dict[str, Any]:
     journal, office = venue.journal, floor.office
     floor.close()
-    for entry in office.chance.sample(journal.entries, _SENT_AGAIN):
+    for entry in office.chance.sample(journal.entries, min(_SENT_AGAIN, len(journal.entries))):
         entry.hear(entry.send(office.chance.choice(venue.hosts)))
     accounts = [office.get(floor.cashier, f"accounts/{name}") for name in floor.customers]
     shown = {one["customer"]: cents(one["balance"]) - cents(one["debt"]) for one in accounts}
@@ -69,7 +77,7 @@ def judge(floor: Floor, venue: Venue, losses: int) -> dict[str, Any]:
     for host in venue.hosts:
         host.stop()
     with venue.pair.primary.connect() as connection:
-        log = read_log(connection.execute(SQL["log"]))
+        log = read_log(connection.execute(SQL["log"], (journal.bad_rows,)))
 
     findings = list(_audit(journal, log, shown))
     if reported != dict(balances(log)):
@@ -78,6 +86,9 @@ def judge(floor: Floor, venue: Venue, losses: int) -> dict[str, Any]:
     breaks = [note for note in result["notes"] if note["code"] == "recorded_loss"]
     if len(breaks) != losses or result["sealed"] != result["position"]:
         findings.append(("verify", f"expected {losses} breaks and all sealed, in {result}"))
+    listed = [note["event"] for note in result["notes"] if note["code"] == "quarantined"]
+    if listed != journal.bad_rows:
+        findings.append(("verify", f"expected {journal.bad_rows} in quarantine, not {listed}"))
     for host in (*venue.hosts, venue.reporter, venue.outsider):
         if "Traceback" in (said := host.log.read_text()) or '"traceback"' in said:
             findings.append(("traceback", f"{host.log.name} has a traceback"))
@@ -96,6 +107,7 @@ def judge(floor: Floor, venue: Venue, losses: int) -> dict[str, Any]:
         "coups": dict(Counter(TABLES[table][0] for table in settled)),
         "corrections": sum(event.name == "corrections.approved" for event in log),
         "breaks_reported": len(breaks),
+        "quarantined": len(listed),
         "planted": planted,
         "findings": [f"{kind}: {where}" for kind, where in findings],
     }
