@@ -34,7 +34,7 @@ services:
     command:
       - sh
       - -ec
-      - croupier db migrate; croupier db admit croupier_service --role application
+      - croupier db migrate; croupier db admit croupier_service --role application --all-venues
     environment:
       CROUPIER_DATABASE_URL: postgresql://croupier_owner@database/casino
       PGPASSWORD: ${OWNER_PASSWORD:?set OWNER_PASSWORD in .env}
@@ -50,6 +50,8 @@ services:
     stop_grace_period: 1m
     environment:
       CROUPIER_DATABASE_URL: postgresql://croupier_service@database/casino
+      # With several venues, set this in .env to the one to serve.
+      CROUPIER_VENUE:
       PGPASSWORD: ${SERVICE_PASSWORD:?set SERVICE_PASSWORD in .env}
     ports: ["127.0.0.1:8000:8000"]
     healthcheck:

@@ -1,7 +1,9 @@
 """Venues as PostgreSQL schemas: finding them, migrating them, and their two roles."""
 
 import re
+import secrets
 import unicodedata
+from contextlib import suppress
 from dataclasses import dataclass
 from hashlib import sha256
 from pathlib import Path
@@ -14,7 +16,9 @@ from ...domain.venue.venue import VenueCreated
 from ..errors import DamagedLog, Unavailable
 from ..eventstore.bodies import decode
 from ..eventstore.rows import Row, make_row, row_statements
-from .database import Connection, translated
+from . import definitions
+from .database import Connection, NotPermitted, translated
+from .repair import repair
 
 DatabaseRole = Literal["application", "auditor"]
 
@@ -50,8 +54,11 @@ def list_schemas(connection: Connection) -> list[str]:
 
 
 def has_events(connection: Connection, schema: str) -> bool:
-    with translated():
-        return bool(_run(connection, "has_events", schema=sql.Identifier(schema))[0][0])
+    """A venue whose view of the log is missing or replaced counts, so that it can be mended."""
+    with translated(), suppress(errors.UndefinedTable, errors.DataError), connection.transaction():
+        if _run(connection, "has_events", schema=sql.Identifier(schema))[0][0]:
+            return True
+    return bool(definitions.check(connection, schema, ["records"]))
 
 
 def choose(connection: Connection, venue: str | None) -> str:
@@ -67,6 +74,18 @@ def choose(connection: Connection, venue: str | None) -> str:
 
 
 def describe(connection: Connection, schema: str, *, any_version: bool = False) -> Found:
+    try:
+        return _describe(connection, schema, any_version)
+    except (DamagedLog, Unavailable, errors.ProgrammingError, errors.DataError) as error:
+        # A later release may have changed these views, and a lost connection can check nothing.
+        if getattr(error, "code", None) not in ("schema_ahead", "database_unavailable"):
+            for difference in definitions.check(connection, schema, ["records", "schema_versions"]):
+                advice = "run `croupier db migrate`"
+                raise DamagedLog("wrong_schema", f"in {schema}, {difference}; {advice}") from error
+        raise
+
+
+def _describe(connection: Connection, schema: str, any_version: bool) -> Found:
     with translated():
         rows = _run(connection, "describe", schema=sql.Identifier(schema))
     if not rows:
@@ -88,7 +107,7 @@ def _wrong_version(applied: int) -> Unavailable:
 
 
 def migrate(connection: Connection, schema: str) -> list[str]:
-    """Apply the missing migrations in one transaction, and return their names."""
+    """Apply the missing migrations and mend the schema, in one transaction. Names what it did."""
     with translated(), connection.transaction():
         _check_server(connection)
         connection.execute(_SQL["lock"])
@@ -96,12 +115,36 @@ def migrate(connection: Connection, schema: str) -> list[str]:
         applied = _run(connection, "applied")[0][0]
         if applied > len(_MIGRATIONS):
             raise _wrong_version(applied)
-        for number, path in enumerate(_MIGRATIONS[applied:], applied + 1):
-            connection.execute(path.read_bytes())
-            connection.execute(_SQL["note"], (number, path.stem))
+        _apply(connection, applied)
+        mended = []
+        if applied and definitions.check(connection, schema):
+            mended = repair(connection, schema, freshly_migrated(connection))
         _grant(connection, schema, "application")
         _grant(connection, schema, "auditor")
-    return [path.stem for path in _MIGRATIONS[applied:]]
+    repairs = [f"a repair of the {difference.part}" for difference in mended]
+    return [path.stem for path in _MIGRATIONS[applied:]] + repairs
+
+
+def _apply(connection: Connection, applied: int) -> None:
+    for number, path in enumerate(_MIGRATIONS[applied:], applied + 1):
+        try:
+            connection.execute(path.read_bytes())
+        except (errors.FeatureNotSupported, errors.DependentObjectsStillExist) as error:
+            raise Unavailable(
+                "migration_blocked",
+                f"{path.stem} cannot be applied: {error.diag.message_primary} "
+                f"({error.diag.message_detail}). Drop that object, migrate, and make it again",
+            ) from error
+        connection.execute(_SQL["note"], (number, path.stem))
+
+
+def freshly_migrated(connection: Connection) -> definitions.Definitions:
+    """What the migrations make on this server, from a schema that is never committed."""
+    schema = f"scratch_{secrets.token_hex(8)}"
+    with translated(), connection.transaction(force_rollback=True):
+        _run(connection, "start", schema=sql.Identifier(schema))
+        _apply(connection, 0)
+        return definitions.read(connection, schema)
 
 
 def _check_server(connection: Connection) -> None:
@@ -133,32 +176,46 @@ def _grant(connection: Connection, schema: str, role: DatabaseRole) -> None:
             with connection.transaction():
                 connection.execute(sql.SQL("CREATE ROLE {}").format(sql.Identifier(name)))
         except errors.InsufficientPrivilege:
-            return  # Once someone who may has made the role, the next migration grants to it.
-    relations = _run(connection, "relations")
+            return  # Once someone who may has made the role, admit or migrate grants to it.
+    ours = definitions.expected_names()
+    groups: dict[str, list[sql.Identifier]] = {"views": [], "projections": [], "append_only": []}
+    for relation, group in _run(connection, "relations"):
+        if group and relation in ours:
+            groups[group].append(sql.Identifier(relation))
     _run(
         connection,
         f"grant_{role}",
         schema=sql.Identifier(schema),
         role=sql.Identifier(name),
-        views=sql.SQL(", ").join(sql.Identifier(name) for name, view in relations if view),
-        projections=sql.SQL(", ").join(
-            sql.Identifier(name) for name, view in relations if not view
-        ),
+        **{group: sql.SQL(", ").join(names) for group, names in groups.items()},
     )
 
 
 def admit(connection: Connection, schema: str, role: DatabaseRole, login: str) -> str:
     """Make an existing PostgreSQL login a member of one of the venue's roles."""
-    with translated():
+    with translated(), connection.transaction():
         name = role_name(connection, schema, role)
         for needed in (name, login):
             if not role_exists(connection, needed):
                 raise NotFound(
                     "unknown_database_role", f"create the role {needed} in PostgreSQL first"
                 )
-        connection.execute(
-            sql.SQL("GRANT {} TO {}").format(sql.Identifier(name), sql.Identifier(login))
-        )
+        given = {"schema": schema, "role": name, "login": login}
+        [(has_rights, is_owner, is_member)] = connection.execute(_SQL["admission"], given)
+        # The role has no rights if it was made by hand, for an owner who may not create roles.
+        if not has_rights:
+            if not is_owner:
+                raise NotPermitted(
+                    "database_forbids",
+                    f"the role {name} has no rights yet; run this as the owner of {schema}",
+                )
+            connection.execute(_SQL["lock"])
+            _run(connection, "enter", schema=sql.Identifier(schema))
+            _grant(connection, schema, role)
+        if not is_member:
+            connection.execute(
+                sql.SQL("GRANT {} TO {}").format(sql.Identifier(name), sql.Identifier(login))
+            )
     return name
 
 

@@ -1,7 +1,7 @@
 -- name: list
 SELECT nspname FROM pg_namespace AS n
 WHERE nspname LIKE 'croupier\_%' AND has_schema_privilege(n.oid, 'USAGE')
-  AND EXISTS (SELECT FROM pg_class WHERE relnamespace = n.oid AND relname = 'records')
+  AND EXISTS (SELECT FROM pg_class WHERE relnamespace = n.oid AND relname = 'events')
 ORDER BY nspname;
 
 -- name: server
@@ -21,6 +21,9 @@ CREATE TABLE IF NOT EXISTS migrations (
     applied timestamptz NOT NULL DEFAULT now()
 );
 
+-- name: enter
+SET LOCAL search_path = {schema};
+
 -- name: applied
 SELECT coalesce(max(number), 0) FROM migrations;
 
@@ -38,16 +41,33 @@ SELECT EXISTS (SELECT FROM {schema}.records);
 SELECT EXISTS (SELECT FROM pg_roles WHERE rolname = %s);
 
 -- name: relations
-SELECT relname, relkind = 'v' FROM pg_class
-WHERE relnamespace = current_schema()::regnamespace AND (relkind = 'v' OR relname LIKE '%\_rows')
-  AND relkind IN ('v', 'r');
+SELECT relname, CASE
+    WHEN relkind = 'v' THEN 'views'
+    WHEN relname LIKE '%\_rows' THEN 'projections'
+    WHEN EXISTS (SELECT FROM pg_trigger WHERE tgrelid = c.oid AND tgname = 'append_only')
+        THEN 'append_only'
+END
+FROM pg_class AS c
+WHERE relnamespace = current_schema()::regnamespace AND relkind IN ('v', 'r');
+
+-- name: admission
+SELECT has_schema_privilege(%(role)s::name, n.oid, 'USAGE')
+           AND has_table_privilege(%(role)s::name, c.oid, 'SELECT'),
+       pg_has_role(nspowner, 'USAGE') AND pg_has_role(relowner, 'USAGE'),
+       EXISTS (
+           SELECT FROM pg_auth_members
+           WHERE pg_get_userbyid(roleid) = %(role)s::name AND pg_get_userbyid(member) = %(login)s
+       )
+FROM pg_namespace AS n LEFT JOIN pg_class AS c ON relnamespace = n.oid AND relname = 'records'
+WHERE nspname = %(schema)s;
 
 -- name: grant_application
+-- Views, tables named *_rows and tables with the trigger append_only are granted as groups.
+-- Any other table needs a line here.
 GRANT USAGE ON SCHEMA {schema} TO {role};
-GRANT SELECT, INSERT ON events TO {role};
+GRANT SELECT, INSERT ON {append_only} TO {role};
 GRANT USAGE ON ALL SEQUENCES IN SCHEMA {schema} TO {role};
 GRANT UPDATE ON SEQUENCE events_notification_id_seq TO {role};
-GRANT SELECT, INSERT ON seal_leaves, seal_nodes, seal_checkpoints, seal_keys TO {role};
 GRANT UPDATE ON gate, seal_gate TO {role};
 GRANT SELECT, UPDATE ON heartbeat TO {role};
 GRANT SELECT, INSERT, DELETE ON texts TO {role};

@@ -81,7 +81,7 @@ def show(form: str) -> None:
 @db.command()
 @venue_option
 def migrate() -> None:
-    """Bring the schema of every venue up to date."""
+    """Bring the schema of every venue up to date, and mend what has been altered in it."""
     applied = venues.migrate(settings())
     for schema, names in applied.items():
         say(f"{schema}: {'applied ' + ', '.join(names) if names else 'up to date'}")
@@ -92,10 +92,16 @@ def migrate() -> None:
 @db.command()
 @click.argument("login")
 @click.option("--role", type=click.Choice(["application", "auditor"]), required=True)
+@click.option("--all-venues", is_flag=True, help="Admit it to every venue in the database.")
 @venue_option
-def admit(login: str, role: DatabaseRole) -> None:
+def admit(login: str, role: DatabaseRole, all_venues: bool) -> None:
     """Give an existing PostgreSQL login one of the venue's two roles."""
-    say(f"{login} is now a member of {venues.admit(settings(), role, login)}.")
+    given = settings()
+    if all_venues and given.venue:
+        raise click.UsageError("--all-venues cannot go with --venue or CROUPIER_VENUE")
+    names = [charter.name for charter in venues.list_venues(given)] if all_venues else []
+    for one in [given.model_copy(update={"venue": name}) for name in names] or [given]:
+        say(f"{login} is now a member of {venues.admit(one, role, login)}.")
 
 
 @db.command()

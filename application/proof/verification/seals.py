@@ -1,6 +1,7 @@
 """The log's Merkle tree, grown again, against every checkpoint and against the stored tree."""
 
 from collections.abc import Iterator, Sequence
+from datetime import datetime
 from hashlib import sha256
 from heapq import merge
 from itertools import count
@@ -17,6 +18,7 @@ from ....infrastructure.errors import DamagedLog
 from ....infrastructure.eventstore.records import Records
 from ....infrastructure.eventstore.rows import Row
 from ....infrastructure.postgres.sql import statements
+from .checkpoint_times import CheckpointTimes
 from .findings import Report
 from .snapshot import Snapshot
 
@@ -28,6 +30,8 @@ _STORED, _SAVED, _GIVEN = "the database's checkpoint", "the saved checkpoint", "
 class _Claim(NamedTuple):
     source: str
     checkpoint: Checkpoint
+    #: Only the database dates its checkpoints.
+    time: datetime | None = None
 
     def __str__(self) -> str:
         return f"{self.source} of {self.checkpoint.size:,} events"
@@ -39,8 +43,10 @@ class Seals:
         snapshot: Snapshot,
         records: Records,
         keys: Sequence[VerifierKey],
+        times: CheckpointTimes,
         report: Report,
     ) -> None:
+        self._times = times
         self._connection, self._keys, self._report = snapshot.connection, keys, report
         self._stored = StoredTree(snapshot.connection, records)
         self._tree = CompactRange()
@@ -80,11 +86,11 @@ class Seals:
 
     def _in_database(self) -> Iterator[_Claim]:
         with self._connection.cursor("checkpoints") as cursor:
-            for epoch, size, note in cursor.execute(_SQL["checkpoints"], (self._epoch,)):
+            for epoch, size, time, note in cursor.execute(_SQL["checkpoints"], (self._epoch,)):
                 name = f"{_STORED} of {size:,} events"
                 if checkpoint := self._opened(note, name):
                     if (checkpoint.epoch, checkpoint.size) == (epoch, size):
-                        yield _Claim(_STORED, checkpoint)
+                        yield _Claim(_STORED, checkpoint, time)
                     else:
                         self._report.findings.add(None, "bad_checkpoint", f"{name} is misplaced")
 
@@ -105,19 +111,21 @@ class Seals:
                 for height in range(STRIDE, len(completed), STRIDE):
                     nodes[tree.size - (1 << height), tree.size] = completed[height]
             while self._next and self._next.checkpoint.size <= tree.size:
-                self._judge(self._next, row.id)
+                self._judge(self._next, row)
                 self._next = next(self._claims, None)
         if self._after < self._last_leaf:
             self._check_leaves(first, rows, leaves)
             self._check_nodes(nodes)
         self._after = rows[-1].id
 
-    def _judge(self, claim: _Claim, position: int) -> None:
-        checkpoint, tree = claim.checkpoint, self._tree
+    def _judge(self, claim: _Claim, last: Row) -> None:
+        checkpoint, tree, position = claim.checkpoint, self._tree, last.id
         if checkpoint.epoch > self._epoch:
             self._contradict(claim, "log_cut", "follows a loss of which the log has no record")
         elif (checkpoint.size, checkpoint.root) == (tree.size, tree.root()):
             self.sealed, self._sealed_size = position, tree.size
+            if claim.time:
+                self._times.check(str(claim), claim.time, last)
         else:
             wrong = f"contradicts the log: history was changed at or before event {position}"
             self._contradict(claim, "history_rewritten", wrong)

@@ -1,5 +1,7 @@
 -- name: checkpoints
-SELECT epoch, size, note FROM checkpoints WHERE epoch >= %s ORDER BY size;
+-- Python has no time for infinity, which is stood in for by one as plainly wrong.
+SELECT epoch, size, least(greatest(time, '1000-01-01'), '9000-01-01'), note
+FROM checkpoints WHERE epoch >= %s ORDER BY size;
 
 -- name: leaves
 SELECT event, leaf, hash FROM leaves WHERE event > %s::bigint AND event <= %s::bigint;

@@ -2,17 +2,21 @@
 
 from collections.abc import Callable, Sequence
 
+import psycopg
+
 from ....domain.events import Recorded
 from ....domain.refusal import BadInput
 from ....infrastructure.crypto.checkpoints import VerifierKey, key_name, open_note, read_keys
 from ....infrastructure.crypto.keys import MissingKey
-from ....infrastructure.errors import DamagedLog
+from ....infrastructure.errors import DamagedLog, Unavailable
 from ....infrastructure.eventstore.bodies import decode
 from ....infrastructure.eventstore.rows import Row
+from ....infrastructure.postgres import definitions
 from ....projections.follower import Progress
 from ...context import Context
 from ...replies.venue import Verification
 from .. import sealing
+from .checkpoint_times import CheckpointTimes
 from .findings import Report
 from .play import check_play
 from .projections import ProjectionChecks
@@ -34,6 +38,27 @@ def verify(
     progress: Progress | None = None,
 ) -> Verification:
     report = Report()
+    with context.database.get_connection() as connection:
+        differences = definitions.check(connection, context.database.schema)
+    for difference in differences:
+        report.findings.add(None, "wrong_schema", f"{difference}; run `croupier db migrate`")
+    try:
+        return _check_log(context, report, checkpoints, public_key, progress)
+    except (DamagedLog, Unavailable, psycopg.Error, TypeError, ValueError) as error:
+        # A replaced view can lack a column, or hold values of any type.
+        if not differences or isinstance(error, BadInput):
+            raise
+    report.unchecked.add(None, "log", "the log cannot be checked until the schema is mended")
+    return report.view()
+
+
+def _check_log(
+    context: Context,
+    report: Report,
+    checkpoints: Sequence[str],
+    public_key: str | None,
+    progress: Progress | None,
+) -> Verification:
     keys = _keys(context, public_key, report)
     if checkpoints and not keys:
         raise BadInput("no_public_key", "give the venue's public key to check a checkpoint")
@@ -48,7 +73,8 @@ def verify(
         elif not newest and not given:
             why = "no checkpoint from outside the database was at hand, so the log may have been "
             report.unchecked.add(None, "outside_checkpoint", f"{why}cut short or rewritten")
-        seals = Seals(snapshot, context.store.records, keys, report)
+        times = CheckpointTimes(snapshot, report, simulation=context.charter.simulation)
+        seals = Seals(snapshot, context.store.records, keys, times, report)
         seals.expect(given, files, newest.checkpoint if newest else None)
         tell = progress or (lambda done, total: None)
         if snapshot.head < WORTH_A_PROCESS:

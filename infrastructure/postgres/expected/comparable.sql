@@ -1,0 +1,7 @@
+-- Written by write_expected.py from the migrations. Never run.
+-- function: comparable(text)
+(value text)
+ RETURNS text
+ LANGUAGE sql
+ IMMUTABLE
+RETURN NULLIF(upper(regexp_replace(value, '[[:space:]./_-]'::text, ''::text, 'g'::text)), ''::text)

@@ -1,0 +1,14 @@
+-- Written by write_expected.py from the migrations. Never run.
+-- view: dispute_entries
+AS
+ SELECT event,
+    "time",
+    gaming_day,
+    actor,
+    dispute,
+    entry,
+    coup,
+    customer,
+    outcome,
+    note
+   FROM dispute_rows

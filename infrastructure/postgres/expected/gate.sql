@@ -1,0 +1,3 @@
+-- Written by write_expected.py from the migrations. Never run.
+-- table: gate
+LOGGED

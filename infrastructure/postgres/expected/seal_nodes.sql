@@ -1,0 +1,23 @@
+-- Written by write_expected.py from the migrations. Never run.
+-- column: epoch
+integer
+-- column: hash
+bytea
+-- column: height
+integer
+-- column: place
+bigint
+-- constraint: seal_nodes_pkey
+PRIMARY KEY (epoch, height, place)
+-- not-null rule: epoch
+NOT NULL
+-- not-null rule: hash
+NOT NULL
+-- not-null rule: height
+NOT NULL
+-- not-null rule: place
+NOT NULL
+-- table: seal_nodes
+LOGGED
+-- trigger: append_only
+CREATE TRIGGER append_only BEFORE DELETE OR UPDATE OR TRUNCATE ON seal_nodes FOR EACH STATEMENT EXECUTE FUNCTION refuse_change()

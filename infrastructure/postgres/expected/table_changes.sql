@@ -1,0 +1,17 @@
+-- Written by write_expected.py from the migrations. Never run.
+-- view: table_changes
+AS
+ SELECT event,
+    "time",
+    gaming_day,
+    actor,
+    table_name,
+    change,
+    staff,
+    game,
+    detail,
+    rules,
+    reason,
+    version
+   FROM change_rows
+  WHERE table_name IS NOT NULL

@@ -1,0 +1,67 @@
+-- Written by write_expected.py from the migrations. Never run.
+-- column: "time"
+timestamp with time zone
+-- column: actor
+text
+-- column: amount
+bigint
+-- column: coup
+text COLLATE "C"
+-- column: credit_account
+text COLLATE "C"
+-- column: credit_balance
+numeric
+-- column: customer
+text COLLATE "C"
+-- column: debit_account
+text COLLATE "C"
+-- column: debit_balance
+numeric
+-- column: event
+bigint
+-- column: gaming_day
+date
+-- column: kind
+text
+-- column: reference
+text
+-- column: table_name
+text COLLATE "C"
+-- column: transfer
+text COLLATE "C"
+-- constraint: transfer_rows_pkey
+PRIMARY KEY (event)
+-- index: transfer_rows_coup_idx
+CREATE INDEX transfer_rows_coup_idx ON transfer_rows USING btree (coup)
+-- index: transfer_rows_credit_account_event_idx
+CREATE INDEX transfer_rows_credit_account_event_idx ON transfer_rows USING btree (credit_account, event)
+-- index: transfer_rows_customer_idx
+CREATE INDEX transfer_rows_customer_idx ON transfer_rows USING btree (customer)
+-- index: transfer_rows_debit_account_event_idx
+CREATE INDEX transfer_rows_debit_account_event_idx ON transfer_rows USING btree (debit_account, event)
+-- index: transfer_rows_gaming_day_idx
+CREATE INDEX transfer_rows_gaming_day_idx ON transfer_rows USING btree (gaming_day)
+-- not-null rule: "time"
+NOT NULL
+-- not-null rule: actor
+NOT NULL
+-- not-null rule: amount
+NOT NULL
+-- not-null rule: credit_account
+NOT NULL
+-- not-null rule: credit_balance
+NOT NULL
+-- not-null rule: debit_account
+NOT NULL
+-- not-null rule: debit_balance
+NOT NULL
+-- not-null rule: event
+NOT NULL
+-- not-null rule: gaming_day
+NOT NULL
+-- not-null rule: kind
+NOT NULL
+-- not-null rule: transfer
+NOT NULL
+-- table: transfer_rows
+LOGGED
