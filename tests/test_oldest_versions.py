@@ -43,7 +43,7 @@ def install():
     if PYTHON.exists() and stamp.exists() and stamp.read_text() == wanted:
         return
     subprocess.check_call([sys.executable, "-m", "venv", "--clear", ENVIRONMENT])
-    pip = [PYTHON, "-m", "pip", "install", "--quiet", "--no-deps", "--no-compile"]
+    pip = [PYTHON, "-m", "pip", "install", "--quiet", "--no-deps"]
     subprocess.check_call([*pip, "--require-hashes", "--requirement", OLDEST])
     subprocess.check_call([*pip, "--editable", REPOSITORY])
     stamp.write_text(wanted)
