@@ -5,11 +5,12 @@ import re
 import secrets
 from collections.abc import Callable
 from datetime import UTC, datetime
-from functools import cached_property
+from functools import cached_property, partial
 from importlib.metadata import version
 
 from ..domain.refusal import BadInput
 from ..domain.venue.venue import VenueCreated
+from ..infrastructure.crypto.fingerprints import Fingerprints
 from ..infrastructure.crypto.keys import Keyring
 from ..infrastructure.crypto.note_files import NoteFiles
 from ..infrastructure.crypto.seeds import SeedVault
@@ -20,6 +21,7 @@ from ..infrastructure.postgres.database import Database
 from ..infrastructure.postgres.texts import Texts
 from ..infrastructure.settings import Settings
 from ..projections.follower import Follower
+from .proof.key_trials import try_key
 from .queries.live_tables import LiveTables
 
 Clock = Callable[[], datetime]
@@ -56,12 +58,16 @@ class Context:
         self.money = charter.money
         self.calendar = charter.calendar
         self.folder = settings.folder_of(charter.venue_id)
-        self.keys = Keyring(self.folder / "keys")
+        self.database = Database(url, schema)
+        self.keys = Keyring(
+            self.folder / "keys",
+            Fingerprints(self.database, charter.venue_id),
+            partial(try_key, self.database, charter.venue_id),
+        )
         self.note_files = NoteFiles(self.folder / "checkpoints")
         #: The last event that this process has sealed. Every insert proves that it is still there.
         self.sealed: Mark | None = None
         self.keyless = keyless
-        self.database = Database(url, schema)
         self.store = Store(self.database, Records(charter.venue_id, None if keyless else self.keys))
         self.aggregates = self.store.repository
         self.seeds = SeedVault(charter.venue_id, self.keys)

@@ -2,6 +2,7 @@
 
 import secrets
 import shutil
+from contextlib import suppress
 from datetime import time
 from zoneinfo import available_timezones
 
@@ -9,6 +10,7 @@ import iso4217
 
 from ..domain.refusal import BadInput, Refusal
 from ..domain.venue.venue import VenueCreated
+from ..infrastructure.crypto.keys import MissingKey
 from ..infrastructure.postgres import schemas
 from ..infrastructure.postgres.database import connect
 from ..infrastructure.settings import Settings
@@ -108,7 +110,11 @@ def find(
     context = Context(
         settings, url, found.schema, found.charter, clock=clock, seed=seed, keyless=keyless
     )
-    context.store.records.checked(found.row)
+    try:
+        context.store.records.checked(found.row)
+    except BaseException:
+        context.store.close()
+        raise
     return context
 
 
@@ -126,7 +132,17 @@ def migrate(settings: Settings) -> dict[str, list[str]]:
         found = schemas.list_schemas(connection)
         if settings.venue and found:
             found = [schemas.choose(connection, settings.venue)]
-        return {schema: schemas.migrate(connection, schema) for schema in found}
+        applied = {schema: schemas.migrate(connection, schema) for schema in found}
+        for schema in found:
+            _enrol_keys(settings, schemas.describe(connection, schema), applied[schema])
+    return applied
+
+
+def _enrol_keys(settings: Settings, venue: schemas.Found, applied: list[str]) -> None:
+    """If the keys are not on this host, each is enrolled when it is first used."""
+    context = Context(settings, settings.url(), venue.schema, venue.charter)
+    with context.store, suppress(MissingKey):
+        context.keys.enrol_files(unused_too="0007_key_fingerprints" in applied)
 
 
 def admit(settings: Settings, role: schemas.DatabaseRole, login: str) -> str:

@@ -90,7 +90,10 @@ class ReportCutCard(OnTable):
 
 
 class RetireShoe(OnTable):
-    """Retire the shoe between coups. A committed shoe reveals its seed."""
+    """Retire the shoe between coups. A committed shoe reveals its seed.
+
+    One whose seed is lost is abandoned, even during a coup, which is then void.
+    """
 
     name = "shoe.retire"
     roles = SUPERVISOR

@@ -9,7 +9,7 @@ from eventsourcing.persistence import IntegrityError
 from ...domain.refusal import BadInput, NotFound
 from ...infrastructure.crypto import checkpoints, merkle
 from ...infrastructure.crypto.checkpoints import Checkpoint, Signer, VerifierKey
-from ...infrastructure.crypto.keys import MissingKey, Purpose
+from ...infrastructure.crypto.keys import MissingKey, Purpose, UnknownKey
 from ...infrastructure.crypto.tree import Sealed, StoredTree, damaged_seal
 from ...infrastructure.errors import DamagedLog
 from ...infrastructure.postgres.database import NotPermitted
@@ -68,7 +68,7 @@ def _seal(context: Context, tree: StoredTree, up_to_bad_tag: bool) -> Sealed:
     origin = checkpoints.origin_of(context.charter.venue_id, epoch)
     note = signer(context).sign(Checkpoint(origin, grown.size, grown.root()))
     tree.add(sealed := Sealed(epoch, grown.size, event, note))
-    tree.publish(own_keys(context))
+    tree.publish(own_keys(context, enrolled_only=True))
     return sealed
 
 
@@ -179,14 +179,23 @@ def rotate(context: Context, purpose: Purpose) -> int:
     key_id = context.store.records.require_keys().rotate(purpose)
     if purpose == "seal":
         with stored_tree(context) as tree:
-            tree.publish(own_keys(context))
+            tree.publish(own_keys(context, enrolled_only=True))
     return key_id
 
 
-def own_keys(context: Context) -> dict[int, VerifierKey]:
-    keys, venue_id = context.keys, context.charter.venue_id
-    ids = keys.ids("seal") or [keys.current("seal")]
-    return {key_id: Signer(venue_id, keys.key("seal", key_id)).key for key_id in ids}
+def own_keys(context: Context, *, enrolled_only: bool = False) -> dict[int, VerifierKey]:
+    """The public halves of this host's seal keys.
+
+    A key whose rotation was undone by a restore still checks the notes that it signed.
+    """
+    keys, found = context.keys, {}
+    for key_id in keys.ids("seal") or [keys.current("seal")]:
+        try:
+            found[key_id] = keys.key("seal", key_id)
+        except UnknownKey:
+            if not enrolled_only:
+                found[key_id] = keys.unchecked("seal", key_id)
+    return {key_id: Signer(context.charter.venue_id, key).key for key_id, key in found.items()}
 
 
 @contextmanager

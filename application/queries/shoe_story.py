@@ -130,7 +130,10 @@ def _shuffle(context: Context, table: str, first: Recorded, end: Recorded | None
         return proof
     if end is None:
         return proof | {"status": "live", "commitment": made.commitment}
-    events, retired = list(_proof_events(context, first, end)), expect(end, ShoeRetired)
+    retired = expect(end, ShoeRetired)
+    if retired.cause == "seed_lost":
+        return proof | {"status": "seed_lost", "commitment": made.commitment}
+    events = list(_proof_events(context, first, end))
     cut = next((event for event in events if isinstance(event, ShoeCut)), None)
     cards = [
         (e.position, e.card) for e in events if isinstance(e, CardTaken | CardShown) and e.card

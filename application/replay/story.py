@@ -88,6 +88,8 @@ def _check_shuffle(dossier: Dossier) -> tuple[str, str | None]:
         if isinstance(event, CardTaken | CardShown) and event.card
     ]
     retired, table = expect(dossier.retirement, ShoeRetired), dossier.table().name
+    if retired.cause == "seed_lost":
+        return "seed_lost", None
     fault = check_shoe(dossier.charter.venue_id, table, made, retired, dossier.opened.cut, cards)
     return ("wrong", fault[1]) if fault else ("proved", None)
 

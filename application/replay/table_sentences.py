@@ -202,6 +202,9 @@ def _cut_card(e: shoe.CutCardReached, s: Scene) -> Telling:
 
 @tells(shoe.ShoeRetired)
 def _retired(e: shoe.ShoeRetired, s: Scene) -> Telling:
+    if e.cause == "seed_lost":
+        lost = "Its seed cannot be opened, so its shuffle cannot be proved"
+        return f"Shoe {e.shoe} is abandoned. {lost}.{s.reason(e.reason)}"
     text = f"Shoe {e.shoe} is retired ({words(e.cause)}).{s.reason(e.reason)}"
     return (text, f"Seed {e.seed}") if e.seed else text
 

@@ -25,7 +25,7 @@ class RoadCell(TypedDict):
 
 
 class ShuffleProof(TypedDict):
-    """`status` is `physical`, `live`, `proved` or `wrong`."""
+    """`status` is `physical`, `live`, `proved`, `wrong` or `seed_lost`."""
 
     status: str
     commitment: str | None

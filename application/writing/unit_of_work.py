@@ -13,6 +13,7 @@ from ...domain.table.session import TableSession
 from ...domain.table.state import Table
 from ...domain.venue import venue
 from ...domain.venue.access import Access, AccessRecorded, Activity
+from ...infrastructure.crypto.keys import MissingKey
 from ...infrastructure.postgres import texts
 from ..auth.tokens import Actor, Denied
 from ..context import SOFTWARE, Context
@@ -105,12 +106,27 @@ class LiveTableSession(TableSession):
     def __init__(self, work: UnitOfWork, table: Table) -> None:
         super().__init__(table, work.money, SOFTWARE)
         self._work = work
+        #: By shoe number, so that one command never gets two answers.
+        self._lost: dict[int, bool] = {}
 
     def record(self, event: Event) -> None:
         self._work.record(self.table, event)
 
     def card_at(self, position: int) -> Card:
         return self._work.card_at(self.table, position)
+
+    def seed_is_lost(self) -> bool:
+        shoe, seeds = self.table.shoe, self._work.context.seeds
+        if shoe is None or shoe.physical:
+            return False
+        if shoe.number not in self._lost:
+            try:
+                seed = seeds.open_unless_lost(self.table.name, shoe.number, shoe.sealed_seed)
+                self._lost[shoe.number] = seed is None
+            except MissingKey:
+                # Another host may have the key. Whatever needs the seed here will be refused.
+                self._lost[shoe.number] = False
+        return self._lost[shoe.number]
 
     def seed(self) -> str:
         shoe = self.table.live_shoe

@@ -33,6 +33,10 @@ class _Differs(Exception):
     """The action would record something other than the next stored event."""
 
 
+class _NeverShown(Exception):
+    """The action depends on a face-down card of a shoe whose seed was lost."""
+
+
 class Referee(TableSession):
     """Feed it a table's events one whole command at a time."""
 
@@ -46,6 +50,9 @@ class Referee(TableSession):
         self._faces: dict[tuple[int, int], Card] = {}
         #: The shoe of each card that is face down, by position.
         self._face_down: dict[int, int] = {}
+        #: The shoe and position of each card that was face down when its coup ended.
+        self._never_shown: set[tuple[int, int]] = set()
+        self._lost_shoes: set[int] = set()
         self._command = ""
 
     def judge(self, events: Iterable[Recorded]) -> list[Difference]:
@@ -60,6 +67,7 @@ class Referee(TableSession):
                 differences.append(difference)
         if not self.waiting:
             self._faces.clear()
+            self._never_shown.clear()
         return differences
 
     def fold_waiting(self) -> None:
@@ -77,13 +85,20 @@ class Referee(TableSession):
             self._faces[self._face_down.pop(event.position), event.position] = event.card
         elif isinstance(event, CoupEnded):
             # Otherwise one card that was never shown would stop all later play from being judged.
+            self._never_shown.update((shoe, at) for at, shoe in self._face_down.items())
             self._face_down.clear()
+        elif isinstance(event, ShoeRetired) and event.cause == "seed_lost":
+            self._lost_shoes.add(event.shoe)
 
     def _judge_action(self) -> Difference | None:
         first, coup = self.waiting[0], self.table.coup_id
         self._command = first.command
         try:
             redo(self, first.event, self.coming())
+        except _NeverShown:
+            while self._more():
+                self._fold()
+            return None
         except _Differs as differs:
             message = str(differs)
         except Refusal as refusal:
@@ -138,10 +153,19 @@ class Referee(TableSession):
         return f"its {name} is {str(was)[:200]}, where the rules give {str(due)[:200]}"
 
     def card_at(self, position: int) -> Card:
-        card = self._faces.get((self.table.live_shoe.number, position))
+        shoe = self.table.live_shoe.number
+        if shoe in self._lost_shoes and (shoe, position) in self._never_shown:
+            raise _NeverShown
+        card = self._faces.get((shoe, position))
         if card is None:
             raise _Differs(f"the rules draw the card at position {position}, which is not recorded")
         return card
+
+    def seed_is_lost(self) -> bool:
+        shoe = self.table.shoe
+        if shoe is None or shoe.physical:
+            return False
+        return any(isinstance(e, ShoeRetired) and e.cause == "seed_lost" for e in self.coming())
 
     def seed(self) -> str:
         retired = next((event for event in self.coming() if isinstance(event, ShoeRetired)), None)

@@ -156,6 +156,8 @@ def void(session: TableSession, coup: str, reason: str) -> None:
 
 def end_void(session: TableSession, cause: VoidCause, reason: str | None = None) -> None:
     settlement.void(session, game_of(session.table), cause, reason)
+    if session.seed_is_lost():
+        end_shoe(session, "seed_lost", reason)
     _move_on(session)
 
 

@@ -97,7 +97,7 @@ def close_table(session: TableSession, reference: str | None) -> None:
     table = session.table
     moves.require_not_closed(table)
     session.record(ClosingBegun())
-    if table.bets_closed:
+    if table.bets_closed and not session.seed_is_lost():
         game_of(table).play_out(session)
     if coups.is_complete(table):
         coups.settle(session, table.live_coup.id)

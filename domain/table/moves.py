@@ -130,7 +130,9 @@ def look(session: TableSession, hand: Hand) -> list[Card]:
 
 def end_shoe(session: TableSession, cause: Retirement, reason: str | None = None) -> None:
     shoe = session.table.live_shoe
-    seed = None if shoe.physical else session.seed()
+    if session.seed_is_lost():
+        cause = "seed_lost"
+    seed = None if shoe.physical or cause == "seed_lost" else session.seed()
     session.record(ShoeRetired(shoe=shoe.number, cause=cause, reason=reason, seed=seed))
 
 

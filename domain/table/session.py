@@ -41,6 +41,10 @@ class TableSession(ABC):
     def seed(self) -> str:
         """The live committed shoe's seed, in hexadecimal."""
 
+    def seed_is_lost(self) -> bool:
+        """Whether the live shoe is a committed one whose seed can never be opened."""
+        return False
+
     def move(self, amount: int, debit: str, credit: str) -> Movement:
         """The transfer that the next event posts, named after that event."""
         if amount <= 0:

@@ -81,8 +81,9 @@ def void(session: TableSession, game: Game, cause: VoidCause, reason: str | None
         for spot, stake in patron.stakes.items()
     )
     session.record(VoidDeclared(coup=coup.id, cause=cause, reason=reason))
-    for hand in game.hands:
-        moves.show(session, hand)
+    if not session.seed_is_lost():
+        for hand in game.hands:
+            moves.show(session, hand)
     moves.return_all_stakes(session, "void")
     session.record(
         CoupVoided(

@@ -8,7 +8,7 @@ from .state import Dealt, Hand, Shoe, Table
 
 Entry = Literal["scanned", "keyed"]
 ShuffledBy = Literal["hand", "machine", "preshuffled"]
-Retirement = Literal["dealt_out", "retired", "table_closed", "auction", "history_lost"]
+Retirement = Literal["dealt_out", "retired", "table_closed", "auction", "history_lost", "seed_lost"]
 
 
 class ShoeShuffled(Event):
@@ -125,7 +125,10 @@ class CutCardReached(Event):
 
 
 class ShoeRetired(Event):
-    """The shoe is finished with. A committed one reveals its seed, in hexadecimal."""
+    """The shoe is finished with. A committed one reveals its seed, in hexadecimal.
+
+    With the cause ``seed_lost`` it reveals none, and its shuffle cannot be proved.
+    """
 
     topic = "table.shoe_retired"
 

@@ -56,7 +56,7 @@ def retire(session: TableSession, reason: str) -> None:
     table = session.table
     moves.require_not_closed(table)
     shoe = table.live_shoe
-    if table.coup and (table.bets_closed or table.has_stakes):
+    if table.coup and (table.bets_closed or table.has_stakes) and not session.seed_is_lost():
         raise Refusal("coup_in_play", f"finish or void {table.coup.id} before retiring the shoe")
     if table.coup:
         coups.end_void(session, "shoe_retired", reason)

@@ -10,11 +10,25 @@ from ...domain.cards import Card
 from ...domain.framing import frame
 from ...domain.shuffle import dealing_order
 from ...domain.table.state import Shoe
-from .keys import Keyring, MissingKey
+from .keys import Keyring, MissingKey, UnknownKey
 
 _LABEL = b"croupier-seed-v1"
 _NONCE_BYTES = 12
 _CACHED_SHOES = 4096
+
+
+def _place(venue_id: str, table: str, shoe: int) -> bytes:
+    return frame(_LABEL, venue_id.encode(), table.encode(), str(shoe).encode())
+
+
+def open_seed(key: bytes, venue_id: str, table: str, shoe: int, sealed: str) -> bytes | None:
+    """None unless this key sealed it, for this shoe."""
+    try:
+        box = bytes.fromhex(sealed.partition(":")[2])
+        nonce, ciphertext = box[:_NONCE_BYTES], box[_NONCE_BYTES:]
+        return AESGCM(key).decrypt(nonce, ciphertext, _place(venue_id, table, shoe))
+    except (InvalidTag, ValueError):
+        return None
 
 
 class SeedVault:
@@ -27,17 +41,36 @@ class SeedVault:
         """``KEY_ID:HEX``, of the nonce and then the ciphertext."""
         key_id, nonce = self._keys.current("shoe"), secrets.token_bytes(_NONCE_BYTES)
         cipher = AESGCM(self._keys.key("shoe", key_id))
-        return f"{key_id}:{(nonce + cipher.encrypt(nonce, seed, self._place(table, shoe))).hex()}"
+        box = nonce + cipher.encrypt(nonce, seed, _place(self._venue_id, table, shoe))
+        return f"{key_id}:{box.hex()}"
 
     def open(self, table: str, shoe: int, sealed: str) -> bytes:
-        key_id, _, text = sealed.partition(":")
-        box, cipher = bytes.fromhex(text), AESGCM(self._keys.key("shoe", int(key_id)))
-        try:
-            return cipher.decrypt(box[:_NONCE_BYTES], box[_NONCE_BYTES:], self._place(table, shoe))
-        except InvalidTag:
+        seed = self.open_unless_lost(table, shoe, sealed)
+        if seed is None:
             raise MissingKey(
-                "key_damaged", f"shoe key {key_id} does not open shoe {shoe} of {table}"
-            ) from None
+                "key_damaged",
+                f"no key of this venue opens shoe {shoe} of {table}; "
+                "`croupier shoe retire` abandons it and returns the stakes",
+            )
+        return seed
+
+    def open_unless_lost(self, table: str, shoe: int, sealed: str) -> bytes | None:
+        """None if the venue's key does not open it, or has been declared lost.
+
+        A key that is only missing or wrong on this host is an error.
+        """
+        key_id = sealed.partition(":")[0]
+        if not key_id.isdecimal():
+            return None
+        try:
+            key = self._keys.key("shoe", int(key_id))
+        except UnknownKey:
+            return None
+        except MissingKey:
+            if self._keys.is_lost("shoe", int(key_id)):
+                return None
+            raise
+        return open_seed(key, self._venue_id, table, shoe, sealed)
 
     def card_at(self, table: str, shoe: Shoe, position: int) -> Card:
         return self._order(table, shoe.number, shoe.sealed_seed, shoe.decks, shoe.cut)[position - 1]
@@ -46,6 +79,3 @@ class SeedVault:
         self, table: str, shoe: int, sealed: str, decks: int, cut: int | None
     ) -> list[Card]:
         return dealing_order(self.open(table, shoe, sealed), decks, cut or 0)
-
-    def _place(self, table: str, shoe: int) -> bytes:
-        return frame(_LABEL, self._venue_id.encode(), table.encode(), str(shoe).encode())

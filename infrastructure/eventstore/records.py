@@ -5,7 +5,7 @@ from functools import lru_cache
 
 from ...domain.events import Recorded
 from ...domain.framing import frame
-from ..crypto.keys import Keyring, MissingKey
+from ..crypto.keys import Keyring, MissingKey, UnknownKey
 from ..errors import DamagedLog
 from .bodies import decode, is_current
 from .rows import Row
@@ -19,9 +19,20 @@ def missing_version(stream: str, version: int, before: int) -> DamagedLog:
     )
 
 
+def _bad_tag(row: Row, wrong: str) -> str:
+    return (
+        f"{row} {wrong}. Run `croupier verify`;"
+        f" if the row is junk, `croupier venue quarantine --event {row.id}` sets it aside"
+    )
+
+
 @lru_cache(1024)
 def _framed(topic: str) -> bytes:
     return frame(topic.encode())
+
+
+class UnknownKeyTag(DamagedLog):
+    """A bad tag, under a key that the venue never had."""
 
 
 class Records:
@@ -71,13 +82,13 @@ class Records:
             # A row without a key id was never tagged: it is forged, and no key is missing.
             if key_id > 0 and hmac.compare_digest(tag, self.keys.mac("tag", key_id, record)):
                 return record
+        except UnknownKey:
+            wrong = f"is tagged with key {key_id}, which is not among this venue's keys"
+            raise UnknownKeyTag("bad_tag", _bad_tag(row, wrong)) from None
         except MissingKey as error:
             raise MissingKey(error.code, f"{row} cannot be checked: {error.message}") from None
-        raise DamagedLog(
-            "bad_tag",
-            f"{row} does not match its tag: it was altered, moved or forged. Run `croupier verify`;"
-            f" if the row is junk, `croupier venue quarantine --event {row.id}` sets it aside",
-        )
+        wrong = "does not match its tag: it was altered, moved or forged"
+        raise DamagedLog("bad_tag", _bad_tag(row, wrong))
 
     def has_good_tag(self, row: Row) -> bool:
         try:

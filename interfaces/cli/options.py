@@ -47,15 +47,20 @@ def settings() -> Settings:
     return Settings(venue=venue) if venue else Settings()
 
 
-def open_casino(*, keyless: bool = False) -> Casino:
-    """Open the venue. When the subcommand ends, seal what it wrote and close the venue."""
+def open_casino(*, keyless: bool = False, keys_optional: bool = False) -> Casino:
+    """Open the venue. When the subcommand ends, seal what it wrote and close the venue.
+
+    With ``keys_optional``, any login on a host without the keys reads as an outsider does.
+    """
     ctx = click.get_current_context()
     try:
         casino = Casino.open(settings().venue, keyless=keyless)
-    except MissingKey:
+    except MissingKey as error:
+        if error.code == "key_wrong":
+            raise
         # An auditor's database role reads without keys. For others, missing keys are an error.
         casino = Casino.open(settings().venue, keyless=True)
-        if casino.context.may_write():
+        if casino.context.may_write() and not (keys_optional and error.code == "key_missing"):
             casino.close()
             raise
     ctx.with_resource(casino)

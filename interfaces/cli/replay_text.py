@@ -9,6 +9,7 @@ SHUFFLES = {
     "proved": "The shoe's revealed seed matches its commitment, and gives these cards.",
     "live": "The shoe is still in use, so its shuffle cannot be proved yet.",
     "physical": "The shoe is physical: its cards are as they were reported.",
+    "seed_lost": "The shoe was abandoned without its seed, so its shuffle cannot be proved.",
     "wrong": "The cards do NOT match the shoe's commitment.",
 }
 VERDICTS = {

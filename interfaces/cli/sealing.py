@@ -42,7 +42,7 @@ def checkpoint(since: TextIO | None) -> None:
 @venue_option
 def public() -> None:
     """Print the key that verifies checkpoints. After a rotation there are several, one a line."""
-    context = open_casino().context
+    context = open_casino(keys_optional=True).context
     _print_exactly(sealing.public_keys(context))
     if context.keyless:
         say("This is the database's copy of the key: confirm it with the venue.")
@@ -50,12 +50,25 @@ def public() -> None:
 
 @keys.command()
 @click.argument("purpose", type=click.Choice(PURPOSES))
+@click.option(
+    "--lost",
+    type=click.IntRange(min=1),
+    metavar="ID",
+    help="A shoe key that no host or backup has. Its live shoes can then be abandoned, unproved.",
+)
 @venue_option
-def rotate(purpose: Purpose) -> None:
+def rotate(purpose: Purpose, lost: int | None) -> None:
     """Add a new key for a purpose. The earlier ones are still needed, so keep them."""
+    if lost and purpose != "shoe":
+        raise click.BadParameter("only a shoe key can be declared lost", param_hint="--lost")
     context = open_casino().context
+    if lost:
+        context.store.records.require_keys().declare_lost(lost)
+        say(f"Shoe key {lost} is recorded as lost. Retire each shoe that it sealed.")
+    present = context.keys.ids(purpose)
     key_id = sealing.rotate(context, purpose)
-    say(f"Made {purpose} key {key_id} in {context.keys.folder}.")
+    verb = "Took up the unused" if key_id in present else "Made"
+    say(f"{verb} {purpose} key {key_id} in {context.keys.folder}.")
     say("Back it up, copy it to every host of this venue, and then restart their services.")
     if purpose == "seal":
         say("Send the output of `croupier keys public` to whoever checks your checkpoints.")

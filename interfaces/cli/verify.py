@@ -11,7 +11,7 @@ from ...infrastructure.crypto.checkpoints import MAX_LENGTH
 from ..exports.columns import harmless
 from .main import FOUND_SOMETHING
 from .options import format_option, open_casino, venue_option
-from .printing import print_lines, print_view, progress_bar
+from .printing import print_lines, print_view, progress_bar, say
 
 _TEXT_FILE = click.File(encoding="utf-8-sig", errors="replace")
 
@@ -29,7 +29,10 @@ _TEXT_FILE = click.File(encoding="utf-8-sig", errors="replace")
 @venue_option
 def verify(notes: tuple[TextIO, ...], key: TextIO | None, form: str) -> None:
     """Check the whole venue from its events. It writes nothing, and exits 1 at any fault."""
-    casino = open_casino()
+    casino = open_casino(keys_optional=True)
+    if casino.context.keyless:
+        folder = casino.context.keys.folder
+        say(f"The venue's keys are not in {folder}, so this checks what an outsider can.")
     with progress_bar("Verifying") as progress:
         result = casino.verify(
             checkpoints=[note.read(MAX_LENGTH + 1) for note in notes],
@@ -46,7 +49,9 @@ def verify(notes: tuple[TextIO, ...], key: TextIO | None, form: str) -> None:
 
 def _told(result: View, *, simulation: bool) -> Iterator[str]:
     findings, events = result["findings"], f"{result['events']:,} events"
-    if not findings:
+    if not findings and any(note["code"] == "seed_lost" for note in result["notes"]):
+        yield f"Verified {events}, but a shoe was abandoned and its shuffle CANNOT BE PROVED."
+    elif not findings:
         yield f"Verified {events}. Nothing is wrong."
     elif findings[0]["event"] is None:
         yield f"FAILED, after reading {events}."

@@ -1,5 +1,6 @@
 """Checks each committed shoe against its commitment, and each card against the shoe's order."""
 
+from contextlib import suppress
 from dataclasses import dataclass, field
 from typing import Any
 
@@ -55,6 +56,8 @@ class Shoes:
             return
         elif kind is ShoeCut:
             shoe.cut = event.cards
+        elif kind is ShoeRetired and event.cause == "seed_lost":
+            self._note_abandoned(self._live.pop(recorded.stream), recorded)
         elif kind is ShoeRetired:
             self._check(self._live.pop(recorded.stream), event, recorded)
         elif event.card:
@@ -90,15 +93,26 @@ class Shoes:
             self._report.unchecked.add(None, "live_shoes", why)
 
     def _check_live(self, shoe: _Shoe) -> None:
-        made, keys = shoe.made, self._context.keys
-        key_id, latest = made.sealed_seed.partition(":")[0], keys.current("shoe")
-        if key_id in map(str, range(1, latest + 1)):
-            keys.key("shoe", int(key_id))  # A lost key is not a fault in the log.
-        try:
-            seed = self._context.seeds.open(shoe.table, made.shoe, made.sealed_seed)
-        except (MissingKey, ValueError):
-            wrong = "none of this venue's keys opens its sealed seed"
+        if not self._check_sealed(shoe):
+            wrong = "none of this venue's keys opens its sealed seed; retire the shoe to abandon it"
             self._report.findings.at(shoe.shuffling, "wrong_seed", wrong)
-            return
-        opened = ShoeRetired(shoe=made.shoe, cause="retired", reason=None, seed=seed.hex())
-        self._check(shoe, opened, None)
+
+    def _note_abandoned(self, shoe: _Shoe, retirement: Recorded) -> None:
+        """A note, because a finding that nothing can mend would hide every later one."""
+        said = (
+            f"{retirement.actor} abandoned shoe {shoe.table}-{shoe.made.shoe} on {retirement.day} "
+            "without revealing its seed, so its shuffle cannot be proved"
+        )
+        with suppress(MissingKey):
+            if not self._context.keyless and self._check_sealed(shoe):
+                said += ". A key on this host DOES open the seed: ask why it was said to be lost"
+        self._report.notes.at(retirement, "seed_lost", said)
+
+    def _check_sealed(self, shoe: _Shoe) -> bool:
+        """Check the cards against the sealed seed. False if that seed is lost."""
+        made = shoe.made
+        seed = self._context.seeds.open_unless_lost(shoe.table, made.shoe, made.sealed_seed)
+        if seed is not None:
+            opened = ShoeRetired(shoe=made.shoe, cause="retired", reason=None, seed=seed.hex())
+            self._check(shoe, opened, None)
+        return seed is not None

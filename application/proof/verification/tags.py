@@ -2,10 +2,9 @@
 
 from collections.abc import Iterable
 
-from ....infrastructure.crypto.keys import MissingKey
 from ....infrastructure.errors import DamagedLog
 from ....infrastructure.eventstore.quarantined import QuarantinedRows
-from ....infrastructure.eventstore.records import Records
+from ....infrastructure.eventstore.records import Records, UnknownKeyTag
 from ....infrastructure.eventstore.rows import Row
 from .findings import Report
 
@@ -27,12 +26,8 @@ class Tags:
                     found.append(records.checked(row))
                     continue
             except DamagedLog as error:
-                self._report.damage(row.id, error.code, error.message)
-            except MissingKey:
-                if row.key_id <= records.require_keys().current("tag"):
-                    raise  # The key once existed and its file is missing: no fault in the log.
-                wrong = f"is tagged with key {row.key_id}, which is not among this venue's keys"
-                self._report.damage(row.id, "unknown_key", f"{row} {wrong}")
+                code = "unknown_key" if isinstance(error, UnknownKeyTag) else error.code
+                self._report.damage(row.id, code, error.message)
             found.append(records.record_of(row))
         return found
 

@@ -141,5 +141,5 @@ def test_a_damaged_event_stops_loading_and_projections(damaged, damage, version)
 
 def test_an_event_under_an_unknown_key_is_named(damaged):
     run("UPDATE events SET key_id = 9")(damaged, 2)
-    with pytest.raises(MissingKey, match="version 2 of account:C1.*tag-9.key"):
+    with pytest.raises(DamagedLog, match="bad_tag.*version 2 of account:C1.*key 9"):
         damaged.casino.account("C1")
