@@ -53,6 +53,8 @@ def test_no_fault_loses_doubles_strands_or_redraws_anything(tmp_path):
         "restored with the WAL": 1,
         "restored without the WAL": 1,
         "dump loaded": 1,
+        "both hosts rotate": 1,
+        "wrong shoe key": 1,
         "bad row": 1,
         "service frozen": 1,
         "clock ahead": 1,

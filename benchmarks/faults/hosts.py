@@ -97,6 +97,11 @@ class Host:
             "serve", *options, "--verify-every", hours, quiet=True, program=program
         )
 
+    def key_files(self, purpose: str) -> list[Path]:
+        """Oldest first."""
+        files = self.home.glob(f"venues/*/keys/{purpose}-*.key")
+        return sorted(files, key=lambda file: int(file.stem.partition("-")[2]))
+
     def await_ready(self) -> None:
         until(f"{self.name} to be ready", self._is_ready, 0.05)
 

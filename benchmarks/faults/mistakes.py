@@ -1,15 +1,16 @@
 """Mistakes that an operator can make while the services run, each followed by its remedy."""
 
+import secrets
 from functools import partial
 
-from .drills import await_followers, codes, record_loss, verified
+from .drills import await_followers, codes, record_loss, restart, verified
 from .faults import Held, strike
 from .floor import Floor
 from .hosts import Host, reply_of
 from .journal import Entry
 from .postgres import SQL
 from .venue import Venue
-from .waiting import require, until
+from .waiting import PATIENCE_SECONDS, require, until
 
 
 def _cash(floor: Floor, name: str, customer: str, amount: str) -> Entry:
@@ -125,4 +126,43 @@ def set_clock_ahead(floor: Floor, venue: Venue) -> None:
 
     _accept(deposit, host)
     require(not venue.pair.primary.ask("sealed_ahead"), "no checkpoint would have the future time")
+    floor.play_round()
+
+
+def rotate_on_both_hosts(floor: Floor, venue: Venue) -> None:
+    """Each host rotates the tag key at once, in its own home. Only one new key may come of it."""
+    before = len(venue.hosts[0].key_files("tag"))
+    rotations = {host: host.launch("keys", "rotate", "tag", quiet=True) for host in venue.hosts}
+    done = [host for host, rotation in rotations.items() if rotation.wait(PATIENCE_SECONDS) == 0]
+    require(len(done) == 1, f"one rotation would succeed, not {len(done)}")
+    [refused] = [host for host in venue.hosts if host not in done]
+    require(len(refused.key_files("tag")) == before, "the refused host would keep no new key")
+    floor.play_round()
+
+    venue.copy_keys(done[0].home, refused.home)
+    for host in venue.hosts:
+        restart(host)
+        _accept(_cash(floor, "account.deposit", "C1", "1"), host)
+    floor.play_round()
+
+
+def use_wrong_shoe_key(floor: Floor, venue: Venue) -> None:
+    """One host starts with a shoe key that is well formed but not the venue's, until put right."""
+    office = floor.office
+    host = office.chance.choice(venue.hosts)
+    file = host.key_files("shoe")[-1]
+    right = file.read_text()
+    host.stop()
+    file.write_text(secrets.token_hex(32) + "\n")
+    host.serve()
+    until(f"{host.name} to listen", lambda: reply_of(host.send("/healthz")), 0.05)
+    floor.play_round()
+
+    # This is refused if the last coup happened to end the shoe. Either way a shuffle is due.
+    retire = {"table": "T1", "reason": "Simulated change of shoe"}
+    office.deliver(office.write(floor.supervisor, "shoe.retire", retire))
+    shuffle = office.write(floor.supervisor, "shoe.shuffle", {"table": "T1"})
+    _refuse(shuffle, host, "key_wrong")
+    file.write_text(right)
+    _accept(shuffle, host)
     floor.play_round()

@@ -23,6 +23,8 @@ _LOSSES = {
 }
 _OTHERS = {
     "restored with the WAL": drills.restore_with_wal,
+    "both hosts rotate": mistakes.rotate_on_both_hosts,
+    "wrong shoe key": mistakes.use_wrong_shoe_key,
     "bad row": mistakes.insert_bad_row,
     "service frozen": mistakes.freeze_service,
     "clock ahead": mistakes.set_clock_ahead,
