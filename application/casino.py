@@ -1,14 +1,16 @@
 """The library's entry: one venue, opened."""
 
 import shutil
+from collections.abc import Mapping
 from contextlib import suppress
 from datetime import time
 from pathlib import Path
-from typing import Self
+from typing import Any, Self
 
 from eventsourcing.application import Application
 
 from ..domain.refusal import Refusal
+from ..domain.venue.controls import Controls, change
 from ..infrastructure.errors import DamagedLog, Unavailable
 from ..infrastructure.settings import Settings
 from ..projections.follower import Progress
@@ -64,10 +66,12 @@ class Casino(Reader):
         clock: Clock | None = None,
         seed: int | None = None,
         currency_digits: int | None = None,
+        controls: str | Mapping[str, Any] | None = None,
     ) -> tuple[Self, str]:
         """Create a venue. Returns it with its first administrator's token, which is shown once.
 
         ``currency_digits`` is how many decimal places amounts have. Without it, ISO 4217 decides.
+        ``controls`` is a preset's name, or some controls by name with an optional ``preset``.
         """
         charter = venues.draft_charter(
             name,
@@ -78,7 +82,11 @@ class Casino(Reader):
             simulation=simulation,
             currency_digits=currency_digits,
         )
-        founding = FoundVenue(full_name=administrator, grant=("administrator",))
+        wanted = {"preset": controls} if isinstance(controls, str) else dict(controls or {})
+        chosen = change(Controls(), wanted.pop("preset", None), wanted, charter.money)
+        founding = FoundVenue(
+            full_name=administrator, grant=("administrator",), controls=chosen if controls else None
+        )
         casino = cls(venues.prepare(_settings(home, database_url), charter, clock, seed))
         try:
             answer = casino.system.do(founding)

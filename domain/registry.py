@@ -11,7 +11,7 @@ from .table import bank, count, coup_events, floor_events, shoe_events
 from .table.catalogue import EDITIONS, GAMES, HANDS, SPOTS
 from .table.game import Game, events_in
 from .table.rules import Rules
-from .venue import access, credentials, quarantine, receipt, staff, venue
+from .venue import access, controls, credentials, quarantine, receipt, slips, staff, venue
 
 _MODULES = (
     venue,
@@ -29,6 +29,8 @@ _MODULES = (
     access,
     receipt,
     quarantine,
+    controls,
+    slips,
 )
 
 EVENTS: dict[str, type[Event]] = {}

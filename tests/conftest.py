@@ -89,3 +89,10 @@ def home(tmp_path):
 def house(database_url, home):
     with House(database_url, home) as house:
         yield house
+
+
+@pytest.fixture
+def controlled(database_url, home):
+    """A house with the standard controls."""
+    with House(database_url, home, controls="standard") as house:
+        yield house

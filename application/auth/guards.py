@@ -21,6 +21,10 @@ class Guard(ABC):
     def permit(self, reading: str, about: str | None = None) -> str | None:
         """Raise Denied unless allowed. Returns the customer to whom the reading is confined."""
 
+    def allows(self, reading: str) -> bool:
+        """Whether a part of a reply may be shown. A no is not recorded as a denial."""
+        return True
+
     @abstractmethod
     def note(self, activity: Activity, subject: str) -> None:
         """Add an entry to the record of access."""
@@ -35,6 +39,9 @@ class TokenGuard(Guard):
     def actor(self) -> Actor:
         """The holder and their roles as they are now. Raises BadToken if the token has ended."""
         return authenticate(self.claim, self._context.aggregates.load)
+
+    def allows(self, reading: str) -> bool:
+        return bool(self.actor().roles & READING[reading][1])
 
     def permit(self, reading: str, about: str | None = None) -> str | None:
         actor, (_, roles) = self.actor(), READING[reading]

@@ -55,6 +55,8 @@ THE_DATABASE = Claim("database")
 class Actor:
     name: str
     roles: frozenset[str]
+    #: They signed in at the identity provider, and not with a token.
+    via_provider: bool = False
 
 
 def digest_of(token: str) -> str:

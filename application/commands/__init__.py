@@ -26,6 +26,7 @@ from .banked import (
     WithdrawCall,
 )
 from .command import Command
+from .controls import SetControls
 from .corrections import (
     Approve,
     Reject,
@@ -143,6 +144,7 @@ __all__ = [
     "RevokeCustomerToken",
     "RevokeRole",
     "RevokeStaffToken",
+    "SetControls",
     "SetTimers",
     "Settle",
     "ShowCards",

@@ -1,5 +1,6 @@
 """Commands about accounts, and money crossing the cage."""
 
+import json
 from datetime import date
 
 from pydantic import Field
@@ -13,8 +14,15 @@ from ...domain.table.state import Table
 from ...domain.venue.venue import EntryAmended, Register
 from ..fields import Amount, CustomerId, Line, Prose, Reference
 from ..queries.views import account_view
-from ..replies.accounts import AccountTransferReply, AccountView
+from ..replies.accounts import (
+    AccountTransferReply,
+    AccountView,
+    AmendmentReply,
+    OpeningBalanceReply,
+)
+from ..replies.cases import DifferenceView
 from ..writing.unit_of_work import LiveTableSession, UnitOfWork
+from .approval import NeedsApproval
 from .command import CASHIER, COMPLIANCE, SUPERVISOR, Command
 
 
@@ -64,16 +72,43 @@ class OpenAccount(_Identity):
         return account_reply(work, account)
 
 
-class AmendIdentity(_Identity):
+class AmendIdentity(NeedsApproval, _Identity):
     """Replace a customer's details with these, which are given in full."""
 
     name = "account.amend"
+    title = "Change an identity"
     roles = CASHIER
-    reply = AccountView
+    reply = AmendmentReply
+    is_personal = True
 
     customer: CustomerId
 
-    def decide(self, work: UnitOfWork) -> AccountView:
+    @property
+    def subject(self) -> str:
+        return self.customer
+
+    def why_wait(self, work: UnitOfWork) -> str | None:
+        if work.controls.approve_identity_changes and work.find(Account, self.customer).is_watched:
+            return "The account is held or excluded."
+        return None
+
+    def differences(self, work: UnitOfWork) -> list[DifferenceView]:
+        before = json.loads(work.context.texts.content(work.find(Account, self.customer).identity))
+        after = self.model_dump(mode="json", include=set(_Identity.model_fields))
+        return [
+            {
+                "what": name.replace("_", " ").capitalize(),
+                "before": before.get(name) or "",
+                "after": value or "",
+            }
+            for name, value in after.items()
+            if value != before.get(name)
+        ]
+
+    def reply_while_waiting(self, work: UnitOfWork) -> AccountView:
+        return account_reply(work, work.find(Account, self.customer))
+
+    def carry_out(self, work: UnitOfWork) -> AccountView:
         account = work.find(Account, self.customer)
         accounts.require_open(account)
         work.record(work.load(Register, "customer"), EntryAmended(id=self.customer))
@@ -113,18 +148,31 @@ class Withdraw(_CageTransfer):
         return post(work, account, event)
 
 
-class BringForward(Command):
+class BringForward(NeedsApproval):
     """Open a new account's balance with what an earlier system held for the customer."""
 
     name = "account.bring-forward"
+    title = "Bring a balance forward"
     roles = CASHIER
-    reply = AccountTransferReply
+    reply = OpeningBalanceReply
 
     customer: CustomerId
     amount: Amount
     reference: Reference
 
-    def decide(self, work: UnitOfWork) -> AccountTransferReply:
+    @property
+    def subject(self) -> str:
+        return self.customer
+
+    def why_wait(self, work: UnitOfWork) -> str | None:
+        if work.controls.approve_opening_balances:
+            return f"An opening balance, under the reference {self.reference}."
+        return None
+
+    def reply_while_waiting(self, work: UnitOfWork) -> AccountView:
+        return account_reply(work, work.find(Account, self.customer))
+
+    def carry_out(self, work: UnitOfWork) -> AccountTransferReply:
         amount, account = work.money.parse(self.amount), work.find(Account, self.customer)
         return post(work, account, accounts.bring_forward(account, amount, self.reference))
 

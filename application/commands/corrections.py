@@ -11,6 +11,7 @@ from ...domain.accounts.account import Account, AccountPosting, DebtRepaid
 from ...domain.corrections import events
 from ...domain.corrections.dispute import THE_DOCKET, Dispute, Docket, require_undecided
 from ...domain.corrections.events import Change, CorrectionRequested, Corrections, Kind
+from ...domain.events import Posting
 from ...domain.money import MAX_AMOUNT
 from ...domain.refusal import BadInput, Refusal
 from ..fields import (
@@ -25,18 +26,18 @@ from ..fields import (
     ShoeId,
 )
 from ..queries.cases import changes_view
+from ..replay.dossier import expect
 from ..replies.cases import CorrectionPreview, CorrectionReply
 from ..writing.unit_of_work import UnitOfWork
-from . import correcting
-from .command import CASHIER, COMPLIANCE, SUPERVISOR, Answer, Command
-
-_OVERSEERS = SUPERVISOR | COMPLIANCE
+from . import approval, correcting
+from .approval import OVERSEERS
+from .command import CASHIER, Answer, Command
 
 
 class _Request(Command):
     """Moves nothing. Its answer is the preview by customer."""
 
-    roles = _OVERSEERS
+    roles = OVERSEERS
     reply: ClassVar[type] = CorrectionPreview
     reads_store = True
     action: ClassVar[Kind]
@@ -54,14 +55,11 @@ class _Request(Command):
 
     def decide(self, work: UnitOfWork) -> Answer:
         file = work.load(Corrections, self.subject)
-        if file.pending:
-            raise Refusal(
-                "correction_pending", f"approve or reject {file.pending.correction} first"
-            )
+        events.require_none_pending(file)
         owner = self._complainant(work, self.dispute) if self.dispute else None
         details = self.work_out(work)
         request = CorrectionRequested(
-            correction=f"{file.name}.{file.requests + 1}",
+            correction=file.next_id,
             action=self.action,
             requested_by=work.actor.name,
             reason=work.keep("reason", owner or file.name, self.reason),
@@ -82,7 +80,11 @@ class _Request(Command):
 
 def _answer(work: UnitOfWork, request: CorrectionRequested, status: str) -> Answer:
     preview = changes_view(work.money, request.changes, lambda name: work.load(Account, name))
-    about = {"correction": request.correction, "action": request.action, "status": status}
+    about = {
+        "correction": request.correction,
+        "action": request.command or request.action,
+        "status": status,
+    }
     return about | {"changes": preview}
 
 
@@ -151,7 +153,7 @@ class RequestReversal(_Request):
 
     name = "correction.reverse"
     action = "reverse"
-    roles = _OVERSEERS | CASHIER
+    roles = OVERSEERS | CASHIER
 
     transfer: CageTransferId
 
@@ -218,7 +220,7 @@ class RequestWriteOff(_AboutAccount):
 
 
 class _Verdict(Command):
-    roles = _OVERSEERS
+    roles = OVERSEERS
     reads_store = True
 
     correction: CorrectionId
@@ -231,20 +233,21 @@ class _Verdict(Command):
 
 
 class Approve(_Verdict):
-    """As a second person, approve a correction. This posts its transfers."""
+    """As a second person, approve a correction or a command that waits. This carries it out."""
 
     name = "correction.approve"
     reply = CorrectionPreview
 
     def decide(self, work: UnitOfWork) -> Answer:
         file, request = self.pending(work)
-        if request.requested_by == work.actor.name:
-            raise Refusal("own_request", "somebody other than the person who asked must approve")
+        answer = _answer(work, request, "approved")
+        if request.action == "command":
+            approval.approve(work, file, request)
+            return answer
+        approval.record_approval(work, file, request, work.controls)
         remedies = self._remedies(work, file, request)
         if remedies and correcting.net_changes(remedies) != request.changes:
             raise Refusal("preview_outdated", "the figures have changed; reject this and ask again")
-        answer = _answer(work, request, "approved")
-        work.record(file, events.CorrectionApproved(correction=self.correction))
         if remedies:
             correcting.carry_out(work, self.correction, remedies)
         else:
@@ -270,6 +273,9 @@ class Approve(_Verdict):
             event = events.WriteOffPosted
             accounts.require_debt(work.find(Account, file.name), change.amount, work.money)
         correcting.post(work, file, event, self.correction, change, other.party, **details)
+        if request.reverses:
+            stream, version = Account.stream_of(file.name), request.reverses.rpartition(".")[2]
+            work.free_slip(expect(work.context.aggregates.event(stream, int(version)), Posting))
 
 
 class Reject(_Verdict):
@@ -277,13 +283,13 @@ class Reject(_Verdict):
 
     name = "correction.reject"
     reply = CorrectionReply
-    roles = _OVERSEERS | CASHIER
+    roles = OVERSEERS | CASHIER
 
     reason: Prose
 
     def decide(self, work: UnitOfWork) -> Answer:
         file, request = self.pending(work)
-        if not work.actor.roles & _OVERSEERS and request.requested_by != work.actor.name:
+        if not work.actor.roles & OVERSEERS and request.requested_by != work.actor.name:
             raise Refusal("not_your_request", "a cashier may withdraw only their own request")
         owner = work.find(Dispute, request.dispute).customer if request.dispute else None
         reason = work.keep("reason", owner or file.name, self.reason)

@@ -9,6 +9,7 @@ from ...domain.accounts import account
 from ...domain.accounts.account import Account
 from ...domain.refusal import Refusal
 from ...domain.venue import credentials, staff
+from ...domain.venue.controls import THE_CONTROLS, Controls, ControlsSet, VenueControls
 from ...domain.venue.credentials import Credentials
 from ...domain.venue.staff import Role, Staff
 from ...domain.venue.venue import THE_VENUE, Venue
@@ -72,11 +73,15 @@ class FoundVenue(AddStaff):
     name = "venue.found"
     roles = frozenset()
 
+    controls: Controls | None = None
+
     def decide(self, work: UnitOfWork) -> StoredNewStaff:
         venue = work.load(Venue, THE_VENUE)
         if venue.version:
             raise Refusal("venue_exists", "a venue of this name exists already")
         work.record(venue, work.context.charter)
+        if self.controls:
+            work.record(work.load(VenueControls, THE_CONTROLS), ControlsSet(controls=self.controls))
         return super().decide(work)
 
 

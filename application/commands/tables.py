@@ -16,8 +16,10 @@ from ...domain.table.state import Table, Timers
 from ...domain.venue import staff
 from ...domain.venue.staff import Staff
 from ..fields import Amount, CustomerId, Prose, Reference, StaffId
-from ..replies.play import HouseBankReply, SeatReply
+from ..replies.cases import DifferenceView
+from ..replies.play import HouseBankReply, OpeningReply, SeatReply
 from ..writing.unit_of_work import LiveTableSession, UnitOfWork
+from .approval import NeedsApproval
 from .at_table import OnTable
 from .command import FLOOR_OR_SELF, SUPERVISOR, Answer
 
@@ -28,11 +30,31 @@ Overrides = Annotated[
 Preset = Annotated[str, Field(max_length=40)]
 
 
-class OpenTable(OnTable):
+class _MovesHouseMoney(NeedsApproval, OnTable):
+    """Above the controls' amount, it waits for a second person."""
+
+    roles = SUPERVISOR
+
+    @property
+    def subject(self) -> str:
+        return self.table
+
+    def _why_wait(self, work: UnitOfWork, amount: str | None, reference: str | None) -> str | None:
+        if amount is None or not work.controls.holds_for_approval(work.money.parse(amount)):
+            return None
+        most = work.money.show(work.controls.approve_bank_above or 0)
+        return f"It is above {most}." + (f" Its slip is {reference}." if reference else "")
+
+    def carry_out(self, work: UnitOfWork) -> Answer:
+        return OnTable.decide(self, work)
+
+
+class OpenTable(_MovesHouseMoney):
     """Open a table, or open a closed one again, with a preset and any overrides."""
 
     name = "table.open"
-    roles = SUPERVISOR
+    title = "Open a table"
+    reply = OpeningReply
 
     game: GameName = "punto_banco"
     preset: Preset | None = None
@@ -40,10 +62,28 @@ class OpenTable(OnTable):
     opener: Amount | None = Field(default=None, description="The house's bank, in punto banco.")
     reference: Reference | None = None
 
-    def decide(self, work: UnitOfWork) -> Answer:
-        session = LiveTableSession(work, work.load(Table, self.table))
-        self.perform(work, session)
+    def why_wait(self, work: UnitOfWork) -> str | None:
+        return self._why_wait(work, self.opener, self.reference)
+
+    def differences(self, work: UnitOfWork) -> list[DifferenceView]:
+        base = presets.preset(self.game, self.preset)
+        usual = presets.outward(base, work.money)
+        opened = f"open for {base.game.replace('_', ' ')}, preset {base.preset}"
+        table: DifferenceView = {"what": f"Table {self.table}", "before": "closed", "after": opened}
+        return [table] + [
+            {"what": f"Rule {name}", "before": str(usual.get(name)), "after": str(value)}
+            for name, value in self.rules.items()
+        ]
+
+    def reply_while_waiting(self, work: UnitOfWork) -> Answer:
+        return self.answer(work, self._session(work))
+
+    def carry_out(self, work: UnitOfWork) -> Answer:
+        self.perform(work, session := self._session(work))
         return self.answer(work, session)
+
+    def _session(self, work: UnitOfWork) -> TableSession:
+        return LiveTableSession(work, work.load(Table, self.table))
 
     def perform(self, work: UnitOfWork, session: TableSession) -> None:
         rules = presets.override(presets.preset(self.game, self.preset), self.rules, work.money)
@@ -142,18 +182,25 @@ class CloseTable(OnTable):
         floor.close_table(session, self.reference)
 
 
-class _VaultTransfer(OnTable):
-    roles = SUPERVISOR
+class _VaultTransfer(_MovesHouseMoney):
     reply = HouseBankReply
 
     amount: Amount
     reference: Reference
+
+    def why_wait(self, work: UnitOfWork) -> str | None:
+        return self._why_wait(work, self.amount, self.reference)
+
+    def reply_while_waiting(self, work: UnitOfWork) -> Answer:
+        session = work.table_session(self.table)
+        return self.answer(work, session, {"bank": work.money.plain(session.table.bank.balance)})
 
 
 class Fill(_VaultTransfer):
     """Add to the house's bank from the vault."""
 
     name = "bank.fill"
+    title = "Fill a table's bank"
 
     def perform(self, work: UnitOfWork, session: TableSession) -> Answer:
         house_bank.fill(session, work.money.parse(self.amount), self.reference)
@@ -164,6 +211,7 @@ class Credit(_VaultTransfer):
     """Send part of the house's bank back to the vault."""
 
     name = "bank.credit"
+    title = "Send a credit to the vault"
 
     def perform(self, work: UnitOfWork, session: TableSession) -> Answer:
         house_bank.credit(session, work.money.parse(self.amount), self.reference)

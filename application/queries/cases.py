@@ -1,21 +1,36 @@
 """Disputes and corrections as callers see them."""
 
+import json
 from collections.abc import Callable, Iterable, Mapping
-from typing import Any, Literal
+from contextlib import suppress
+from typing import TYPE_CHECKING, Any, Literal
 
 from pydantic import Field
 
 from ...domain.accounts.account import Account
 from ...domain.corrections.coups import is_customer
-from ...domain.corrections.events import Change
+from ...domain.corrections.events import Change, CorrectionRequested, Corrections
+from ...domain.events import Recorded
 from ...domain.money import Currency
 from ...domain.refusal import NotFound
+from ...infrastructure.errors import DamagedLog
 from ...projections.cases import queries
 from ..context import Context
 from ..fields import CorrectionId, CoupId, DisputeId
-from ..replies.cases import ChangeView, CorrectionView, DisputeEntry, DisputeFile, DisputeView
+from ..replies.cases import (
+    ChangeView,
+    CorrectionFile,
+    CorrectionView,
+    DifferenceView,
+    DisputeEntry,
+    DisputeFile,
+    DisputeView,
+)
 from ..request import Request
 from .filters import Position
+
+if TYPE_CHECKING:
+    from ..auth.guards import Guard
 
 ERASED = "(erased)"
 
@@ -103,7 +118,10 @@ def dispute_file(context: Context, dispute: str) -> DisputeFile:
 
 def find_corrections(context: Context, filters: CorrectionFilters) -> list[CorrectionView]:
     context.follower.catch_up()
-    rows = queries.corrections(context.database, **filters.model_dump())
+    return _correction_views(context, queries.corrections(context.database, **filters.model_dump()))
+
+
+def _correction_views(context: Context, rows: list[queries.Correction]) -> list[CorrectionView]:
     texts = _texts(context, rows, "reason", "rejection")
 
     def account(name: str) -> Account:
@@ -135,8 +153,47 @@ def find_corrections(context: Context, filters: CorrectionFilters) -> list[Corre
     ]
 
 
-def correction_file(context: Context, correction: str) -> CorrectionView:
-    found = find_corrections(context, CorrectionFilters(correction=correction))
-    if not found:
-        raise NotFound("unknown_correction", f"there is no correction {correction}")
-    return found[0]
+def correction_file(context: Context, correction: str, guard: "Guard") -> CorrectionFile:
+    wanted = CorrectionFilters(correction=correction)
+    correction, found = wanted.correction or "", find_corrections(context, wanted)
+    stream = Corrections.stream_of(correction.partition(".")[0])
+    for recorded in context.aggregates.history(stream):
+        request = recorded.event
+        if isinstance(request, CorrectionRequested) and request.correction == correction:
+            # The projections stop at a bad row, and the request to quarantine it comes after.
+            [view] = found or _correction_views(context, [_still_waiting(recorded, request)])
+            return {**view, "differences": _differences(context, request, guard)}
+    raise NotFound("unknown_correction", f"there is no correction {correction}")
+
+
+def _differences(
+    context: Context, request: CorrectionRequested, guard: "Guard"
+) -> list[DifferenceView]:
+    kept = context.texts.notes([request.details]).get(request.details) if request.details else None
+    if request.identity and guard.allows("identities") and context.texts.shows_identities():
+        guard.note("identity_lookup", request.correction.partition(".")[0])
+        with suppress(DamagedLog):  # It has been erased. verify tells that from a loss.
+            kept = context.texts.content(request.identity)
+    return list(json.loads(kept)["differences"]) if kept else []
+
+
+def _still_waiting(recorded: Recorded, request: CorrectionRequested) -> queries.Correction:
+    return {
+        "correction": request.correction,
+        "subject": request.correction.partition(".")[0],
+        "action": request.command or request.action,
+        "status": "pending",
+        "dispute": request.dispute,
+        "reverses": request.reverses,
+        "cards": " ".join(request.cards),
+        "changes": [change.model_dump() for change in request.changes],
+        "reason": request.reason,
+        "requested": recorded.time,
+        "requested_by": request.requested_by,
+        "decided": None,
+        "gaming_day": None,
+        "decided_by": None,
+        "rejection": None,
+        "event": recorded.position,
+        "decided_event": None,
+    }

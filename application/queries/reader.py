@@ -18,7 +18,7 @@ from ..context import Context
 from ..proof import sealing
 from ..replay.story import replay
 from ..replies.accounts import AccountView, CustomerIdentity
-from ..replies.cases import CorrectionView, DisputeFile, DisputeView
+from ..replies.cases import CorrectionFile, CorrectionView, DisputeFile, DisputeView
 from ..replies.coups import CoupRecord
 from ..replies.replays import Replay
 from ..replies.shoes import ShoeView
@@ -144,10 +144,10 @@ class Reader:
         self.guard.permit("cases")
         return cases.find_corrections(self.context, cases.CorrectionFilters(**filters))
 
-    def correction(self, correction: str) -> CorrectionView:
+    def correction(self, correction: str) -> CorrectionFile:
         """A correction with its preview by customer."""
         self.guard.permit("cases")
-        return cases.correction_file(self.context, correction)
+        return cases.correction_file(self.context, correction, self.guard)
 
     def report(self, name: str, *, export: bool = False, **filters: Any) -> Report:
         """Iterate over the result for its rows. With ``export``, taking it is recorded."""

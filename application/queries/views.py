@@ -11,11 +11,13 @@ from ...domain.table.bank import Bank
 from ...domain.table.coup_events import CoupEnded, CoupSettled, PlayedCard
 from ...domain.table.state import Dealt, Table
 from ...domain.table.turns import turn
+from ...domain.venue import controls
+from ...domain.venue.controls import THE_CONTROLS, VenueControls
 from ..context import Context
 from ..replies.accounts import AccountView
 from ..replies.coups import CardView, CoupEnding
 from ..replies.tables import BankView, TableView, TurnView
-from ..replies.venue import VenueView
+from ..replies.venue import ControlsView, VenueView
 
 #: Any reply, or part of one: a plain dict or one of the TypedDicts in application/replies.
 View = Mapping[str, Any]
@@ -32,6 +34,7 @@ def venue_view(context: Context) -> VenueView:
         "cutoff": charter.cutoff.isoformat(),
         "simulation": charter.simulation,
         "retention_years": charter.retention_years,
+        **controls_view(context, context.aggregates.load(VenueControls, THE_CONTROLS).controls),
     }
 
 
@@ -141,4 +144,11 @@ def account_view(context: Context, account: Account) -> AccountView:
         "debt": context.money.plain(account.debt),
         "on_hold": account.on_hold,
         "tables": list(account.tables),
+    }
+
+
+def controls_view(context: Context, in_force: controls.Controls) -> ControlsView:
+    return {
+        "controls": controls.outward(in_force, context.money),
+        "left_open": controls.left_open(in_force),
     }

@@ -1,7 +1,10 @@
 """Customers and their accounts."""
 
+from typing import NotRequired
+
 from typing_extensions import TypedDict
 
+from .cases import MayWait
 from .values import Day, Money
 
 
@@ -19,6 +22,16 @@ class AccountTransferReply(AccountView):
     """The account after a transfer, and the transfer's id."""
 
     transfer: str
+
+
+class AmendmentReply(AccountView, MayWait):
+    """The account."""
+
+
+class OpeningBalanceReply(AccountView, MayWait):
+    """The account, and the transfer's id unless it waits for a second person."""
+
+    transfer: NotRequired[str]
 
 
 class ErasureReply(AccountView):

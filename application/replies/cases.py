@@ -24,6 +24,24 @@ class ChangeView(TypedDict):
     becomes_debt: NotRequired[Money]
 
 
+class DifferenceView(TypedDict):
+    """Something other than money that a request would change."""
+
+    what: str
+    before: str
+    after: str
+
+
+class MayWait(TypedDict):
+    """If the controls want a second person, nothing has changed yet and `status` is `pending`.
+
+    `correction` is then the request, which `correction.approve` carries out.
+    """
+
+    correction: NotRequired[str]
+    status: NotRequired[str]
+
+
 class CorrectionReply(TypedDict):
     correction: str
     status: str
@@ -35,6 +53,8 @@ class CorrectionPreview(CorrectionReply):
 
 
 class CorrectionView(CorrectionPreview):
+    """For a command that waited for a second person, `action` is that command's name."""
+
     subject: str
     dispute: str | None
     reason: str
@@ -46,6 +66,12 @@ class CorrectionView(CorrectionPreview):
     decided_by: str | None
     rejection: str | None
     event: int
+
+
+class CorrectionFile(CorrectionView):
+    """`differences` is empty if they say who somebody is, and the reader may not know that."""
+
+    differences: list[DifferenceView]
 
 
 class DisputeView(NewDisputeReply):

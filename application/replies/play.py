@@ -4,6 +4,7 @@ from typing import NotRequired
 
 from typing_extensions import TypedDict
 
+from .cases import MayWait
 from .coups import CoupEnding
 from .tables import TurnView
 from .values import Day, Money
@@ -32,7 +33,11 @@ class SeatReply(TableReply):
     seat: int | None
 
 
-class HouseBankReply(TableReply):
+class OpeningReply(TableReply, MayWait):
+    """The table, which stays closed while its opener waits for a second person."""
+
+
+class HouseBankReply(TableReply, MayWait):
     """`bank` is the balance of the house's bank."""
 
     bank: Money

@@ -1,11 +1,25 @@
 """The venue as a whole, and the checks of its log."""
 
+from typing import Any
+
 from typing_extensions import TypedDict
 
+from .cases import MayWait
 from .values import Day, Time
 
 
-class VenueView(TypedDict):
+class ControlsView(TypedDict):
+    """`left_open` says what each control that is off leaves possible."""
+
+    controls: dict[str, Any]
+    left_open: list[str]
+
+
+class ControlsReply(ControlsView, MayWait):
+    """The controls that are in force."""
+
+
+class VenueCharter(TypedDict):
     venue_id: str
     name: str
     currency: str
@@ -14,6 +28,10 @@ class VenueView(TypedDict):
     cutoff: str
     simulation: bool
     retention_years: int
+
+
+class VenueView(VenueCharter, ControlsView):
+    """What the venue's first event fixed, and its controls."""
 
 
 class LossReply(TypedDict):
@@ -67,7 +85,7 @@ class ProofView(TypedDict):
     verified: TimedVerification | FailedVerification | None
 
 
-class QuarantineReply(TypedDict):
+class QuarantineReply(MayWait):
     """The row that was set aside, and the version that its stream has spent on it."""
 
     event: int

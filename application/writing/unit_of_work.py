@@ -3,17 +3,18 @@
 import secrets
 from collections.abc import Callable
 from datetime import date, datetime
-from typing import Any, TypeVar
+from typing import Any, TypeVar, cast
 
 from ...domain import linked_events
 from ...domain.cards import Card
-from ...domain.events import Aggregate, Event
+from ...domain.events import Aggregate, Event, Posting
 from ...domain.refusal import Refusal
 from ...domain.table.session import TableSession
 from ...domain.table.state import Table
-from ...domain.venue import venue
+from ...domain.venue import slips, venue
 from ...domain.venue.access import Access, AccessRecorded, Activity
 from ...infrastructure.crypto.keys import MissingKey
+from ...domain.venue.controls import THE_CONTROLS, Controls, VenueControls
 from ...infrastructure.postgres import texts
 from ..auth.tokens import Actor, Denied
 from ..context import SOFTWARE, Context
@@ -53,6 +54,10 @@ class UnitOfWork:
         aggregate: A = self._load(kind, name)
         return aggregate
 
+    @property
+    def controls(self) -> Controls:
+        return self.load(VenueControls, THE_CONTROLS).controls
+
     def find(self, kind: type[A], name: str) -> A:
         aggregate = self.load(kind, name)
         if not aggregate.exists:
@@ -69,6 +74,16 @@ class UnitOfWork:
             # The decision has checked this on its own copy of the balance.
             if getattr(other, "balance", 0) < 0 or getattr(other, "debt", 0) < 0:
                 raise ArithmeticError(f"{event.topic} would take {other.stream} below zero")
+        if (slip_name := slips.slip_of(event)) and self.controls.unique_references:
+            slip = self.load(slips.Slip, slip_name)
+            self._apply(slip, slips.use(slip, cast(Posting, event).transfer))
+
+    def free_slip(self, reversed_posting: Posting) -> None:
+        """Let the reference of a transfer that has been reversed be keyed again."""
+        if name := slips.slip_of(reversed_posting):
+            slip = self.load(slips.Slip, name)
+            if slip.transfer == reversed_posting.transfer:
+                self._apply(slip, slips.SlipFreed(transfer=slip.transfer))
 
     def _apply(self, aggregate: Aggregate, event: Event) -> None:
         self.events.append((aggregate, aggregate.version + 1, event))

@@ -30,6 +30,11 @@ class Account(Aggregate):
     on_hold: bool = False
     erased: bool = False
 
+    @property
+    def is_watched(self) -> bool:
+        """Whether it is held or excluded."""
+        return self.on_hold or self.standing == "excluded"
+
     def shortfall(self, change: int) -> int:
         """By how much a change would take the balance below zero."""
         return max(0, -change - self.balance)

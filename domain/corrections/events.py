@@ -1,14 +1,21 @@
 """The corrections of one coup, shoe or account. They share a stream, so that two cannot race."""
 
+from collections import Counter
+from collections.abc import Iterable
 from dataclasses import dataclass, field
 from typing import Literal
 
+from .. import ledger
 from ..cards import Card
 from ..events import Aggregate, Event, Posting, Value
+from ..refusal import Refusal
 from ..table.coup_events import PlayedCard, Result, Wager
 from ..table.state import Hand
 
-Kind = Literal["void", "resettle", "unwind", "reverse", "adjust", "write_off"]
+#: ``command`` is any other command that waits for a second person.
+Kind = Literal["void", "resettle", "unwind", "reverse", "adjust", "write_off", "command"]
+#: With more parties than this, a preview gives all the customers as one.
+_MOST_PARTIES = 100
 
 
 class Change(Value):
@@ -44,6 +51,10 @@ class CorrectionRequested(Event):
     cards: tuple[Card, ...] = ()
     #: To reverse: the cage transfer.
     reverses: str | None = None
+    #: For a command: its name, and the hash of its fields, as ``identity`` if they are personal.
+    command: str | None = None
+    details: str | None = None
+    identity: str | None = None
 
     def apply(self, file: "Corrections") -> None:
         file.requests, file.pending = file.requests + 1, self
@@ -55,6 +66,8 @@ class CorrectionApproved(Event):
     topic = "corrections.approved"
 
     correction: str
+    #: Whether the approver had signed in at the identity provider, and not with a token.
+    via_provider: bool = False
 
     def apply(self, file: "Corrections") -> None:
         if file.pending and file.pending.reverses:
@@ -127,7 +140,7 @@ class WriteOffPosted(CorrectingPosting):
 
 @dataclass(kw_only=True)
 class Corrections(Aggregate):
-    """Named after its subject: ``T3-12-45``, ``T3-12`` or ``C7``."""
+    """Named after its subject: ``T3-12-45``, ``T3-12``, ``T3``, ``C7`` or ``CONTROLS``."""
 
     kind = "corrections"
 
@@ -137,5 +150,26 @@ class Corrections(Aggregate):
     standing: Settlement | None = None
     reversed: list[str] = field(default_factory=list)
 
+    @property
+    def next_id(self) -> str:
+        return f"{self.name}.{self.requests + 1}"
+
     def next_transfer(self) -> str:
         return f"fix.{self.name}.{self.version + 1}"
+
+
+def require_none_pending(file: Corrections) -> None:
+    if file.pending:
+        raise Refusal("correction_pending", f"approve or reject {file.pending.correction} first")
+
+
+def changes_of(postings: Iterable[Posting]) -> tuple[Change, ...]:
+    """What some transfers come to for each party."""
+    nets = Counter[str]()
+    for posting in postings:
+        nets[ledger.party_of(posting.debit)] -= posting.amount
+        nets[ledger.party_of(posting.credit)] += posting.amount
+    if len(nets) > _MOST_PARTIES:
+        for customer in [party for party in nets if ":" not in party]:
+            nets["all:customers"] += nets.pop(customer)
+    return tuple(Change(party=party, amount=net) for party, net in sorted(nets.items()) if net)

@@ -13,7 +13,8 @@ from ..errors import DamagedLog
 from .database import Connection, Database
 from .sql import statements
 
-Kind = Literal["identity", "staff_name", "reason", "note"]
+#: The auditor's database role cannot read a kind whose name starts with ``identity``.
+Kind = Literal["identity", "identity_request", "staff_name", "reason", "note", "request"]
 Identity = dict[str, str | None]
 
 _SQL = statements(__file__)
@@ -73,6 +74,12 @@ class Texts:
         """Reasons, notes and staff names by hash. Erased ones are left out."""
         rows = self._database.rows(_SQL["notes"], (list(hashes),))
         return {text.hash: text.checked() for text in map(Text._make, rows)}
+
+    def content(self, hashed: str) -> str:
+        """Any one text, personal or not."""
+        for row in self._database.rows(_SQL["text"], (hashed,)):
+            return Text(*row).checked()
+        raise DamagedLog("text_missing", "a text that is needed is gone; run `croupier verify`")
 
     def about(self, customer: str) -> list[str]:
         """The hashes of every text whose subject is this customer."""

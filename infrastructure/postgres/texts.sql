@@ -6,6 +6,9 @@ SELECT unnest(%b::text[]), unnest(%b::bytea[]), unnest(%b::text[]), unnest(%b::t
 -- name: notes
 SELECT hash, salt, kind, subject, content FROM notes WHERE hash = ANY (%s);
 
+-- name: text
+SELECT hash, salt, kind, subject, content FROM texts WHERE hash = %s;
+
 -- name: twin
 SELECT subject,
        CASE WHEN comparable(content::jsonb ->> 'patron_number') = comparable(%(number)s)

@@ -11,7 +11,7 @@ from ...application.proof import sealing
 from ...application.queries.cases import CorrectionFilters, DisputeFilters
 from ...application.queries.filters import CoupFilters
 from ...application.replies.accounts import AccountView, CustomerIdentity
-from ...application.replies.cases import CorrectionView, DisputeFile, DisputeView
+from ...application.replies.cases import CorrectionFile, CorrectionView, DisputeFile, DisputeView
 from ...application.replies.coups import CoupRecord
 from ...application.replies.replays import Replay
 from ...application.replies.shoes import ShoeView
@@ -132,7 +132,7 @@ def find_corrections(
 
 
 @router.get("/corrections/{correction}", tags=["Cases"])
-def show_correction(caller: Caller, correction: CorrectionId) -> CorrectionView:
+def show_correction(caller: Caller, correction: CorrectionId) -> CorrectionFile:
     """A correction with its preview by customer."""
     return caller.correction(correction)
 

@@ -16,7 +16,13 @@ from ...infrastructure.settings import Settings
 F = TypeVar("F", bound=Callable[..., Any])
 
 #: Fields whose option has a more usual name.
-_SPELLINGS = {"full_name": "name", "rules": "rule", "grant": "role", "next_cards": "next-card"}
+_SPELLINGS = {
+    "controls": "control",
+    "full_name": "name",
+    "rules": "rule",
+    "grant": "role",
+    "next_cards": "next-card",
+}
 _ALIASES = {"since": ["--from"], "until": ["--to"]}
 
 

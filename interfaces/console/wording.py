@@ -9,6 +9,7 @@ from urllib.parse import quote, urlencode
 
 from markupsafe import Markup
 
+from ...application.commands.approval import WAITING_COMMANDS
 from ...application.plurals import counted
 
 GAMES = {"punto_banco": "Punto banco", "chemin_de_fer": "Chemin de fer", "banque": "Banque"}
@@ -72,7 +73,7 @@ def sentence(message: str) -> str:
 
 def action(name: str) -> str:
     """What a kind of correction does."""
-    return _ACTIONS[name]
+    return _ACTIONS.get(name) or WAITING_COMMANDS[name].title
 
 
 def card_text(card: str) -> str:

@@ -28,7 +28,8 @@ WITH found AS (
                SELECT first_event FROM coups
                WHERE coup = subject OR coup = subject || '-1' LIMIT 1
            ), event) AS played
-    FROM corrections WHERE status <> 'pending'
+    -- The action of a command that waited for a second person is its dotted name.
+    FROM corrections WHERE status <> 'pending' AND strpos(action, '.') = 0
     UNION ALL
     SELECT v.event, v.time, v.gaming_day, 'void_open', cause, NULL, table_name, v.coup, NULL, NULL,
            actor, NULL, reason, (

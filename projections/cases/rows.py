@@ -104,7 +104,7 @@ def _correction(recorded: Recorded, event: Any) -> Iterator[CorrectionEntryRow]:
         subject=name_of(recorded),
         entry=short_topic(recorded),
         correction=event.correction,
-        action=fields.get("action"),
+        action=fields.get("command") or fields.get("action"),
         dispute=fields.get("dispute"),
         reverses=fields.get("reverses"),
         reason=fields.get("reason"),

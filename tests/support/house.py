@@ -45,6 +45,7 @@ class House:
             seed=seed,
         )
         self.context = self.casino.context
+        self.has_controls = "controls" in venue
         self.tokens = {"administrator": token}
         self.administrator = self.casino.sign_in(token)
         for role in ROLES:
@@ -84,11 +85,17 @@ class House:
     def events(self, stream):
         return list(self.context.aggregates.history(stream))
 
+    def agreed(self, reply):
+        """If the command of this reply waits for a second person, compliance approves it."""
+        if reply.get("status") == "pending":
+            self.compliance.do(c.Approve(correction=reply["correction"]))
+
     def slip(self):
         return f"slip-{next(self._slips)}"
 
     def customer(self, deposit="10000.00", **identity):
-        opened = c.OpenAccount(**{"full_name": "Simulated customer", **identity})
+        adult = {"birth_date": "1970-01-01"} if self.has_controls else {}
+        opened = c.OpenAccount(**{"full_name": "Simulated customer", **adult, **identity})
         customer = self.cashier.do(opened)["customer"]
         if deposit:
             self.cashier.do(
@@ -103,9 +110,8 @@ class House:
     def open_table(self, name="T1", game="punto_banco", preset=None, opener="100000.00", **rules):
         """An open table with a dealer and a supervisor, and no shoe yet."""
         opener = opener if game == "punto_banco" else None
-        self.supervisor.do(
-            c.OpenTable(table=name, game=game, preset=preset, opener=opener, rules=rules)
-        )
+        opening = c.OpenTable(table=name, game=game, preset=preset, opener=opener, rules=rules)
+        self.agreed(self.supervisor.do(opening))
         self.supervisor.do(c.Assign(table=name, post="dealer", staff=self.dealer.name))
         self.supervisor.do(c.Assign(table=name, post="supervisor", staff=self.supervisor.name))
         return name

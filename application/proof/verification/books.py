@@ -71,6 +71,9 @@ class Books:
             ),
         }
 
+    def account(self, customer: str) -> Account | None:
+        return self._accounts.get(Account.stream_of(customer))
+
     def check(self, command: list[Recorded]) -> None:
         due: deque[tuple[linked_events.Notice, Recorded]] = deque()
         for recorded in command:

@@ -9,7 +9,7 @@ from ....domain import ledger
 from ....domain.accounts.account import Account, AccountPosting, DebtRepaid
 from ....domain.corrections import events as fix
 from ....domain.corrections.events import CorrectionRequested, Corrections, CoupCorrected
-from ....domain.events import Recorded
+from ....domain.events import Posting, Recorded
 from ....domain.table.coup_events import CoupOpened, CoupSettled
 from ....domain.venue.venue import VenueCreated
 from ....infrastructure.errors import DamagedLog
@@ -65,9 +65,12 @@ class CorrectionChecks:
             elif first := self._opened.pop(event.coup, None):
                 self._spans[event.coup] = recorded.stream, first, recorded.version
 
-    def check(self, events: list[Recorded]) -> None:
-        """Check the correction events that one command recorded."""
-        first, rest = events[0], events[1:]
+    def check(self, command: list[Recorded]) -> CorrectionRequested | None:
+        """Check one command's correction events. Returns the request that it approves, if any."""
+        events = [recorded for recorded in command if recorded.stream.startswith("corrections:")]
+        if not events:
+            return None
+        first, rest, approved = events[0], events[1:], None
         name = first.stream.partition(":")[2]
         file = self._files.setdefault(name, Corrections(name=name))
         event, request, wrong = first.event, file.pending, None
@@ -80,14 +83,26 @@ class CorrectionChecks:
         elif isinstance(event, fix.CorrectionApproved):
             if request.requested_by == first.actor:
                 wrong = f"{first.actor} approves their own request"
-            self._check_applied(name, request, first, rest)
-            rest = []
+            if request.action == "command":
+                self._check_carried_out(request, first, command)
+            else:
+                self._check_applied(name, request, first, rest)
+            rest, approved = [], request
         if wrong:
             self._findings.at(first, "bad_correction", wrong)
         if rest:
             self._findings.at(rest[0], "bad_correction", "no approval in its command calls for it")
         if rest is not events:
             file.fold(first)
+        return approved
+
+    def _check_carried_out(
+        self, request: CorrectionRequested, approval: Recorded, command: list[Recorded]
+    ) -> None:
+        postings = (one.event for one in command if isinstance(one.event, Posting))
+        if fix.changes_of(postings) != request.changes:
+            wrong = f"the transfers of request {request.correction} are not what was asked for"
+            self._findings.at(approval, "bad_correction", wrong)
 
     def _fault_in_request(
         self, file: Corrections, recorded: Recorded, request: CorrectionRequested
@@ -95,7 +110,7 @@ class CorrectionChecks:
         asked = _asked(request.changes)
         if request.requested_by != recorded.actor:
             return f"{recorded.actor} asks in the name of {request.requested_by}"
-        if file.pending or request.correction != f"{file.name}.{file.requests + 1}":
+        if file.pending or request.correction != file.next_id:
             return f"correction {request.correction} is out of turn"
         if request.action == "reverse":
             return self._fault_in_reversal(file, request.reverses or "", asked)

@@ -8,6 +8,7 @@ from ....domain.registry import STREAM_OF
 from ....domain.table.bank import BankClosed
 from ....domain.venue.access import AccessRecorded
 from ....domain.venue.receipt import CommandAnswered, Receipt
+from ....domain.venue.slips import SlipFreed, SlipUsed
 from ....domain.venue.spent import VersionSpent
 from ....domain.venue.venue import THE_VENUE, Venue, VenueCreated
 from ....infrastructure.errors import DamagedLog
@@ -16,8 +17,10 @@ from ....infrastructure.eventstore.quarantined import QuarantinedRows
 from ....infrastructure.eventstore.rows import Row
 from .findings import Report
 
+#: There are too many slips to remember. The check of the controls looks each one's past up.
+_OF_SLIPS = frozenset({SlipUsed.topic, SlipFreed.topic})
 #: After one of these a stream has no more events, so nothing of it is remembered.
-_FINAL = frozenset({CommandAnswered.topic, AccessRecorded.topic, BankClosed.topic})
+_FINAL = _OF_SLIPS | {CommandAnswered.topic, AccessRecorded.topic, BankClosed.topic}
 #: More than two hosts can differ while each is within its tolerance of the database.
 _CLOCKS_APART = timedelta(minutes=15)
 _NEW: tuple[int, datetime | None] = (0, None)
@@ -48,6 +51,8 @@ class Order:
                     latest[stream] = version, time
                     events.append(spent)
                 continue
+            if topic in _OF_SLIPS:
+                before = version - 1
             if version != before + 1 or position <= previous:
                 self._out_of_place(row, before)
             previous = position
@@ -70,7 +75,7 @@ class Order:
             if topic not in _FINAL:
                 latest[stream] = version, time
             elif before:
-                del latest[stream]
+                latest.pop(stream, None)
         self._position = previous
         return events
 

@@ -7,6 +7,7 @@ from operator import attrgetter
 from ....domain.events import Recorded
 from ...context import Context
 from .books import Books
+from .controls.checks import ControlChecks
 from .corrections import CorrectionChecks
 from .findings import Report
 from .order import Order
@@ -20,19 +21,18 @@ class _Play:
 
     def __init__(self, context: Context, snapshot: Snapshot, report: Report) -> None:
         self._books = Books(context.charter, context.money, report)
+        self._controls = ControlChecks(snapshot, self._books.account, report)
         self._shoes = Shoes(context, report)
         self._corrections = CorrectionChecks(snapshot, context.charter, report)
         self._tables = Tables(context.money, self._books, self._shoes, self._corrections, report)
 
     def check(self, command: list[Recorded]) -> None:
-        self._books.check(command)
         at_tables = [recorded for recorded in command if recorded.stream.startswith("table:")]
+        is_only_play = len(at_tables) >= len(command) - 1
+        self._controls.check(command, None if is_only_play else self._corrections.check(command))
+        self._books.check(command)
         for stream, events in groupby(at_tables, attrgetter("stream")):
             self._tables.check(stream, list(events), command[-1].position)
-        if len(at_tables) < len(command) - 1:
-            fixes = [recorded for recorded in command if recorded.stream.startswith("corrections:")]
-            if fixes:
-                self._corrections.check(fixes)
 
     def finish(self, head: int) -> None:
         self._books.finish(self._tables.finish(head))

@@ -15,6 +15,8 @@ from ....infrastructure.postgres.texts import Text
 from .findings import MOST_LISTED, Report
 
 _SQL = statements(__file__)
+#: The query ``unnamed`` knows the same names. Only the first holds what is personal.
+_FIELDS = ("identity", "reason", "note", "details")
 #: Texts of these streams are never about one customer alone.
 _NEVER_ERASED = ("table:", "staff:")
 
@@ -22,15 +24,14 @@ _NEVER_ERASED = ("table:", "staff:")
 class TextChecks:
     def __init__(self, connection: Connection, report: Report, *, sees_identities: bool) -> None:
         self._connection, self._findings = connection, report.findings
-        #: The field that holds a text's hash, for each event of the games registered by now.
-        self._field_of = {
-            event: name
+        #: The fields that hold a text's hash, for each event of the games registered by now.
+        self._fields_of = {
+            event: fields
             for event in EVENTS.values()
-            for name in ("identity", "reason", "note")
-            if name in event.model_fields
+            if (fields := [name for name in _FIELDS if name in event.model_fields])
         }
         #: The names of the events that these checks read.
-        self.topics = frozenset(event.topic for event in self._field_of) | {IdentityErased.topic}
+        self.topics = frozenset(event.topic for event in self._fields_of) | {IdentityErased.topic}
         self._sees_identities = sees_identities
         self._source = "texts" if self._sees_identities else "notes"
         if not self._sees_identities:
@@ -45,10 +46,10 @@ class TextChecks:
         named: list[tuple[Recorded, str]] = []
         for recorded in events:
             event: Any = recorded.event
-            if field := self._field_of.get(type(event)):
+            for field in self._fields_of.get(type(event), ()):
                 if (hashed := getattr(event, field)) is not None:
                     named.append((recorded, hashed))
-            elif type(event) is IdentityErased:
+            if type(event) is IdentityErased:
                 named += [(recorded, hashed) for hashed in event.texts]
         if not named:
             return
@@ -62,15 +63,15 @@ class TextChecks:
                 self._named(recorded, hashed, rows.get(hashed))
 
     def _named(self, recorded: Recorded, hashed: str, row: tuple[int, Text] | None) -> None:
-        is_identity = isinstance(recorded.event, AccountOpened)
+        is_identity, fields = isinstance(recorded.event, AccountOpened), vars(recorded.event)
         if row is None:
-            if self._sees_identities or not is_identity:
+            if self._sees_identities or fields.get("identity") != hashed:
                 place = recorded.position, recorded.stream, recorded.version, recorded.event.topic
                 self._absent.setdefault(hashed, place)
             return
         number, text = row
         if not text.is_intact:
-            field = self._field_of[type(recorded.event)]
+            field = next(name for name in _FIELDS if fields.get(name) == hashed)
             wrong = f"its {field} was edited: it does not match its hash"
             self._findings.at(recorded, "text_altered", wrong)
         elif is_identity:
@@ -95,7 +96,7 @@ class TextChecks:
             wrong = "the text that it names is gone, and no erasure accounts for that"
             self._findings.add(place[0], "text_missing", f"{name_event(*place)}: {wrong}")
         query = sql.SQL(_SQL["unnamed"].decode()).format(source=sql.Identifier(self._source))
-        topics = [event.topic for event in self._field_of]
+        topics = [event.topic for event in self._fields_of]
         for kind, subject in self._connection.execute(query, (topics, MOST_LISTED)):
             wrong = f"no event names a stored {kind[:40]} of {subject[:40]}"
             self._findings.add(None, "text_unnamed", wrong)

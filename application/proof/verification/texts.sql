@@ -10,9 +10,9 @@ SELECT 0, hash, salt, kind, subject, content FROM notes WHERE hash = ANY (%s);
 SELECT kind, subject FROM {source} WHERE hash = ANY (ARRAY(
     SELECT hash FROM {source}
     EXCEPT
-    SELECT substring(
-        encode(body, 'escape') FROM '"(?:identity|reason|note)":"([0-9a-f]+)"'
-    ) COLLATE "C"
+    SELECT (regexp_matches(
+        encode(body, 'escape'), '"(?:identity|reason|note|details)":"([0-9a-f]+)"', 'g'
+    ))[1] COLLATE "C"
     FROM records WHERE name = ANY (%s)
     LIMIT %s
 ));

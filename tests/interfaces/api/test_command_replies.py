@@ -6,6 +6,7 @@ from croupier.application.commands.catalogue import COMMANDS
 from croupier.interfaces.api.commands import operation_id
 from support.replies import Checker
 from support.serving import serving
+from support.tamper import forge
 
 WHY = {"reason": "Simulated reason"}
 
@@ -183,6 +184,9 @@ def test_every_commands_reply_fits_the_document(house):
         play_and_correct_a_physical_shoe(api, second)
         play_chemin_de_fer(api)
         play_banque(api)
+        api.do("venue.quarantine", event=forge(house, "account.deposited", "account:C1"), **WHY)
+        api.do("venue.set-controls", preset="standard")
+        api.do("venue.set-controls", preset="none")
         house.clock.advance(days=366 * 11)
         api.do("account.erase", **leaver)
     assert sorted(api.faults) == []

@@ -1,0 +1,1 @@
+"""Judging each command by the controls of its time."""

@@ -1,0 +1,36 @@
+"""Every check of the controls, and the controls that are in force as the log is read."""
+
+from collections.abc import Callable
+
+from .....domain.accounts.account import Account, AccountPosting
+from .....domain.corrections.events import CorrectionRequested
+from .....domain.events import Recorded
+from .....domain.table.floor_events import BankReturned
+from .....domain.venue.controls import Controls, ControlsSet
+from ..findings import Report
+from ..snapshot import Snapshot
+from . import approvals
+from .judged import Judged
+
+_CHECKS = (approvals.second_people, approvals.slips)
+#: A command with none of these, such as a bet, is not looked at.
+_EVENTS = frozenset({*approvals.EVENTS, *AccountPosting.__subclasses__(), BankReturned})
+
+
+class ControlChecks:
+    def __init__(
+        self, snapshot: Snapshot, account: Callable[[str], Account | None], report: Report
+    ) -> None:
+        self._snapshot, self._account, self._findings = snapshot, account, report.findings
+        self.controls = Controls()
+
+    def check(self, events: list[Recorded], approved: CorrectionRequested | None) -> None:
+        """Call it before the command's events are folded into the accounts."""
+        if _EVENTS.isdisjoint([type(recorded.event) for recorded in events]):
+            return
+        command = Judged(events, self.controls, approved, self._account, self._snapshot)
+        for check in _CHECKS:
+            for recorded, wrong in check(command):
+                self._findings.at(recorded, "against_controls", wrong)
+        for _, event in command.of(ControlsSet):
+            self.controls = event.controls
