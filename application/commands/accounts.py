@@ -1,5 +1,6 @@
 """Commands about accounts, and money crossing the cage."""
 
+from ...domain.corrections.events import Corrections
 import json
 from datetime import date
 
@@ -174,7 +175,8 @@ class BringForward(NeedsApproval):
 
     def carry_out(self, work: UnitOfWork) -> AccountTransferReply:
         amount, account = work.money.parse(self.amount), work.find(Account, self.customer)
-        return post(work, account, accounts.bring_forward(account, amount, self.reference))
+        undone = work.load(Corrections, self.customer).reversed
+        return post(work, account, accounts.bring_forward(account, amount, self.reference, undone))
 
 
 class Exclude(Command):

@@ -1,5 +1,6 @@
 """The Account aggregate: a customer's money off the tables, and their standing."""
 
+from collections.abc import Collection
 from dataclasses import dataclass, field
 from datetime import date
 from typing import Literal
@@ -25,6 +26,8 @@ class Account(Aggregate):
     tables: list[str] = field(default_factory=list)
     closed_on: date | None = None
     has_moved_money: bool = False
+    #: The transfer of its latest opening balance.
+    brought_forward: str | None = None
     #: What a correction could not take back from the balance.
     debt: int = 0
     on_hold: bool = False
@@ -93,6 +96,10 @@ class BalanceBroughtForward(AccountPosting):
 
     topic = "account.balance_brought_forward"
     kind = "opening_balance"
+
+    def apply(self, account: Account) -> None:
+        super().apply(account)
+        account.brought_forward = self.transfer
 
 
 class DebtRepaid(AccountPosting):
@@ -265,11 +272,14 @@ def withdraw(
     )
 
 
-def bring_forward(account: Account, amount: int, reference: str) -> BalanceBroughtForward:
+def bring_forward(
+    account: Account, amount: int, reference: str, reversed_transfers: Collection[str] = ()
+) -> BalanceBroughtForward:
     require_open(account)
-    if account.has_moved_money:
+    if account.has_moved_money and account.brought_forward not in reversed_transfers:
         raise Refusal(
-            "account_in_use", f"an opening balance must be {account.name}'s first transfer"
+            "account_in_use",
+            f"an opening balance must be {account.name}'s first transfer, or replace a reversed one",
         )
     return BalanceBroughtForward(
         transfer=account.next_transfer(),

@@ -43,7 +43,10 @@ _TRANSFER_PREFIX = {Table.kind: "", Account.kind: "cage.", Corrections.kind: "fi
 
 
 class Books:
-    def __init__(self, charter: VenueCreated, money: Currency, report: Report) -> None:
+    def __init__(
+        self, charter: VenueCreated, corrections_of: Callable[[str], Corrections], report: Report
+    ) -> None:
+        money = charter.money
         self._money, self._findings = money, report.findings
         self._retention = charter.retention_years
         #: By ledger account. Those at zero are left out, so finished banks and stacks go.
@@ -60,7 +63,7 @@ class Books:
                 a, e.amount, e.tender, e.reference, money
             ),
             accounts.BalanceBroughtForward: lambda a, e, _: accounts.bring_forward(
-                a, e.amount, e.reference
+                a, e.amount, e.reference, corrections_of(a.name).reversed
             ),
             accounts.DebtRepaid: lambda a, e, _: accounts.repay(
                 a, e.amount, e.tender, e.reference, money

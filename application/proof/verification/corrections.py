@@ -57,6 +57,10 @@ class CorrectionChecks:
         self._spans: dict[str, tuple[str, int, int]] = {}
         self._files: dict[str, Corrections] = {}
 
+    def file(self, subject: str) -> Corrections:
+        """The requests and verdicts about a subject so far."""
+        return self._files.setdefault(subject, Corrections(name=subject))
+
     def mark(self, recorded: Recorded) -> None:
         event: Any = recorded.event
         if event.coup in self.coups:
@@ -72,7 +76,7 @@ class CorrectionChecks:
             return None
         first, rest, approved = events[0], events[1:], None
         name = first.stream.partition(":")[2]
-        file = self._files.setdefault(name, Corrections(name=name))
+        file = self.file(name)
         event, request, wrong = first.event, file.pending, None
         if isinstance(event, CorrectionRequested):
             wrong = self._fault_in_request(file, first, event)

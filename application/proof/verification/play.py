@@ -20,10 +20,10 @@ class _Play:
     """The checks that take a whole command at a time."""
 
     def __init__(self, context: Context, snapshot: Snapshot, report: Report) -> None:
-        self._books = Books(context.charter, context.money, report)
+        self._corrections = CorrectionChecks(snapshot, context.charter, report)
+        self._books = Books(context.charter, self._corrections.file, report)
         self._controls = ControlChecks(snapshot, self._books.account, report)
         self._shoes = Shoes(context, report)
-        self._corrections = CorrectionChecks(snapshot, context.charter, report)
         self._tables = Tables(context.money, self._books, self._shoes, self._corrections, report)
 
     def check(self, command: list[Recorded]) -> None:

@@ -217,3 +217,19 @@ def test_verify_judges_each_command_by_the_controls_of_its_time(controlled, monk
         "table.bank_staked",
         "controls.set",
     ]
+
+
+def test_an_opening_balance_that_was_reversed_can_be_entered_again_once(house):
+    customer = house.customer(deposit=None)
+
+    def bring_forward(amount):
+        command = c.BringForward(customer=customer, amount=amount, reference="old")
+        approve(house.supervisor, house.cashier.do(command))
+
+    bring_forward("9000")
+    house.cashier.do(c.Deposit(customer=customer, amount="1", tender="cash", reference="d"))
+    approve(house.supervisor, house.cashier.do(c.RequestReversal(transfer="cage.C1.2", **WHY)))
+    bring_forward("900")
+    assert house.casino.account(customer)["balance"] == "901.00"
+    with pytest.raises(Refusal, match="account_in_use"):
+        bring_forward("900")

@@ -40,7 +40,7 @@ class Judged:
         return self.approved is not None and self.approved.command in commands
 
     def before(self, kind: type[A], name: str) -> A:
-        """An aggregate as it was before this command. It reads the stream, so keep to short ones."""
+        """An aggregate as it was before this command. It reads the stream, so use short ones."""
         aggregate = kind(name=name)
         for recorded in self.snapshot.history(aggregate.stream):
             if recorded.position < self.events[0].position:
