@@ -1,6 +1,5 @@
 """Commands about accounts, and money crossing the cage."""
 
-from ...domain.corrections.events import Corrections
 import json
 from datetime import date
 
@@ -8,6 +7,7 @@ from pydantic import Field
 
 from ...domain.accounts import account as accounts
 from ...domain.accounts.account import Account
+from ...domain.corrections.events import Corrections
 from ...domain.ledger import Tender
 from ...domain.refusal import BadInput, Refusal
 from ...domain.table import seating

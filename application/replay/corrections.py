@@ -94,7 +94,8 @@ def _fault(
 ) -> str | None:
     asked = _request(dossier, event.correction)
     approved = any(
-        other.event == CorrectionApproved(correction=event.correction)
+        isinstance(other.event, CorrectionApproved)
+        and other.event.correction == event.correction
         and other.command == recorded.command
         for other in dossier.corrections
     )

@@ -13,8 +13,8 @@ from ...domain.table.session import TableSession
 from ...domain.table.state import Table
 from ...domain.venue import slips, venue
 from ...domain.venue.access import Access, AccessRecorded, Activity
-from ...infrastructure.crypto.keys import MissingKey
 from ...domain.venue.controls import THE_CONTROLS, Controls, VenueControls
+from ...infrastructure.crypto.keys import MissingKey
 from ...infrastructure.postgres import texts
 from ..auth.tokens import Actor, Denied
 from ..context import SOFTWARE, Context

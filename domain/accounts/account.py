@@ -279,7 +279,7 @@ def bring_forward(
     if account.has_moved_money and account.brought_forward not in reversed_transfers:
         raise Refusal(
             "account_in_use",
-            f"an opening balance must be {account.name}'s first transfer, or replace a reversed one",
+            f"an opening balance is {account.name}'s first transfer, or replaces a reversed one",
         )
     return BalanceBroughtForward(
         transfer=account.next_transfer(),

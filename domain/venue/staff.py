@@ -16,6 +16,8 @@ class Staff(Aggregate):
     #: The salted hash of the person's name.
     identity: str = ""
     roles: list[Role] = field(default_factory=list)
+    #: They have left, and nothing lets them act or sign in.
+    removed: bool = False
 
 
 class StaffAdded(Event):

@@ -6,10 +6,11 @@ import click
 
 from ...application import Casino, venues
 from ...application.commands.recovery import RecoverVenue
+from ...domain.venue.controls import PRESETS
 from ...infrastructure.local_cluster.cluster import PrivateCluster
 from ...infrastructure.postgres.schemas import DatabaseRole
 from .acting import Acting
-from .options import format_option, open_casino, settings, venue_option
+from .options import format_option, open_casino, pairs, settings, venue_option
 from .printing import print_view, print_views, say
 
 venue = Acting("venue", help="Create, list and show venues; record a loss of events.")
@@ -37,11 +38,24 @@ db = click.Group("db", help="Migrate the schema, admit logins, stop the private 
     show_default=True,
     help="How long a closed account's identity is kept.",
 )
+@click.option("--controls", type=click.Choice(list(PRESETS)), help="Without it, there are none.")
+@click.option(
+    "--control",
+    "overrides",
+    multiple=True,
+    metavar="NAME=VALUE",
+    callback=pairs,
+    help="A control that differs from the preset's.",
+)
 @click.option("--simulation", is_flag=True, help="Mark the venue, for ever, as not real.")
 @format_option("text", "json")
-def create(name: str, form: str, **charter: Any) -> None:
+def create(
+    name: str, form: str, controls: str | None, overrides: dict[str, Any], **charter: Any
+) -> None:
     """Create a venue. Its currency, time zone and cut-off never change."""
-    casino, token = Casino.create(name, **charter)
+    casino, token = Casino.create(
+        name, controls=({"preset": controls} if controls else {}) | overrides, **charter
+    )
     with casino:
         print_view(
             casino.venue() | {"administrator": casino.sign_in(token).name, "token": token}, form
@@ -74,7 +88,7 @@ def list_venues(form: str) -> None:
 @venue_option
 @format_option("text", "json")
 def show(form: str) -> None:
-    """Show what a venue's first event fixed."""
+    """Show what a venue's first event fixed, its controls, and what they leave open."""
     print_view(open_casino(keyless=True).venue(), form)
 
 

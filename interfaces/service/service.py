@@ -157,7 +157,7 @@ class Service:
         metrics, last = self.metrics, self.verifier.last
         metrics.waiting.set(self.casino.writer.waiting)
         metrics.failing.set(sum(bool(worker.failure) for worker in self.workers))
-        metrics.verified.set(last["ok"] if last else -1)
+        metrics.verified.set(last["ok"] if last and "error" not in last else -1)
         up = False
         with suppress(CroupierError):
             sealed, reach = sealing.sealed_position(self.context), self.context.follower.reach()

@@ -10,7 +10,6 @@ from ....domain.accounts import safeguards
 from ....domain.accounts.account import Account, AccountMoved, DebtMoved, TableJoined, TableLeft
 from ....domain.corrections.events import Corrections
 from ....domain.events import Aggregate, Event, Posting, Recorded
-from ....domain.money import Currency
 from ....domain.refusal import Refusal
 from ....domain.registry import EVENTS, POSTINGS
 from ....domain.table.bank import Bank, BankClosed, BankMoved, BankOpened

@@ -7,4 +7,4 @@ AS
     subject,
     content
    FROM texts
-  WHERE kind <> 'identity'::text
+  WHERE kind !~~ 'identity%'::text

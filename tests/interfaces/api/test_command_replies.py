@@ -1,5 +1,7 @@
 """Real replies of every command, in all three games, are what the OpenAPI document says."""
 
+from pathlib import Path
+
 import pytest
 
 from croupier.application.commands.catalogue import COMMANDS
@@ -190,7 +192,11 @@ def test_every_commands_reply_fits_the_document(house):
         house.clock.advance(days=366 * 11)
         api.do("account.erase", **leaver)
     assert sorted(api.faults) == []
-    assert {*map(operation_id, COMMANDS), "look_at_cards"} - api.seen == {"venue_record_loss"}
+    # The other files of this kind send the commands of their own subjects.
+    others = Path(__file__).parent.glob("test_*_replies.py")
+    elsewhere = "".join(path.read_text() for path in others if path != Path(__file__))
+    own = [name for name in COMMANDS if f'"{name}"' not in elsewhere]
+    assert {*map(operation_id, own), "look_at_cards"} - api.seen == {"venue_record_loss"}
 
 
 def test_the_reply_to_a_recorded_loss_fits_the_document(house):
