@@ -109,7 +109,9 @@ class Follower:
         projector, reached, damage = Projector(), 0, None
         # While every batch from the first has been ours, the projections' memory is complete.
         from_start = True
-        while reached < head and not damage:
+        before = -1
+        while before < reached < head and not damage:
+            before = reached
             with connection.transaction():
                 connection.execute(_SQL["lock"])
                 done = positions(connection)
@@ -132,7 +134,8 @@ class Follower:
     ) -> _Step:
         after = min(done.values())
         found = cast(list[Row], self._store.notification_log.select(after + 1, _BATCH, head))
-        reached = found[-1].id if len(found) == _BATCH else max(head, after)
+        # Never past the rows that were read: a failover may have lost the event at `head`.
+        reached = found[-1].id if found else after
         sound, events, damage = self._read(found, frozenset(projector.topics))
         if damage:
             reached = sound[-1].id if sound else after

@@ -1,8 +1,6 @@
 """One attempt at deciding the commands that share a transaction."""
 
 import hmac
-import logging
-import traceback
 from collections.abc import Sequence
 from concurrent.futures import Future
 from contextlib import nullcontext
@@ -14,7 +12,7 @@ from typing import Any, cast
 
 from ...domain.events import Aggregate, Recorded
 from ...domain.framing import frame
-from ...domain.refusal import BadInput, CroupierError, PrivateRefusal, Refusal
+from ...domain.refusal import BadInput, PrivateRefusal, Refusal
 from ...domain.venue.access import Access
 from ...domain.venue.receipt import CommandAnswered, Receipt
 from ...infrastructure.errors import Unavailable
@@ -28,8 +26,6 @@ from ..context import Context
 from .cache import AggregateCache
 from .clocks import Reading, read_clock
 from .unit_of_work import UnitOfWork
-
-_log = logging.getLogger("croupier.commands")
 
 
 @dataclass(slots=True)
@@ -46,12 +42,6 @@ class Job:
 
 def command_id(actor: str, key: str) -> str:
     return sha256(frame(b"croupier-command-v1", actor.encode(), key.encode())).hexdigest()[:32]
-
-
-def _log_fault(command: Command, error: Exception) -> None:
-    """Where it failed, but not its message, which could quote a card or a name."""
-    frames = "".join(traceback.format_tb(error.__traceback__))
-    _log.error("%s failed with %s\n%s", command.name, type(error).__name__, frames)
 
 
 @dataclass
@@ -128,8 +118,6 @@ class Batch:
             lost = isinstance(error, Unavailable) and error.code == "database_unavailable"
             if lost or self._cache_is_behind:
                 raise
-            if not isinstance(error, CroupierError):
-                _log_fault(job.command, error)
             return error
 
     def _answer(self, job: Job) -> Answer:

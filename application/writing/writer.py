@@ -1,6 +1,8 @@
 """The one path by which anything is written: queue, decide, commit together, then answer."""
 
+import logging
 import secrets
+import traceback
 from collections import deque
 from collections.abc import Callable, Sequence
 from concurrent.futures import Future
@@ -11,7 +13,7 @@ from threading import Condition, Thread
 from time import monotonic
 from typing import NamedTuple
 
-from ...domain.refusal import BadInput
+from ...domain.refusal import BadInput, CroupierError
 from ...infrastructure.crypto.tree import StoredTree
 from ...infrastructure.errors import Overloaded, Unavailable
 from ...infrastructure.eventstore.recorder import Conflict, Mark, Premises, log_file
@@ -29,6 +31,8 @@ MAX_WAITING = 10_000
 MAX_KEY_LENGTH = 255
 MAX_BATCH = 256
 MAX_ATTEMPTS = 12
+
+_log = logging.getLogger("croupier.commands")
 
 Decided = tuple[Batch, list[Answer | Exception]]
 
@@ -155,6 +159,10 @@ class Writer:
             return
         if batch.last:
             self.has_written, self._answered = True, _Answered(batch.last, max(batch.readings).time)
+        # Only now: an attempt that rested on a stale cache may fail for no fault of the code's.
+        for job, outcome in zip(jobs, outcomes, strict=True):
+            if isinstance(outcome, Exception) and not isinstance(outcome, CroupierError):
+                _log_fault(job.command, outcome)
         self._answer(jobs, outcomes)
         self._cache.tidy(batch.written)
 
@@ -261,3 +269,9 @@ class Writer:
         if self._connection:
             self._connection.close()
         self._connection = None
+
+
+def _log_fault(command: Command, error: Exception) -> None:
+    """Where it failed, but not its message, which could quote a card or a name."""
+    frames = "".join(traceback.format_tb(error.__traceback__))
+    _log.error("%s failed with %s\n%s", command.name, type(error).__name__, frames)

@@ -1,5 +1,6 @@
 """The checks at the end of a run, and the proof that they can fail."""
 
+import re
 from collections import Counter
 from collections.abc import Iterator
 from dataclasses import replace
@@ -90,7 +91,7 @@ def judge(floor: Floor, venue: Venue, losses: int) -> dict[str, Any]:
     if listed != journal.bad_rows:
         findings.append(("verify", f"expected {journal.bad_rows} in quarantine, not {listed}"))
     for host in (*venue.hosts, venue.reporter, venue.outsider):
-        if "Traceback" in (said := host.log.read_text()) or '"traceback"' in said:
+        if re.search('Traceback|"traceback"| failed with ', host.log.read_text()):
             findings.append(("traceback", f"{host.log.name} has a traceback"))
     planted = {
         kind: next((where for found, where in _audit(journal, copy, shown) if found == kind), None)

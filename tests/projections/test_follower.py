@@ -118,3 +118,15 @@ def test_a_transfer_removed_before_it_was_read_stops_the_follower(house):
     with pytest.raises(DamagedLog, match="version 3 of account:C1 is missing"):
         house.context.follower.catch_up()
     assert house.context.follower.reach().position == before
+
+
+def test_a_head_that_a_failover_has_lost_makes_the_follower_skip_nothing(house, monkeypatch):
+    house.open_table()
+    recorder = house.context.store.recorder
+    lost_head = recorder.head() + 5
+    with monkeypatch.context() as patch:
+        patch.setattr(recorder, "head", lambda: lost_head)
+        house.context.follower.catch_up()
+    house.seat()
+    house.context.follower.catch_up()
+    assert house.casino.verify()["findings"] == []

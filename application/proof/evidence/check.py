@@ -34,6 +34,7 @@ _SHUFFLES = {
     "proved": "The shoe's revealed seed matches its commitment, and gives these cards.",
     "live": "The pack holds no seed, as is right while a shoe is in use: the shuffle proof must "
     "wait. Ask for a new pack once the shoe is retired.",
+    "seed_lost": "The shoe was abandoned without its seed, so its shuffle cannot be proved.",
     "physical": "The shoe is physical: its cards are as they were reported, and no shuffle can be "
     "proved.",
 }
