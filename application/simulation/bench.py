@@ -8,6 +8,7 @@ from collections.abc import Callable, Generator, Iterator, Sequence
 from concurrent.futures import Future, ProcessPoolExecutor, ThreadPoolExecutor
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass
+from datetime import date
 from functools import partial
 from pathlib import Path
 from queue import SimpleQueue
@@ -35,6 +36,7 @@ CALLERS = (1, 8, 64)
 _SPOTS: tuple[Spot, ...] = ("banker", "player", "banker", "player", "banker", "player", "tie")
 _PROCESSES, _SET_UP_SECONDS = 2, 120
 _PLENTY = "1000000000"
+_BORN = date(1970, 1, 1)
 _FOLLOW_SECONDS, _SEAL_SECONDS = 0.25, 1.0
 
 
@@ -44,6 +46,7 @@ class Floor:
     def __init__(self, casino: Casino, token: str) -> None:
         self.casino, self._administrator = casino, casino.sign_in(token)
         self.manager = casino.sign_in(self.hire("supervisor", "cashier"))
+        self._approver = casino.sign_in(self.hire("compliance"))
 
     def hire(self, *roles: Role) -> str:
         added = c.AddStaff(full_name=f"Simulated {roles[0]}", grant=roles)
@@ -51,13 +54,16 @@ class Floor:
 
     def customer(self) -> str:
         do = self.manager.do
-        customer: str = do(c.OpenAccount(full_name="Simulated customer"))["customer"]
-        do(c.Deposit(customer=customer, amount=_PLENTY, tender="wire", reference="SIM"))
+        customer: str = do(c.OpenAccount(full_name="Simulated customer", birth_date=_BORN))[
+            "customer"
+        ]
+        do(c.Deposit(customer=customer, amount=_PLENTY, tender="wire", reference=f"SIM-{customer}"))
         return customer
 
     def table(self, name: str) -> "Caller":
         token, do = self.hire("dealer"), self.manager.do
-        do(c.OpenTable(table=name, preset="mini", opener=_PLENTY))
+        if request := do(c.OpenTable(table=name, preset="mini", opener=_PLENTY)).get("correction"):
+            self._approver.do(c.Approve(correction=request))
         do(c.Assign(table=name, post="dealer", staff=claim_of(token).holder))
         places = [(self.customer(), spot) for spot in _SPOTS]
         for customer, _ in places:
@@ -140,6 +146,7 @@ def throwaway(settings: Settings, clock: Clock | None = None) -> Iterator[Floor]
                 home=home,
                 database_url=url,
                 clock=clock,
+                controls="standard",
             )
             with casino:
                 yield Floor(casino, token)

@@ -103,6 +103,7 @@ def play_demo(settings: Settings, coups: int, seed: int, progress: Progress) -> 
         database_url=settings.database_url,
         clock=clock,
         seed=seed,
+        controls="standard",
     )
     try:
         rounds = max(DAYS, round(coups / len(PLANS)))
@@ -200,7 +201,8 @@ class _Demo:
                 opener="200000.00" if house_banks else None,
                 reference=next(self.slips) if house_banks else None,
             )
-            self.do(supervisor, opening)
+            if request := self.do(supervisor, opening).get("correction"):
+                self.do(self.staff["compliance"], c.Approve(correction=request))
             self.do(supervisor, c.Assign(table=table, post="dealer", staff=pit.dealer.name))
             self.do(supervisor, c.Assign(table=table, post="supervisor", staff=supervisor.name))
         elif house_banks:

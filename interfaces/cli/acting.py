@@ -6,8 +6,9 @@ import click
 
 from ...application.commands.catalogue import COMMANDS
 from ...application.commands.command import SUBJECTS, Command
+from ..exports.requests import approvers_of
 from . import options
-from .printing import print_view
+from .printing import print_view, print_with_controls, say
 
 
 class Acting(click.Group):
@@ -29,6 +30,13 @@ class Acting(click.Group):
         return _subcommand(cmd_name, model) if model else self.commands.get(cmd_name)
 
 
+def _say_how_to_approve(model: type[Command], request: str) -> None:
+    roles = " or ".join(sorted(approvers_of(model.name)))
+    say(f"Nothing has changed yet: {request} waits for a second person with the role {roles}.")
+    say(f"They read it with `croupier correction show {request}`,")
+    say(f"and carry it out with `croupier correction approve {request}`.")
+
+
 def _subcommand(verb: str, model: type[Command]) -> click.Command:
     fields = model.model_fields
     # The first that it needs is its argument. Its other fields are options.
@@ -40,7 +48,10 @@ def _subcommand(verb: str, model: type[Command]) -> click.Command:
     @options.format_option("text", "json")
     def send(key: str | None, form: str, **values: Any) -> None:
         command = model(**options.given(values))
-        print_view(options.sign_in(options.open_casino()).do(command, key), form)
+        reply = options.sign_in(options.open_casino()).do(command, key)
+        (print_with_controls if "left_open" in reply else print_view)(reply, form)
+        if reply.get("status") == "pending" and "correction" in reply:
+            _say_how_to_approve(model, reply["correction"])
 
     params = [
         *(click.Argument([name]) for name in subject),

@@ -6,12 +6,13 @@ from typing import Any
 import click
 
 from ...application.queries.cases import CorrectionFilters, DisputeFilters
+from ..exports.requests import approvers_of
 from .acting import Acting
 from .options import format_option, given, open_casino, request_options, venue_option
 from .printing import print_view, print_views
 
 dispute = Acting("dispute", help="Open, note, list and decide disputes.")
-correction = Acting("correction", help="Ask for, preview and approve corrections.")
+correction = Acting("correction", help="Ask for corrections; preview and approve what waits.")
 
 _many = format_option("table", "json", "jsonl")
 _one = format_option("text", "json")
@@ -62,5 +63,8 @@ def list_corrections(form: str, **filters: Any) -> None:
 @venue_option
 @_one
 def show_correction(name: str, form: str) -> None:
-    """Show a correction, with its preview by customer."""
-    print_view(open_casino().correction(name), form)
+    """Show a request: what money it moves, and what else it changes, from what to what."""
+    file = open_casino().correction(name)
+    approvers = " or ".join(sorted(approvers_of(file["action"])))
+    is_waiting = form == "text" and file["status"] == "pending"
+    print_view({**file, "waits_for": approvers} if is_waiting else file, form)

@@ -15,6 +15,7 @@ from ...application import BadInput
 from ...projections.follower import Progress
 from ..exports import text
 from ..exports.columns import aligned, harmless
+from ..exports.control_words import control_lines
 
 
 def say(message: str) -> None:
@@ -38,6 +39,27 @@ def print_view(view: Mapping[str, Any], form: str) -> None:
     for rows in lists.values():
         click.echo()
         print_views(rows, "table")
+
+
+def print_with_controls(view: Mapping[str, Any], form: str) -> None:
+    """A view that holds a venue's ``controls`` and what they leave open."""
+    if form == "json":
+        print_view(view, form)
+        return
+    controls, left_open = view["controls"], view["left_open"]
+    rest = {name: value for name, value in view.items() if name not in ("controls", "left_open")}
+    print_view(rest, form)
+    lines = control_lines(controls)
+    if len(left_open) == len(lines):
+        click.echo("\nThis venue has no controls.")
+        click.echo("Turn them on with: croupier venue set-controls --preset standard")
+    else:
+        click.echo()
+        rows = [(line.name, line.value, line.meaning) for line in lines]
+        print_lines(aligned(("Control", "Value", "When it is on"), rows))
+    if left_open:
+        click.echo("\nLeft open:")
+        print_lines(f"  - {risk}" for risk in left_open)
 
 
 def print_views(views: Iterable[Mapping[str, Any]], form: str, nothing: str = "None") -> None:

@@ -11,9 +11,9 @@ from ...infrastructure.local_cluster.cluster import PrivateCluster
 from ...infrastructure.postgres.schemas import DatabaseRole
 from .acting import Acting
 from .options import format_option, open_casino, pairs, settings, venue_option
-from .printing import print_view, print_views, say
+from .printing import print_view, print_views, print_with_controls, say
 
-venue = Acting("venue", help="Create, list and show venues; record a loss of events.")
+venue = Acting("venue", help="Create, list and show venues; set controls; record a loss of events.")
 db = click.Group("db", help="Migrate the schema, admit logins, stop the private cluster.")
 
 
@@ -57,7 +57,7 @@ def create(
         name, controls=({"preset": controls} if controls else {}) | overrides, **charter
     )
     with casino:
-        print_view(
+        print_with_controls(
             casino.venue() | {"administrator": casino.sign_in(token).name, "token": token}, form
         )
         say("The administrator's token is shown only this once. To act, put it in CROUPIER_TOKEN.")
@@ -89,7 +89,7 @@ def list_venues(form: str) -> None:
 @format_option("text", "json")
 def show(form: str) -> None:
     """Show what a venue's first event fixed, its controls, and what they leave open."""
-    print_view(open_casino(keyless=True).venue(), form)
+    print_with_controls(open_casino(keyless=True).venue(), form)
 
 
 @db.command()
