@@ -54,8 +54,9 @@ the code.
 {seeing}
 
 A customer sees any table, but no stack except their own, and face-down cards only while they hold
-them. They can list and replay only the coups in which they had a part. To them, somebody who is
-excluded has simply stood.
+them. They can list and replay only the coups in which they had a part. A refused bet is a part only
+if they were at the table during that coup. A replay names no actor to them but themselves. In a
+table's events, somebody who is excluded has simply stood.
 
 Reading, exporting and verifying from the command line or a `Casino` need no token: whoever has that
 much access to the database could read it anyway. [Storage](storage.md) has the database's roles.

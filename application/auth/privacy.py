@@ -28,12 +28,16 @@ def bank_for(customer: str | None, view: BankView) -> BankView:
 
 def story_for(customer: str, story: Replay) -> Replay:
     steps = [s for s in story["steps"] if s["name"] not in PERSONAL or s["customer"] == customer]
+    for step in steps:
+        # That compliance, and not the dealer, made somebody stand would say why they left.
+        if step["actor"] != customer:
+            step["actor"] = "undisclosed"
     stacks = [stack for stack in story["stacks"] if stack["customer"] == customer]
     return story | {"steps": steps, "stacks": stacks}
 
 
 def discreetly(cause: str) -> str:
-    """The cause of a departure as a customer is told it, which hides an exclusion."""
+    """The cause of a departure as a customer is told it. Format 1 recorded exclusions."""
     return "stood" if cause == "excluded" else cause
 
 

@@ -109,7 +109,7 @@ class CallBanco(Staking):
         default="banco", description="avec_la_table is for chemin de fer, and cheval for banque."
     )
 
-    def perform(self, work: UnitOfWork, session: TableSession) -> None:
+    def stake(self, work: UnitOfWork, session: TableSession) -> None:
         banked.call_banco(session, self.coup, self.customer, self.call, work.received)
 
     def refused(self, work: UnitOfWork, **circumstances: Any) -> CallRefused:

@@ -12,7 +12,7 @@ from ...domain.refusal import Refusal
 from ...domain.table import coups, physical_shoe
 from ...domain.table.coup_events import BetRefused, StakeRefused
 from ...domain.table.rules import Spot
-from ...domain.table.session import TableSession
+from ...domain.table.session import TableSession, objection
 from ...domain.table.shoe_events import CardDealt, CardTaken, Entry
 from ...domain.table.state import Table
 from ..fields import Amount, CardFace, CustomerId, Prose
@@ -32,15 +32,25 @@ class Staking(ByPunter):
     """Its refusal is an event at the table, since "I was in time" is a common dispute."""
 
     @abstractmethod
+    def stake(self, work: UnitOfWork, session: TableSession) -> None:
+        """The action at the table, without any check of the customer's account."""
+
+    def perform(self, work: UnitOfWork, session: TableSession) -> None:
+        self.stake(work, session)
+
+    @abstractmethod
     def refused(self, work: UnitOfWork, **circumstances: Any) -> StakeRefused: ...
 
     def note_refusal(self, work: UnitOfWork, refusal: Refusal) -> None:
+        """Record the table's own objection. The account's is no business of other customers."""
         table = work.load(Table, self.table_name)
         # By their own token, somebody who is not there could write themselves into any coup.
         is_there = self.customer in table.patrons or work.actor.name != self.customer
-        if table.version and is_there and work.load(Account, self.customer).version:
+        if not (table.exists and is_there and work.load(Account, self.customer).version):
+            return
+        if own := objection(table, work.money, lambda trial: self.stake(work, trial)):
             who = {"coup": self.coup, "customer": self.customer}
-            work.record(table, self.refused(work, **who, received=work.received, code=refusal.code))
+            work.record(table, self.refused(work, **who, received=work.received, code=own.code))
 
 
 class PlaceBet(Staking):
@@ -57,6 +67,9 @@ class PlaceBet(Staking):
 
     def perform(self, work: UnitOfWork, session: TableSession) -> None:
         accounts.require_active(work.find(Account, self.customer))
+        self.stake(work, session)
+
+    def stake(self, work: UnitOfWork, session: TableSession) -> None:
         amount = work.money.parse(self.amount)
         coups.place_bet(session, self.coup, self.customer, self.spot, amount, work.received)
 

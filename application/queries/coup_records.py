@@ -1,9 +1,11 @@
 """Finding coups, as the records that docs/guides/reading.md describes."""
 
+import json
 from collections.abc import Iterator, Mapping
 from datetime import datetime, timedelta
 from typing import Any
 
+from ...domain.accounts.account import Account, TableJoined, TableLeft
 from ...domain.money import Currency
 from ...projections.coups import queries as coup_queries
 from ..context import Context
@@ -20,6 +22,7 @@ def find_coups(context: Context, filters: CoupFilters) -> Iterator[CoupRecord]:
     wanted = filters.model_dump() | {
         "amount": amount,
         "instants": instants,
+        "visits": json.dumps(_visits(context, filters.customer)) if filters.customer else None,
         "margin": timedelta(minutes=filters.margin),
         # A time of day has been looked for on each day already, and its margin may cross a cut-off.
         "first_day": filters.first_day if filters.has_period and not _is_clock(filters) else None,
@@ -28,6 +31,20 @@ def find_coups(context: Context, filters: CoupFilters) -> Iterator[CoupRecord]:
     }
     rows = coup_queries.search(context.database, wanted, newest_first=filters.newest_first)
     return (_record(context, row) for row in rows)
+
+
+def _visits(context: Context, customer: str) -> list[dict[str, object]]:
+    """Each stay at a table, with the positions in the log at which it began and ended."""
+    visits: list[dict[str, object]] = []
+    latest: dict[str, dict[str, object]] = {}
+    for recorded in context.aggregates.history(Account.stream_of(customer)):
+        event = recorded.event
+        if isinstance(event, TableJoined):
+            latest[event.table] = {"table_name": event.table, "came": recorded.position}
+            visits.append(latest[event.table])
+        elif isinstance(event, TableLeft) and event.table in latest:
+            latest[event.table]["went"] = recorded.position
+    return visits
 
 
 def _is_clock(filters: CoupFilters) -> bool:

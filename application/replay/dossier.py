@@ -10,7 +10,7 @@ from ...domain.events import Event, Recorded
 from ...domain.refusal import NotFound
 from ...domain.table.bank import HOUSE
 from ...domain.table.coup_events import CoupEnded, CoupOpened
-from ...domain.table.floor_events import RulesChanged
+from ...domain.table.floor_events import CustomerJoined, RulesChanged
 from ...domain.table.restatement import resume
 from ...domain.table.shoe_events import ShoeLoaded, ShoeShuffled
 from ...domain.table.state import Table
@@ -65,7 +65,7 @@ class Dossier:
         return as_played(self.opened, expect(self.rules, RulesChanged).rules, events)
 
     def parties(self) -> list[str]:
-        """The customers who banked the coup, staked or called in it, or had a bet refused."""
+        """Those at the table during the coup who banked, staked, called or had a bet refused."""
         coup, named = self.opened.coup, {self.opened.banker} - {HOUSE}
         named.update(place.customer for place in self.opened.places if place.stakes)
         for event in (recorded.event for recorded in (*self.prelude, *self.run, *self.refusals)):
@@ -73,7 +73,10 @@ class Dossier:
                 customer := getattr(event, "customer", None)
             ):
                 named.add(customer)
-        return sorted(named)
+        # Anybody can have a bet refused on any coup, long before it or long after.
+        present = {place.customer for place in self.opened.places}
+        present.update(r.event.customer for r in self.run if isinstance(r.event, CustomerJoined))
+        return sorted(named & present)
 
     def table(self) -> Table:
         """The table just before the coup opened."""

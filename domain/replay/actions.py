@@ -18,7 +18,7 @@ from ..table.session import TableSession, objection
 E = TypeVar("E", bound=Event)
 R = TypeVar("R", bound=coup.StakeRefused)
 
-#: Refusals that the Account decides, of which the Table knows nothing.
+#: Refusals that the Account decides. Only format 1 recorded them at the table.
 _ACCOUNT_CODES = ("customer_excluded", "account_closed")
 
 
@@ -117,7 +117,7 @@ _SHARED = (
     | begins(room.TableResumed, lambda s, e: floor.resume(s))
     | begins(room.TimersSet, lambda s, e: floor.set_timers(s, e.timers))
     | begins(room.CustomerJoined, _join)
-    | begins(room.CustomerDeparted, lambda s, e: seating.depart(s, e.customer, e.cause))
+    | begins(room.CustomerDeparted, lambda s, e: seating.depart_as_recorded(s, e.customer, e.cause))
     | begins(room.BoughtIn, lambda s, e: seating.buy_in(s, e.customer, e.amount))
     | begins(room.CashedOut, lambda s, e: seating.cash_out(s, e.customer, e.amount))
     | begins(room.BankFilled, lambda s, e: house_bank.fill(s, e.amount, e.reference))

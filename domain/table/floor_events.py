@@ -123,7 +123,7 @@ class CustomerJoined(Event):
 
 
 class CustomerDeparted(Event):
-    """A customer stood or was excluded. Their money follows once none of it is in play."""
+    """A customer went, by choice or not. Their money follows once none of it is in play."""
 
     topic = "table.customer_departed"
 

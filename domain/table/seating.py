@@ -70,6 +70,12 @@ def cash_out(session: TableSession, customer: str, amount: int | None) -> None:
 
 
 def depart(session: TableSession, customer: str, cause: Departure) -> None:
+    """Other customers read a table's events, so one who is made to leave has simply stood."""
+    depart_as_recorded(session, customer, "table_closed" if cause == "table_closed" else "stood")
+
+
+def depart_as_recorded(session: TableSession, customer: str, cause: Departure) -> None:
+    """For deciding a stored departure again, since format 1 also recorded ``excluded``."""
     patron = session.table.patron(customer)
     session.record(CustomerDeparted(customer=customer, cause=cause))
     departures.release(session, patron)

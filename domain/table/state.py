@@ -15,6 +15,7 @@ Hand = Annotated[str, KeyOf(HANDS)]
 Status = Literal["open", "suspended", "closing", "closed"]
 #: ``cover``: bets are closed, but what the bank covers is not yet fixed.
 Phase = Literal["betting", "cover", "cards", "decided"]
+#: Only format 1 recorded ``excluded``. Why somebody had to leave is in their Account's stream.
 Departure = Literal["stood", "excluded", "table_closed"]
 
 MAX_PATRONS = 10_000

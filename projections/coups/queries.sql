@@ -33,7 +33,13 @@ first_event < %(before)s
 coup IN (
     SELECT coup FROM transfers WHERE customer = %(customer)s
     UNION SELECT coup FROM wagers WHERE customer = %(customer)s
-    UNION SELECT coup FROM coup_moments WHERE customer = %(customer)s
+    -- A refused bet counts only if the customer was at the table during the coup that it names.
+    UNION SELECT coup FROM coup_moments AS m WHERE customer = %(customer)s AND EXISTS (
+        SELECT FROM coup_openings AS o LEFT JOIN coup_endings AS e USING (coup),
+            json_to_recordset(%(visits)s::json) AS v (table_name text, came bigint, went bigint)
+        WHERE o.coup = m.coup AND v.table_name = o.table_name
+          AND (e.event IS NULL OR came < e.event) AND (went IS NULL OR went > o.event)
+    )
     UNION SELECT coup FROM coup_openings WHERE banker = %(customer)s AND banker <> 'house'
 )
 

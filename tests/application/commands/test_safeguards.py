@@ -12,6 +12,7 @@ from croupier.application.auth import tokens
 from croupier.application.context import wall_clock
 from croupier.application.proof.evidence import check, export
 from croupier.domain.games.punto_banco.game import PuntoBanco
+from croupier.domain.table import seating
 from support.cli import PROGRAM, croupier
 from support.games import registered
 from support.tamper import rewrite
@@ -110,13 +111,17 @@ def test_a_late_banco_is_on_record_with_its_time(house, chemin):
     assert check.check_pack(house.casino.evidence("T1-1-1"), house.casino.public_key())["ok"]
 
 
-def test_a_customer_is_never_told_that_another_was_excluded(house, chemin):
+def test_no_customer_is_told_of_an_exclusion_that_format_1_recorded(
+    house, chemin, monkeypatch
+):
+    monkeypatch.setattr(seating, "depart", seating.depart_as_recorded)
     banker, punter = chemin
     house.bet(punter, "punter", "10.00")
     house.compliance.do(c.Exclude(customer=banker, **WHY))
     for reader, told in ((house.supervisor, True), (house.as_customer(punter), False)):
         for view in (reader.replay("T1-1-1"), reader.bank("T1", 1), reader.table_events("T1")):
             assert ("excluded" in json.dumps(view)) == told
+    assert house.casino.verify()["ok"]
 
 
 def test_a_stranger_cannot_write_themselves_into_a_coup(played):

@@ -124,7 +124,7 @@ def test_the_table_closes_while_the_list_is_called_and_opens_with_a_new_list(vac
     assert table.waits_for() == ("take_bank", "C5")
 
 
-@pytest.mark.parametrize(("way", "ending"), [("stand", "stood"), ("exclude", "excluded")])
+@pytest.mark.parametrize(("way", "ending"), [("stand", "stood"), ("exclude", "stood")])
 def test_a_banker_who_goes_in_a_coup_is_succeeded_after_it(banque, way, ending):
     table = banque()
     table.stake(1, "100")

@@ -118,7 +118,7 @@ def test_a_shoe_is_retired_only_between_coups_and_the_game_goes_on(table, preset
 
 
 @pytest.mark.parametrize("state", ["banking", "riding"])
-@pytest.mark.parametrize(("way", "cause"), [("stand", "stood"), ("exclude", "excluded")])
+@pytest.mark.parametrize(("way", "cause"), [("stand", "stood"), ("exclude", "stood")])
 def test_a_banker_who_goes_leaves_la_suite_on_offer(table, way, cause):
     getattr(table, way)(1)
     finish(table)
