@@ -10,9 +10,18 @@ from .floor.rows import Floor
 from .ledger.rows import Ledger
 from .projection import Handler, Projection, Row, Rows
 from .rotation.rows import Rotation
+from .safeguards.rows import Safeguards
 from .shoes.rows import Shoes
 
-PROJECTIONS: tuple[type[Projection], ...] = (Ledger, CoupIndex, Shoes, Rotation, Cases, Floor)
+PROJECTIONS: tuple[type[Projection], ...] = (
+    Ledger,
+    CoupIndex,
+    Shoes,
+    Rotation,
+    Cases,
+    Floor,
+    Safeguards,
+)
 TABLES = tuple(table for projection in PROJECTIONS for table in projection.tables)
 
 

@@ -20,6 +20,7 @@ from ..replay.story import replay
 from ..replies.accounts import AccountView, CustomerIdentity
 from ..replies.cases import CorrectionFile, CorrectionView, DisputeFile, DisputeView
 from ..replies.coups import CoupRecord
+from ..replies.customer_file import CustomerFile
 from ..replies.replays import Replay
 from ..replies.shoes import ShoeView
 from ..replies.staff import StaffMember
@@ -29,6 +30,7 @@ from ..reports.catalogue import definition_of, run_report
 from ..reports.report import Report
 from . import cases, table_feed, views
 from .coup_records import find_coups
+from .customer_file import customer_file
 from .filters import CoupFilters, ReportFilters
 from .shoe_story import shoe_story
 
@@ -90,6 +92,11 @@ class Reader:
     def account(self, customer: str) -> AccountView:
         self.guard.permit("accounts", customer.strip().upper())
         return views.account_view(self.context, self._load(Account, customer))
+
+    def customer_file(self, customer: str) -> CustomerFile:
+        """An account with its money at tables, its holds, exclusions and changes of identity."""
+        account = self.account(customer)
+        return customer_file(self.context, account, with_history=self.guard.allows("reports"))
 
     def customers(
         self, query: str = "", *, limit: int | None = None, after: str = ""

@@ -12,6 +12,7 @@ from .oversight import CHANGES, VOIDS
 from .report import Definition, Report
 from .results import LEVIES, TABLES
 from .rotation import BANK_HISTORY, OFFERS, ROTATION, SHOE_HOLDERS
+from .safeguards import SAFEGUARDS
 
 REPORTS: dict[str, Definition] = {
     definition.name: definition
@@ -25,6 +26,7 @@ REPORTS: dict[str, Definition] = {
         CASH_LOG,
         VOIDS,
         CHANGES,
+        SAFEGUARDS,
         ROTATION,
         OFFERS,
         BANK_HISTORY,

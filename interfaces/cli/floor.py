@@ -50,6 +50,15 @@ def show_account(customer: str, form: str) -> None:
     print_view(open_casino().account(customer), form)
 
 
+@account.command("file")
+@click.argument("customer")
+@venue_option
+@_one
+def show_customer_file(customer: str, form: str) -> None:
+    """Show an account with its money at tables, its holds, exclusions and changes of identity."""
+    print_view(open_casino().customer_file(customer), form)
+
+
 @account.command("find")
 @click.argument("words", nargs=-1)
 @venue_option

@@ -3,12 +3,12 @@
 from collections.abc import Mapping
 from typing import Any
 
-from fastapi import Request
+from fastapi import Request, Response
 
 from ...application import BadInput, Session
 from ...application.commands import Command
 from ...application.commands.command import Answer
-from .pages import may_read, visit_of
+from .pages import go_to, may_read, render, visit_of
 
 
 def may_send(request: Request, command: type[Command]) -> bool:
@@ -22,6 +22,15 @@ def send(session: Session, command: type[Command], form: Mapping[str, str], **fi
         raise BadInput("bad_key", "this form is incomplete; reload it and send it again")
     fields = {name: form[name] for name in command.model_fields if name in form}
     return session.do(command(**fields | fixed), f"console-{form['key']}")
+
+
+def show_waiting(request: Request, command: type[Command], answer: Answer) -> Response | None:
+    """The page of the request, if the command now waits for a second person."""
+    if answer.get("status") != "pending" or "correction" not in answer:
+        return None
+    if may_read(request, "cases"):
+        return go_to(f"/corrections/{answer['correction']}")
+    return render(request, "correction_asked.html", correction={"action": command.name} | answer)
 
 
 def staff_names(request: Request, session: Session) -> dict[str, str]:

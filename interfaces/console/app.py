@@ -11,6 +11,8 @@ from ...application.auth.throttle import Throttle
 from ..service.service import Service
 from . import (
     audit_pages,
+    command_forms,
+    controls_page,
     corrections,
     coup_page,
     customer_page,
@@ -22,6 +24,7 @@ from . import (
     rotation_page,
     shoe_page,
     sign_in,
+    staff_page,
 )
 from .errors import error_page
 from .uploads import Uploads
@@ -30,6 +33,7 @@ from .visits import Visits
 _PAGES = (
     *(sign_in, overview, finding, coup_page, shoe_page, rotation_page, customer_page),
     *(disputes, corrections, report_pages, audit_pages, reference),
+    *(controls_page, staff_page, command_forms),
 )
 
 

@@ -6,15 +6,18 @@ from fastapi import APIRouter, Request, Response
 
 from ...application import BadInput, CroupierError, Session
 from ...application import commands as c
+from ...application.commands.approval import WAITING_COMMANDS
 from ...application.fields import CorrectionId
+from ...application.replies.cases import CorrectionFile
 from ...domain.cards import RANKS
 from ...domain.table.catalogue import GAMES
-from .acting import may_send, send, staff_names
+from ..exports.requests import approvers_of
+from .acting import may_send, send, show_waiting, staff_names
 from .disputes import PAGE_CASES, paged, replay_if_any
 from .errors import refusal
 from .forms import Posted
 from .pages import SignedIn, go_to, may_read, query_of, render
-from .wording import card_text
+from .wording import address, card_text
 
 router = APIRouter()
 
@@ -29,8 +32,15 @@ _REMEDIES = {
     "void": Remedy(c.RequestVoid, "Nobody gains or loses by it."),
     "unwind": Remedy(c.RequestUnwinding, "Voids every coup of a retired shoe."),
     "adjust": Remedy(c.RequestAdjustment, "Gives an amount, or takes one."),
-    "reverse": Remedy(c.RequestReversal, "For a deposit or withdrawal keyed in error."),
+    "reverse": Remedy(c.RequestReversal, "For a cage entry, fill or credit keyed in error."),
     "write_off": Remedy(c.RequestWriteOff, "Gives up all of it, or a part."),
+}
+_TRANSFER_KINDS = {
+    **dict.fromkeys(("adjust", "reverse", "write_off"), "reversal,adjustment,write_off"),
+    c.BringForward.name: "opening_balance",
+    c.OpenTable.name: "opener",
+    c.Fill.name: "fill",
+    c.Credit.name: "credit",
 }
 _CARDS = {rank + suit: card_text(rank + suit) for rank in RANKS for suit in "shdc"}
 
@@ -91,24 +101,49 @@ def ask_for_correction(request: Request, session: SignedIn, form: Posted) -> Res
             raise BadInput("bad_request", "choose a kind of correction")
         drawn = [form[name] for name in ("next_card", "next_card_2") if name in form]
         further = {"next_cards": drawn} if drawn else {}
-        answer = send(session, _REMEDIES[form["kind"]].command, form, **further)
+        command = _REMEDIES[form["kind"]].command
+        answer = send(session, command, form, **further)
     except CroupierError as error:
         return _request_form(request, session, form, **refusal(error))
-    if not may_read(request, "cases"):
-        return render(request, "correction_asked.html", correction=answer)
-    return go_to(f"/corrections/{answer['correction']}")
+    return show_waiting(request, command, answer) or go_to("/corrections")
+
+
+def _about(file: CorrectionFile) -> str:
+    """What a request's subject is: a coup, shoe, table, customer or something else."""
+    if waiting := WAITING_COMMANDS.get(file["action"]):
+        kinds = [kind for kind in ("table", "customer", "controls") if kind in waiting.model_fields]
+        return kinds[0] if kinds else "other"
+    if file["reverses"] and not file["reverses"].startswith("cage."):
+        return "table"
+    return {"void": "coup", "resettle": "coup", "unwind": "shoe"}.get(file["action"], "customer")
+
+
+def _transfers_address(file: CorrectionFile, about: str) -> str:
+    """The part of the ledger that holds what an approved request moved."""
+    subject, ledger = file["subject"], "/reports/ledger"
+    if about == "coup":
+        return address(ledger, kind="correction", coup=subject)
+    if about == "shoe":
+        return address(ledger, kind="correction", table=subject.partition("-")[0])
+    filters = {about: subject} if about in ("table", "customer") else {}
+    return address(ledger, kind=_TRANSFER_KINDS.get(file["action"]), **filters)
 
 
 def _correction_page(
     request: Request, session: Session, correction: str, **values: Any
 ) -> Response:
     file = session.correction(correction)
-    is_about_coup = file["action"] in ("void", "resettle")
+    about, waiting = _about(file), WAITING_COMMANDS.get(file["action"])
     return render(
         request,
         "correction.html",
         file=file,
-        coup=replay_if_any(session, file["subject"]) if is_about_coup else None,
+        coup=replay_if_any(session, file["subject"]) if about == "coup" else None,
+        about=about,
+        transfers=_transfers_address(file, about),
+        is_command=waiting is not None,
+        is_personal=bool(waiting and waiting.is_personal),
+        may_approve=bool(request.state.roles & approvers_of(file["action"])),
         staff=staff_names(request, session),
         may_act=may_send(request, c.Approve) and file["status"] == "pending",
         is_own=file["requested_by"] == session.name,

@@ -1,4 +1,4 @@
-"""A customer's account, and holds on it."""
+"""A customer's account, their money at tables, and the holds and exclusions on them."""
 
 from typing import Any, Literal
 
@@ -7,7 +7,8 @@ from fastapi import APIRouter, Request, Response
 from ...application import CroupierError, Session
 from ...application import commands as c
 from ...application.fields import CustomerId
-from .acting import may_send, send
+from .acting import may_send, send, staff_names
+from .command_forms import FORMS
 from .errors import refusal
 from .forms import Posted
 from .pages import SignedIn, go_to, may_read, render
@@ -16,7 +17,7 @@ router = APIRouter()
 
 
 def _page(request: Request, session: Session, customer: str, **values: Any) -> Response:
-    account = session.account(customer)
+    account = session.customer_file(customer)
     cases = may_read(request, "cases")
     found = session.customers(customer) if may_read(request, "identities") else []
     return render(
@@ -25,6 +26,8 @@ def _page(request: Request, session: Session, customer: str, **values: Any) -> R
         account=account,
         identity=next((one for one in found if one["customer"] == customer), None),
         corrections=session.corrections(subject=customer) if cases else [],
+        staff=staff_names(request, session),
+        may_use=lambda name: may_send(request, FORMS[name].command),
         may_hold=may_send(request, c.PlaceHold),
         may_adjust=may_send(request, c.RequestAdjustment),
         may_reverse=may_send(request, c.RequestReversal),

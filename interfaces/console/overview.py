@@ -7,9 +7,12 @@ from typing import Any
 from fastapi import APIRouter, Request, Response
 
 from ...application import Session
+from ...application.commands import Fill
 from ...application.queries.filters import ReportFilters
 from ...application.reports.report import Report, Row
+from ...domain.venue.controls import NAMES
 from ..exports.readable import Totals
+from .acting import may_send
 from .drilldown import drilldown_link
 from .forms import Posted
 from .pages import Served, SignedIn, go_to, may_read, query_of, render
@@ -44,8 +47,13 @@ def _figures(session: Session, day: str) -> dict[str, Any]:
 
 @router.get("/")
 def overview(request: Request, session: SignedIn, service: Served) -> Response:
+    left_open = session.venue()["left_open"]
+    controls: dict[str, Any] = {
+        "left_open": left_open,
+        "has_no_controls": len(left_open) == len(NAMES),
+    }
     if not may_read(request, "reports"):
-        return render(request, "welcome.html", reports=open_reports(request))
+        return render(request, "welcome.html", reports=open_reports(request), **controls)
     today = service.context.calendar.day_of(service.context.now())
     given: Any = query_of(request).get("day")
     chosen = ReportFilters(day=given).day
@@ -67,6 +75,8 @@ def overview(request: Request, session: SignedIn, service: Served) -> Response:
         corrections=session.corrections(status="pending", limit=_LISTED + 1),
         listed=_LISTED,
         proof=service.proof(session),
+        may_fill=may_send(request, Fill),
+        **controls,
         **figures,
     )
 

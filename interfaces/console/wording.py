@@ -11,6 +11,7 @@ from markupsafe import Markup
 
 from ...application.commands.approval import WAITING_COMMANDS
 from ...application.plurals import counted
+from ..exports.requests import approvers_of
 
 GAMES = {"punto_banco": "Punto banco", "chemin_de_fer": "Chemin de fer", "banque": "Banque"}
 CUSTOMER_ID = re.compile("[Cc][1-9][0-9]{0,8}")
@@ -19,9 +20,10 @@ _ACTIONS = {
     "void": "Void a coup",
     "unwind": "Unwind a shoe",
     "adjust": "Adjust an account",
-    "reverse": "Reverse a cage entry",
+    "reverse": "Reverse a transfer",
     "write_off": "Write off a debt",
 }
+_ROLES = {"compliance": "a compliance officer", "administrator": "an administrator"}
 _SUITS = {"c": "♣", "d": "♦", "h": "♥", "s": "♠"}
 
 
@@ -76,6 +78,12 @@ def action(name: str) -> str:
     return _ACTIONS.get(name) or WAITING_COMMANDS[name].title
 
 
+def approvers(name: str) -> str:
+    """Who may approve a kind of request: ``a supervisor or a compliance officer``."""
+    roles = sorted(approvers_of(name), reverse=True)
+    return " or ".join(_ROLES.get(role, f"a {role}") for role in roles)
+
+
 def card_text(card: str) -> str:
     return card[0].replace("T", "10") + _SUITS[card[1]] if card else "A face-down card"
 
@@ -104,6 +112,7 @@ def _link_to(prefix: str) -> Callable[..., Markup]:
 FILTERS: dict[str, Callable[..., Any]] = {
     **{one.__name__: one for one in (money, signed, count, day, clock, when, words, face, action)},
     "sentence": sentence,
+    "approvers": approvers,
     "coup_link": _link_to("/coups/"),
     "shoe_link": _link_to("/shoes/"),
     "customer_link": _link_to("/customers/"),

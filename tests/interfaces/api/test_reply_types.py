@@ -30,6 +30,8 @@ def read_everything(api):
     for operation in ("show_proof", "show_checkpoint", "show_public_key"):
         api.get(operation)
     api.get("show_account", customer="C1")
+    for customer in ("C1", "C2"):
+        api.get("show_customer_file", customer=customer)
     for table in (item["table"] for item in api.get("list_tables")["items"]):
         for version in range(1, api.view(table)["version"], 23):
             api.get("show_table", {"version": version}, table=table)

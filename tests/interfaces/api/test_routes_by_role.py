@@ -26,6 +26,7 @@ READS = {
     "/v1/staff": OVERSEERS | {"administrator"},
     "/v1/customers": IDENTIFY,
     "/v1/accounts/{customer}": OVERSEERS | {"cashier", "customer"},
+    "/v1/accounts/{customer}/file": OVERSEERS | {"cashier", "customer"},
     "/v1/tables": AT_TABLE,
     "/v1/tables/{table}": AT_TABLE,
     "/v1/tables/{table}/hand": AT_TABLE,

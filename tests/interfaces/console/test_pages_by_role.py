@@ -41,6 +41,11 @@ ROUTES = {
     "POST /audit": OVERSEERS,
     "GET /audit/{key}": OVERSEERS,
     "GET /audit/{key}/row": OVERSEERS,
+    "GET /controls": STAFF,
+    "POST /controls": {"administrator", "compliance"},
+    "GET /staff": OVERSEERS | {"administrator"},
+    "GET /forms/{command}": ACTING,
+    "POST /forms/{command}": ACTING,
     "POST /sign-out": STAFF,
 }
 READERS = dict.fromkeys(REPORTS, OVERSEERS) | {
@@ -52,6 +57,7 @@ READERS = dict.fromkeys(REPORTS, OVERSEERS) | {
 }
 #: Well formed, and such that the rules refuse most of it, so that the venue stays as it is.
 FORM = {"coup": "T1-999-1", "kind": "void", "note": "Simulated", "reason": "Simulated"}
+FORM_OF = {"POST /forms/{command}": {"customer": "C999999"}}
 
 
 @pytest.fixture(scope="module")
@@ -61,13 +67,14 @@ def call(demo):
         "dispute": demo.casino.disputes(status="upheld")[0]["dispute"],
         "correction": demo.casino.corrections(status="approved")[0]["correction"],
         "verdict": "approve",
+        "command": "account.exclude",
     }
 
     def send(client, route, **form):
         method, path = route.split()
         address = path.format(**ids, step="release" if "customer" in path else "note")
         query = {"file": {"format": "csv"}, "row": {"row": 2}}.get(path.rpartition("/")[2])
-        data = FORM | {"key": route} | form if method == "POST" else None
+        data = FORM | FORM_OF.get(route, {}) | {"key": route} | form if method == "POST" else None
         return client.request(method, address, params=query, data=data)
 
     with pytest.MonkeyPatch.context() as patch:

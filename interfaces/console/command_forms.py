@@ -1,0 +1,123 @@
+"""One form for many commands. Its boxes are made from the command's fields."""
+
+from typing import Any, NamedTuple
+
+from fastapi import APIRouter, Request, Response
+
+from ...application import CroupierError, Denied, NotFound, Session
+from ...application import commands as c
+from ...application.commands.command import Answer
+from .acting import may_send, send, show_waiting
+from .errors import refusal
+from .forms import Posted
+from .pages import SignedIn, go_to, query_of, render
+from .wording import words
+
+router = APIRouter()
+
+
+class Form(NamedTuple):
+    command: type[c.Command]
+    #: The heading, and the words on the button.
+    title: str
+    #: Where to go when it is done. It may name the form's fields, and those of the reply.
+    then: str
+
+
+_CUSTOMER = "/customers/{customer}"
+FORMS = {
+    form.command.name: form
+    for form in (
+        Form(c.OpenAccount, "Open an account", _CUSTOMER),
+        Form(c.AmendIdentity, "Change the details", _CUSTOMER),
+        Form(c.BringForward, "Bring a balance forward", _CUSTOMER),
+        Form(c.Exclude, "Exclude the customer", _CUSTOMER),
+        Form(c.Fill, "Fill a table's bank", "/reports/ledger?kind=fill&table={table}"),
+        Form(c.Credit, "Send a credit to the vault", "/reports/ledger?kind=credit&table={table}"),
+        Form(c.GrantRole, "Grant a role", "/staff"),
+        Form(c.RevokeRole, "Revoke a role", "/staff"),
+    )
+}
+_LABELS = {"staff": "Member of staff", "document": "ID document", "reference": "Slip or reference"}
+#: A longer text than this gets a box of several lines.
+_LONGEST_LINE = 500
+
+
+class Box(NamedTuple):
+    name: str
+    label: str
+    hint: str
+    is_required: bool
+    #: text, date, prose, lines (a list, with one item on each), choice or tick.
+    kind: str
+    options: list[str]
+
+
+def _box(command: type[c.Command], name: str, schema: dict[str, Any]) -> Box:
+    shape, kind = schema.get("anyOf", [schema])[0], "text"
+    if "enum" in shape:
+        kind = "choice"
+    elif shape.get("format") == "date":
+        kind = "date"
+    elif shape.get("maxLength", 0) > _LONGEST_LINE:
+        kind = "prose"
+    return Box(
+        name=name,
+        label=_LABELS.get(name) or words(name),
+        hint="" if kind == "date" else command.describe(name),
+        is_required=command.model_fields[name].is_required(),
+        kind={"array": "lines", "boolean": "tick"}.get(shape.get("type"), kind),
+        options=shape.get("enum", []),
+    )
+
+
+def _boxes(command: type[c.Command]) -> list[Box]:
+    """What the command is about comes first."""
+    fields = command.model_json_schema()["properties"]
+    boxes = [_box(command, name, schema) for name, schema in fields.items()]
+    return sorted(boxes, key=lambda box: box.name not in ("customer", "table", "staff"))
+
+
+def _form(name: str) -> Form:
+    if name not in FORMS:
+        raise NotFound("no_such_page", "there is no such form")
+    return FORMS[name]
+
+
+def _page(request: Request, form: Form, typed: dict[str, str], **values: Any) -> Response:
+    boxes = _boxes(form.command)
+    return render(request, "command_form.html", form=form, boxes=boxes, typed=typed, **values)
+
+
+def _present_details(session: Session, customer: str) -> dict[str, str]:
+    """An amendment replaces every detail, so its form starts from those that the account has."""
+    wanted = session.account(customer)["customer"]
+    found = [one for one in session.customers(wanted) if one["customer"] == wanted]
+    return {name: str(value) for one in found for name, value in one.items() if value}
+
+
+@router.get("/forms/{command}")
+def show_form(request: Request, session: SignedIn, command: str) -> Response:
+    form, typed = _form(command), query_of(request)
+    if not may_send(request, form.command):
+        raise Denied("forbidden", f"this needs the role {' or '.join(sorted(form.command.roles))}")
+    if form.command is c.AmendIdentity and "customer" in typed:
+        typed = _present_details(session, typed["customer"]) | typed
+    return _page(request, form, typed)
+
+
+@router.post("/forms/{command}")
+def send_form(request: Request, session: SignedIn, typed: Posted, command: str) -> Response:
+    form = _form(command)
+    lists = {
+        box.name: [line for line in typed[box.name].splitlines() if line.strip()]
+        for box in _boxes(form.command)
+        if box.kind == "lines" and box.name in typed
+    }
+    try:
+        answer: Answer = send(session, form.command, typed, **lists)
+    except CroupierError as error:
+        return _page(request, form, typed, **refusal(error))
+    return show_waiting(request, form.command, answer) or go_to(
+        form.then.format_map(typed | answer)
+    )

@@ -1,0 +1,1 @@
+"""Holds, exclusions and changes of identity."""

@@ -1,0 +1,126 @@
+"""Controls, and the commands that wait for a second person, in a real browser."""
+
+import pytest
+from playwright.sync_api import expect
+
+from croupier.application import commands as c
+from support.serving import serving
+
+pytestmark = pytest.mark.slow
+
+
+def press(page, name):
+    page.get_by_role("button", name=name, exact=True).click()
+
+
+def follow(page, name):
+    page.get_by_role("main").get_by_role("link", name=name).first.click()
+
+
+@pytest.fixture
+def open_as(controlled, page_as):
+    """``open_as("cashier", "/")`` is a page of the venue ``controlled``."""
+    with serving(controlled.reopen()) as served:
+
+        def open_page(role, address):
+            page = page_as(controlled.tokens[role], served)
+            page.goto(address)
+            return page
+
+        yield open_page
+
+
+def test_a_venue_without_controls_is_told_so_and_turns_them_on(house, page_as):
+    with serving(house.reopen()) as served:
+        page = page_as(house.tokens["administrator"], served)
+        page.goto("/")
+        expect(page.get_by_text("This venue has no controls")).to_be_visible()
+        follow(page, "See what is left open")
+        expect(page.get_by_text("One slip can be posted many times.")).to_be_visible()
+        page.get_by_text("Change the controls").click()
+        press(page, "Use the standard controls instead")
+        expect(page.get_by_role("row", name="an opener, fill")).to_contain_text("25,000.00")
+
+
+def test_a_loosening_shows_from_what_to_what_and_undoes_no_change_made_meanwhile(
+    controlled, open_as
+):
+    page = open_as("administrator", "/controls")
+    controlled.compliance.do(c.SetControls(controls={"minimum_age": 21}))
+    page.get_by_text("Change the controls").click()
+    page.get_by_label("A slip or bank reference posts once").uncheck()
+    press(page, "Change them")
+    expect(page.get_by_role("status")).to_contain_text("waiting for a compliance officer")
+
+    page = open_as("supervisor", "/corrections/CONTROLS.1")
+    expect(page.get_by_text("Only a compliance officer may approve this.")).to_be_visible()
+    page = open_as("compliance", "/")
+    follow(page, "CONTROLS.1")
+    expect(page.get_by_role("cell")).to_have_text(
+        ["A slip or bank reference posts once for its kind.", "on", "off"]
+    )
+    press(page, "Approve")
+
+    controls = controlled.casino.venue()["controls"]
+    assert (controls["unique_references"], controls["minimum_age"]) == (False, 21)
+
+
+def test_a_cashier_opens_an_account_and_its_balance_waits(controlled, open_as):
+    page = open_as("cashier", "/customers")
+    follow(page, "Open an account")
+    page.get_by_label("Full name").fill("Simulated newcomer")
+    page.get_by_label("Birth date").fill("1980-05-17")
+    press(page, "Open an account")
+    follow(page, "Bring a balance forward")
+    page.get_by_label("Amount").fill("nine hundred")
+    page.get_by_label("Slip or reference").fill("old-1")
+    press(page, "Bring a balance forward")
+    expect(page.get_by_role("alert")).to_contain_text("Amount is malformed")
+    page.get_by_label("Amount").fill("900,000.00")
+    press(page, "Bring a balance forward")
+    expect(page.get_by_role("status")).to_contain_text("Nothing has changed yet")
+    assert controlled.casino.account("C1")["balance"] == "0.00"
+
+    page = open_as("supervisor", "/corrections/C1.1")
+    expect(page.get_by_role("row", name="the earlier system")).to_contain_text("-900,000.00")
+    press(page, "Approve")
+    follow(page, "See the transfers")
+    expect(page.get_by_role("row", name="account:C1")).to_contain_text("900,000.00")
+
+
+def test_a_large_fill_is_previewed_in_words(controlled, open_as):
+    controlled.open_table()
+    page = open_as("supervisor", "/")
+    follow(page, "Fill a table's bank")
+    for label, text in {"Table": "t1", "Amount": "30000", "Slip or reference": "f-1"}.items():
+        page.get_by_label(label).first.fill(text)
+    press(page, "Fill a table's bank")
+
+    expect(page.get_by_role("row", name="The bank of table T1")).to_contain_text("+30,000.00")
+    expect(page.get_by_role("row", name="The vault")).to_contain_text("-30,000.00")
+    expect(page.get_by_text("somebody else must approve it")).to_be_visible()
+
+
+def test_a_held_customer_is_renamed_by_two_people_and_their_page_tells_it(controlled, open_as):
+    controlled.new_shoe(controlled.open_table())
+    customer = controlled.seat(customer=controlled.customer(document="SIMULATED 1"))
+    controlled.supervisor.do(c.PlaceHold(customer=customer, reason="Simulated <b>doubt</b>"))
+    page = open_as("cashier", f"/customers/{customer}")
+    expect(page.get_by_role("main")).not_to_contain_text("doubt")
+    follow(page, "Change the details")
+    page.get_by_label("Full name").fill("Simulated Renamed")
+    press(page, "Change the details")
+
+    page = open_as("auditor", f"/corrections/{customer}.1")
+    expect(page.get_by_role("main")).not_to_contain_text("Renamed")
+    page = open_as("compliance", f"/corrections/{customer}.1")
+    expect(page.get_by_role("cell")).to_have_text(
+        ["Full name", "Simulated customer", "Simulated Renamed"]
+    )
+    press(page, "Approve")
+    page.goto(f"/customers/{customer}")
+
+    expect(page.get_by_role("row", name="T1")).to_contain_text("1,000.00")
+    listed = page.get_by_role("listitem")
+    expect(listed.filter(has_text="Identity amended")).to_contain_text("asked by Simulated cashier")
+    expect(listed.filter(has_text="Hold placed")).to_contain_text("Simulated <b>doubt</b>")
