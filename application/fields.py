@@ -4,7 +4,7 @@ import re
 from decimal import Decimal
 from typing import Annotated
 
-from pydantic import AfterValidator, BeforeValidator, Field, StringConstraints
+from pydantic import AfterValidator, BeforeValidator, Field, StringConstraints, WithJsonSchema
 
 from ..domain.cards import Card
 
@@ -69,9 +69,15 @@ CorrectionId = Annotated[
     ),
     Upper,
 ]
-CageTransferId = Annotated[
+_KEYED_TRANSFERS = (rf"^cage\.C{_NUMBER}\.{_NUMBER}$", rf"^{_TABLE}\.{_NUMBER}$")
+KeyedTransferId = Annotated[
     str,
-    Field(pattern=rf"^cage\.C{_NUMBER}\.{_NUMBER}$", description="A cage transfer: cage.C12.7."),
+    Field(
+        pattern="|".join(_KEYED_TRANSFERS),
+        description="A cage transfer, such as cage.C12.7, or a fill or credit, such as T3.41.",
+    ),
+    # Listed apart, so that a client can see that the first, released pattern still holds.
+    WithJsonSchema({"anyOf": [{"type": "string", "pattern": one} for one in _KEYED_TRANSFERS]}),
 ]
 Amount = Annotated[
     str,

@@ -46,7 +46,13 @@ the code.
 - Nobody grants themselves a role, or takes away their own as administrator. An administrator can
   still issue a token for anyone on the staff and keep it, so review `croupier report changes`.
   Each command's receipt holds the number of the token that sent it.
-- A correction's approver is never the person who asked for it.
+- Revoking the role `dealer` or `supervisor` also empties that person's posts in it at every table.
+  A coup whose bets have closed can still be finished by a supervisor. Any other waits for a dealer.
+- `staff remove` ends a person's roles, posts, tokens and sign-ins in one step, and nobody can then
+  grant them a role or issue them a token. No administrator removes themselves, so one remains. A
+  removal is final: after a mistake, `staff add` the person again, under a new id.
+- A correction's approver is never the person who asked for it. Under the standard controls it is
+  also nobody who dealt or supervised the coup, and only compliance closes a dispute that it opened.
 - A dealer who is not also a supervisor acts only at the table to which they are assigned.
 
 ## Who may see what

@@ -7,29 +7,31 @@ from pydantic import Field
 
 from ...domain import ledger
 from ...domain.accounts import account as accounts
-from ...domain.accounts.account import Account, AccountPosting, DebtRepaid
-from ...domain.corrections import events
+from ...domain.accounts.account import Account
+from ...domain.corrections import events, independence
 from ...domain.corrections.dispute import THE_DOCKET, Dispute, Docket, require_undecided
 from ...domain.corrections.events import Change, CorrectionRequested, Corrections, Kind
+from ...domain.corrections.reversals import place_of
 from ...domain.events import Posting
 from ...domain.money import MAX_AMOUNT
 from ...domain.refusal import BadInput, Refusal
+from ...domain.table.state import Table
 from ..fields import (
     Amount,
-    CageTransferId,
     CardFace,
     CorrectionId,
     CoupId,
     CustomerId,
     DisputeId,
+    KeyedTransferId,
     Prose,
     ShoeId,
 )
 from ..queries.cases import changes_view
-from ..replay.dossier import expect
+from ..replay.dossier import history_of
 from ..replies.cases import CorrectionPreview, CorrectionReply
 from ..writing.unit_of_work import UnitOfWork
-from . import approval, correcting
+from . import approval, correcting, reversals
 from .approval import OVERSEERS
 from .command import CASHIER, Answer, Command
 
@@ -149,31 +151,30 @@ class RequestUnwinding(_Request):
 
 
 class RequestReversal(_Request):
-    """Ask to undo a deposit, withdrawal or opening balance that was keyed in error."""
+    """Ask to undo a miskeyed deposit, withdrawal, opening balance, fill or credit."""
 
     name = "correction.reverse"
     action = "reverse"
     roles = OVERSEERS | CASHIER
 
-    transfer: CageTransferId
+    transfer: KeyedTransferId
 
     @property
     def subject(self) -> str:
-        return self.transfer.split(".")[1]
+        return place_of(self.transfer)[1]
 
     def work_out(self, work: UnitOfWork) -> dict[str, Any]:
-        account, version = work.find(Account, self.subject), int(self.transfer.split(".")[2])
-        found = work.context.aggregates.history(account.stream, version - 1, version)
-        posting = next((recorded.event for recorded in found), None)
-        if not isinstance(posting, AccountPosting) or isinstance(posting, DebtRepaid):
-            raise Refusal("unknown_transfer", f"{self.transfer} is not a deposit or withdrawal")
+        posting = reversals.find(work, self.transfer)
         if self.transfer in work.load(Corrections, self.subject).reversed:
             raise Refusal("already_reversed", f"{self.transfer} has been reversed already")
-        came_in = posting.credit == ledger.account(account.name)
+        if place_of(self.transfer)[0] is Table:
+            changes = reversals.preview_at_table(work, self.subject, posting)
+            return {"changes": changes, "reverses": self.transfer}
+        came_in = posting.credit == ledger.account(self.subject)
         other, gain = (
             (posting.debit, -posting.amount) if came_in else (posting.credit, posting.amount)
         )
-        return {"changes": _between(account.name, other, gain), "reverses": self.transfer}
+        return {"changes": _between(self.subject, other, gain), "reverses": self.transfer}
 
 
 def _between(party: str, other: str, gain: int) -> tuple[Change, Change]:
@@ -232,6 +233,15 @@ class _Verdict(Command):
         return file, file.pending
 
 
+def _require_independent(work: UnitOfWork, request: CorrectionRequested) -> None:
+    if not work.controls.independent_approvers:
+        return
+    if coup := independence.coup_worked_by(history_of(work.context), request, work.actor.name):
+        raise Refusal(
+            "own_coup", f"{work.actor.name} dealt or supervised {coup}; somebody else must approve"
+        )
+
+
 class Approve(_Verdict):
     """As a second person, approve a correction or a command that waits. This carries it out."""
 
@@ -245,14 +255,26 @@ class Approve(_Verdict):
             approval.approve(work, file, request)
             return answer
         approval.record_approval(work, file, request, work.controls)
+        _require_independent(work, request)
         remedies = self._remedies(work, file, request)
         if remedies and correcting.net_changes(remedies) != request.changes:
             raise Refusal("preview_outdated", "the figures have changed; reject this and ask again")
         if remedies:
             correcting.carry_out(work, self.correction, remedies)
+        elif request.reverses:
+            self._reverse(work, file, request, reversals.find(work, request.reverses))
         else:
             self._post(work, file, request)
         return answer
+
+    def _reverse(
+        self, work: UnitOfWork, file: Corrections, request: CorrectionRequested, posting: Posting
+    ) -> None:
+        if place_of(posting.transfer)[0] is Table:
+            reversals.carry_out_at_table(work, file.name, posting)
+        else:
+            self._post(work, file, request)
+        work.free_slip(posting)
 
     def _remedies(
         self, work: UnitOfWork, file: Corrections, request: CorrectionRequested
@@ -273,9 +295,6 @@ class Approve(_Verdict):
             event = events.WriteOffPosted
             accounts.require_debt(work.find(Account, file.name), change.amount, work.money)
         correcting.post(work, file, event, self.correction, change, other.party, **details)
-        if request.reverses:
-            stream, version = Account.stream_of(file.name), request.reverses.rpartition(".")[2]
-            work.free_slip(expect(work.context.aggregates.event(stream, int(version)), Posting))
 
 
 class Reject(_Verdict):

@@ -5,8 +5,10 @@ from typing import ClassVar
 from ...domain.accounts.account import Account
 from ...domain.corrections import dispute as disputes
 from ...domain.corrections.dispute import THE_DOCKET, Dispute, Docket, Outcome
+from ...domain.corrections.independence import opened_by_compliance
+from ...domain.refusal import Refusal
 from ..fields import CoupId, CustomerId, DisputeId, Prose
-from ..replay.dossier import gather
+from ..replay.dossier import gather, history_of
 from ..replies.cases import DisputeReply, NewDisputeReply
 from ..writing.unit_of_work import UnitOfWork
 from .command import COMPLIANCE, SUPERVISOR, Command
@@ -74,11 +76,18 @@ class DecideDispute(_OnDispute):
     """Close a dispute. Any money moves by a correction, not by this."""
 
     name = "dispute.decide"
+    reads_store = True
 
     outcome: Outcome
 
     def decide(self, work: UnitOfWork) -> DisputeReply:
         dispute, note = self.keep_note(work)
+        is_limited = work.controls.compliance_decides and not work.actor.roles & COMPLIANCE
+        if is_limited and opened_by_compliance(history_of(work.context), self.dispute):
+            raise Refusal(
+                "compliance_decides",
+                f"compliance opened {self.dispute}, so only compliance closes it",
+            )
         work.record(dispute, disputes.DisputeDecided(outcome=self.outcome, note=note))
         work.record(work.load(Docket, THE_DOCKET), disputes.DisputeStruck(dispute=self.dispute))
         return {"dispute": self.dispute, "status": self.outcome}

@@ -8,6 +8,8 @@ from pydantic import Field
 from ...domain.accounts import account
 from ...domain.accounts.account import Account
 from ...domain.refusal import Refusal
+from ...domain.table import floor
+from ...domain.table.state import Table
 from ...domain.venue import credentials, staff
 from ...domain.venue.controls import THE_CONTROLS, Controls, ControlsSet, VenueControls
 from ...domain.venue.credentials import Credentials
@@ -15,16 +17,17 @@ from ...domain.venue.staff import Role, Staff
 from ...domain.venue.venue import THE_VENUE, Venue
 from ..auth import tokens
 from ..context import wall_clock
-from ..fields import CustomerId, Line, StaffId
+from ..fields import CustomerId, Line, Prose, StaffId
 from ..replies.staff import (
     NewStaffReply,
+    RemovalReply,
     RevocationReply,
     RolesReply,
     StoredNewStaff,
     StoredToken,
     TokenReply,
 )
-from ..writing.unit_of_work import UnitOfWork
+from ..writing.unit_of_work import LiveTableSession, UnitOfWork
 from .command import ADMINISTRATOR, CASHIER, Answer, Command
 
 Days = Annotated[int, Field(ge=1, le=3660, description="How many days the token lasts.")]
@@ -101,10 +104,26 @@ class GrantRole(Command):
         return {"staff": self.staff, "roles": list(person.roles)}
 
 
+def _vacate_posts(work: UnitOfWork, person: Staff) -> list[str]:
+    """Relieve somebody of each post whose role they lack, and return the tables.
+
+    Every table is loaded, so that an assignment made meanwhile fails this save.
+    """
+    tables = []
+    for name in work.context.tables.names():
+        table = work.load(Table, name)
+        for post in floor.POSTS:
+            if getattr(table, post) == person.name and post not in person.roles:
+                floor.relieve(LiveTableSession(work, table), post)
+                tables.append(name)
+    return tables
+
+
 class RevokeRole(Command):
-    """Take a role from a member of staff."""
+    """Take a role from a member of staff, and with it their posts in that role at every table."""
 
     name = "staff.revoke"
+    reads_store = True
     roles = ADMINISTRATOR
     reply = RolesReply
 
@@ -114,7 +133,34 @@ class RevokeRole(Command):
     def decide(self, work: UnitOfWork) -> RolesReply:
         person = work.find(Staff, self.staff)
         work.record(person, staff.revoke(person, self.role, work.actor.name))
+        _vacate_posts(work, person)
         return {"staff": self.staff, "roles": list(person.roles)}
+
+
+class RemoveStaff(Command):
+    """End a member of staff's roles, posts, tokens and sign-ins for good."""
+
+    name = "staff.remove"
+    roles = ADMINISTRATOR
+    reply = RemovalReply
+    reads_store = True
+
+    staff: StaffId
+    reason: Prose | None = None
+
+    def decide(self, work: UnitOfWork) -> RemovalReply:
+        person = work.find(Staff, self.staff)
+        held = list[str](person.roles)
+        reason = self.reason and work.keep("reason", self.staff, self.reason)
+        for event in staff.remove(person, work.actor.name, reason):
+            work.record(person, event)
+        has_tokens = work.load(Credentials, self.staff).tokens
+        return {
+            "staff": self.staff,
+            "revoked_roles": held,
+            "revoked_tokens": _revoke(work, self.staff, None)["revoked"] if has_tokens else [],
+            "relieved_at": _vacate_posts(work, person),
+        }
 
 
 class IssueStaffToken(_GivesToken):
@@ -128,7 +174,8 @@ class IssueStaffToken(_GivesToken):
     days: Days = 365
 
     def decide(self, work: UnitOfWork) -> StoredToken:
-        return self._issue(work, work.find(Staff, self.staff).name, self.days)
+        staff.require_not_removed(work.find(Staff, self.staff))
+        return self._issue(work, self.staff, self.days)
 
 
 class IssueCustomerToken(_GivesToken):

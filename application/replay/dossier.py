@@ -6,6 +6,7 @@ from typing import TypeVar
 
 from ...domain.corrections.coups import Played, as_played
 from ...domain.corrections.events import Corrections
+from ...domain.corrections.independence import History
 from ...domain.events import Event, Recorded
 from ...domain.refusal import NotFound
 from ...domain.table.bank import HOUSE
@@ -31,6 +32,10 @@ def expect(recorded: Recorded, *kinds: type[E]) -> E:
     if not isinstance(recorded.event, kinds):
         raise DamagedLog("wrong_event", f"{name_of(recorded)} should be {kinds[0].topic}")
     return recorded.event
+
+
+def history_of(context: Context) -> History:
+    return lambda stream, first, last: list(context.aggregates.history(stream, first - 1, last))
 
 
 def name_of(recorded: Recorded) -> str:

@@ -146,6 +146,12 @@ def _bank_moved(e: room.IntoBank | room.OutOfBank, s: Scene) -> Telling:
     return f"{s.sum(e.amount)} {way} {source} ({words(e.kind)}{slip})."
 
 
+@tells(room.FillReversed, room.CreditReversed)
+def _bank_move_reversed(e: room.FillReversed | room.CreditReversed, s: Scene) -> Telling:
+    what, way = ("Fill", "vault") if isinstance(e, room.FillReversed) else ("Credit", "bank")
+    return f"{what} {e.reference} was keyed in error: {s.sum(e.amount)} goes back to the {way}."
+
+
 @tells(shoe.ShoeShuffled)
 def _shuffled(e: shoe.ShoeShuffled, s: Scene) -> Telling:
     return f"Shoe {e.shoe} is shuffled, with {e.decks} decks.", f"Commitment {e.commitment}"

@@ -44,3 +44,12 @@ class RevocationReply(TypedDict):
 
     holder: str
     revoked: list[int]
+
+
+class RemovalReply(TypedDict):
+    """What a removal ended: roles, tokens by their numbers, and posts by their tables."""
+
+    staff: str
+    revoked_roles: list[str]
+    revoked_tokens: list[int]
+    relieved_at: list[str]

@@ -1,4 +1,4 @@
-"""What staff changed: voids and adjustments, and rules and staff."""
+"""What staff changed: voids and adjustments, and rules, staff and controls."""
 
 import json
 from collections.abc import Iterator
@@ -10,6 +10,7 @@ from pydantic import TypeAdapter
 from ...domain.games import presets
 from ...domain.money import Currency
 from ...domain.table.rules import Rules
+from ...domain.venue import controls
 from ...projections.cases import queries as cases
 from ...projections.floor import queries as floor
 from .report import PERIOD, Column, Definition, Report, Row, summed
@@ -52,17 +53,29 @@ def _what_changed(row: Row, money: Currency) -> str | None:
     else:
         before = _outward(row["earlier_rules"], money)
     parts = [f"{row['game']}, preset {rules['preset']}"] if opening else []
-    parts += [
+    return "; ".join(parts + _differences(before, rules)) or None
+
+
+def _controls_changed(row: Row, money: Currency) -> str | None:
+    before, after = (
+        controls.outward(controls.Controls.model_validate(stored or {}), money)
+        for stored in (row["earlier_controls"], row["rules"])
+    )
+    return "; ".join(_differences(before, after)) or None
+
+
+def _differences(before: dict[str, object], after: dict[str, object]) -> list[str]:
+    return [
         f"{name} from {_spelled(before.get(name))} to {_spelled(value)}"
-        for name, value in rules.items()
+        for name, value in after.items()
         if value != before.get(name)
     ]
-    return "; ".join(parts) or None
 
 
 def _changes(report: Report) -> Iterator[Row]:
     for row in report.select(floor.changes):
-        detail = _what_changed(row, report.context.money) if row["rules"] else row["detail"]
+        describe = _controls_changed if row["change"] == "controls_set" else _what_changed
+        detail = describe(row, report.context.money) if row["rules"] else row["detail"]
         if row["change"].startswith("token"):
             detail = f"token {detail}"
         yield row | {"detail": detail, "reason": _reason(report, row["reason"])}

@@ -49,7 +49,7 @@ class CorrectionRequested(Event):
     changes: tuple[Change, ...]
     #: To settle again: the faces of the coup's cards, in the order that they left the shoe.
     cards: tuple[Card, ...] = ()
-    #: To reverse: the cage transfer.
+    #: To reverse: the cage transfer, fill or credit.
     reverses: str | None = None
     #: For a command: its name, and the hash of its fields, as ``identity`` if they are personal.
     command: str | None = None

@@ -122,6 +122,8 @@ _SHARED = (
     | begins(room.CashedOut, lambda s, e: seating.cash_out(s, e.customer, e.amount))
     | begins(room.BankFilled, lambda s, e: house_bank.fill(s, e.amount, e.reference))
     | begins(room.CreditSent, lambda s, e: house_bank.credit(s, e.amount, e.reference))
+    | begins(room.FillReversed, lambda s, e: house_bank.reverse_fill(s, e.amount, e.reference))
+    | begins(room.CreditReversed, lambda s, e: house_bank.reverse_credit(s, e.amount, e.reference))
     | begins(shoe.ShoeShuffled, lambda s, e: shoes.shuffle(s, e.commitment, e.sealed_seed))
     | begins(
         shoe.ShoeLoaded, lambda s, e: physical_shoe.load_shoe(s, e.serial, e.shuffled_by, e.reuses)

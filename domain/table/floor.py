@@ -19,7 +19,7 @@ from .rules import Rules
 from .session import TableSession
 from .state import Timers
 
-_POSTS: tuple[Post, ...] = ("dealer", "supervisor")
+POSTS: tuple[Post, ...] = ("dealer", "supervisor")
 
 
 def open_table(
@@ -113,6 +113,6 @@ def close_table(session: TableSession, reference: str | None) -> None:
             departures.release(session, table.patrons[customer])
         else:
             seating.depart(session, customer, "table_closed")
-    for post in _POSTS:
+    for post in POSTS:
         _vacate(session, post)
     session.record(TableClosed())

@@ -251,6 +251,20 @@ class CreditSent(OutOfBank):
     kind = "credit"
 
 
+class FillReversed(OutOfBank):
+    """A fill that was keyed in error was undone. ``reference`` is its transfer."""
+
+    topic = "table.fill_reversed"
+    kind = "fill_reversal"
+
+
+class CreditReversed(IntoBank):
+    """A credit that was keyed in error was undone. ``reference`` is its transfer."""
+
+    topic = "table.credit_reversed"
+    kind = "credit_reversal"
+
+
 class BankReturned(OutOfBank):
     """The banker took back what was left: for the house, the closer."""
 

@@ -2,7 +2,7 @@
 
 from ..refusal import Refusal
 from . import moves
-from .floor_events import BankFilled, CreditSent
+from .floor_events import BankFilled, CreditReversed, CreditSent, FillReversed
 from .game import game_of
 from .rules import Spot
 from .session import TableSession
@@ -32,6 +32,21 @@ def fill(session: TableSession, amount: int, reference: str | None) -> None:
 
 
 def credit(session: TableSession, amount: int, reference: str | None) -> None:
+    _require_spare(session, amount)
+    moves.move_bank(session, CreditSent, amount, reference)
+
+
+def reverse_fill(session: TableSession, amount: int, transfer: str | None) -> None:
+    _require_spare(session, amount)
+    moves.move_bank(session, FillReversed, amount, transfer)
+
+
+def reverse_credit(session: TableSession, amount: int, transfer: str | None) -> None:
+    _require_house_bank(session.table)
+    moves.move_bank(session, CreditReversed, amount, transfer)
+
+
+def _require_spare(session: TableSession, amount: int) -> None:
     table = session.table
     _require_house_bank(table)
     spare = table.bank.balance - exposure(table)
@@ -40,7 +55,6 @@ def credit(session: TableSession, amount: int, reference: str | None) -> None:
             "bank_cannot_cover",
             f"the bank can spare {session.money.show(spare)} and cover its bets",
         )
-    moves.move_bank(session, CreditSent, amount, reference)
 
 
 def _require_house_bank(table: Table) -> None:

@@ -53,7 +53,31 @@ class RoleRevoked(Event):
         staff.roles = [role for role in staff.roles if role != self.role]
 
 
+class StaffRemoved(Event):
+    """This person left for good. Their roles, posts and tokens end in the same save."""
+
+    topic = "staff.removed"
+
+    reason: str | None
+
+    def apply(self, staff: Staff) -> None:
+        staff.removed = True
+
+
+def require_not_removed(staff: Staff) -> None:
+    if staff.removed:
+        raise Refusal(
+            "staff_removed", f"{staff.name} was removed; to take them back, use `staff add`"
+        )
+
+
+def remove(staff: Staff, by: str, reason: str | None) -> list[Event]:
+    require_not_removed(staff)
+    return [*(revoke(staff, role, by) for role in staff.roles), StaffRemoved(reason=reason)]
+
+
 def grant(staff: Staff, role: Role, by: str) -> RoleGranted:
+    require_not_removed(staff)
     if by == staff.name:
         raise Refusal("self_grant", "nobody grants themselves a role; ask another administrator")
     if role in staff.roles:

@@ -9,7 +9,7 @@ _SQL = statements_of(__file__)
 
 
 class Change(TypedDict):
-    """A change. One that sets rules has those that it replaced as ``earlier_rules``."""
+    """A change. One that sets rules or controls also has those that it replaced."""
 
     event: int
     time: datetime
@@ -22,6 +22,7 @@ class Change(TypedDict):
     detail: str | None
     rules: dict[str, Any] | None
     earlier_rules: dict[str, Any] | None
+    earlier_controls: dict[str, Any] | None
     reason: str | None
 
 

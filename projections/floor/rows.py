@@ -1,4 +1,4 @@
-"""Changes of rules and staff, voids of open coups, and tables' physical counts."""
+"""Changes of rules, staff and controls, voids of open coups, and tables' physical counts."""
 
 from collections.abc import Iterator
 from datetime import date, datetime
@@ -9,6 +9,7 @@ from ...domain.table import floor_events as floor
 from ...domain.table.count import CountTaken
 from ...domain.table.coup_events import VoidDeclared
 from ...domain.venue import credentials, staff
+from ...domain.venue.controls import ControlsSet
 from ..copy_text import Json
 from ..projection import Handler, Projection, ProjectionTable, name_of, short_topic
 
@@ -24,13 +25,17 @@ _CHANGES = (
     staff.StaffAdded,
     staff.RoleGranted,
     staff.RoleRevoked,
+    staff.StaffRemoved,
     credentials.TokenIssued,
     credentials.TokenRevoked,
 )
 
 
 class ChangeRow(NamedTuple):
-    """A change to a table's rules, staff or state, or to a member of staff's rights."""
+    """A change to a table's rules, staff or state, to a member of staff's rights, or to controls.
+
+    For a change of the controls, ``rules`` holds the new controls and ``game`` is null.
+    """
 
     event: int
     time: datetime
@@ -83,7 +88,11 @@ class Floor(Projection):
 
     def handlers(self) -> dict[str, Handler]:
         changes: dict[str, Handler] = {event.topic: _changed for event in _CHANGES}
-        return changes | {VoidDeclared.topic: _voided, CountTaken.topic: _counted}
+        return changes | {
+            ControlsSet.topic: _controls_set,
+            VoidDeclared.topic: _voided,
+            CountTaken.topic: _counted,
+        }
 
 
 def _changed(recorded: Recorded, event: Any) -> Iterator[ChangeRow]:
@@ -108,6 +117,11 @@ def _changed(recorded: Recorded, event: Any) -> Iterator[ChangeRow]:
         reason=fields.get("reason"),
         version=recorded.version,
     )
+
+
+def _controls_set(recorded: Recorded, event: ControlsSet) -> Iterator[ChangeRow]:
+    for row in _changed(recorded, event):
+        yield row._replace(change="controls_set", staff=None, rules=event.controls)
 
 
 def _voided(recorded: Recorded, event: VoidDeclared) -> Iterator[VoidRow]:

@@ -3,8 +3,9 @@ WITH moved AS (
     SELECT gaming_day, table_name, max(event) AS last_event,
            sum(amount) FILTER (WHERE kind = 'opener' AND customer IS NULL) AS staked,
            sum(amount) FILTER (WHERE kind = 'closer' AND customer IS NULL) AS returned,
-           sum(amount) FILTER (WHERE kind = 'fill') AS fills,
-           sum(amount) FILTER (WHERE kind = 'credit') AS credits,
+           sum(CASE kind WHEN 'fill' THEN amount WHEN 'fill_reversal' THEN -amount END) AS fills,
+           sum(CASE kind WHEN 'credit' THEN amount WHEN 'credit_reversal' THEN -amount END)
+               AS credits,
            sum(amount) FILTER (WHERE kind = 'buy_in') AS drop,
            sum(amount) FILTER (WHERE kind IN ('commission', 'cagnotte')) AS levy,
            sum(amount * (

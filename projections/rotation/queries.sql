@@ -81,7 +81,8 @@ AND (%(banker)s::text IS NULL OR banker = %(banker)s)
 
 -- name: rotation
 SELECT t.*, t.table_name AS "table",
-       play.coups, play.won, play.lost, play.levy, put.opening, put.added, took.withdrawn,
+       play.coups, play.won, play.lost, play.levy, put.opening,
+       put.added - took.reversed AS added, took.withdrawn - put.reversed AS withdrawn,
        passed.latest AS passed_over, passed.count AS passed_count,
        coalesce(t.taken_back, (
            -- A follower's batch can end inside a settlement, whose transfers do not count yet.
@@ -124,14 +125,20 @@ LATERAL (
 ) AS play,
 LATERAL (
     SELECT coalesce(sum(amount) FILTER (WHERE kind = 'opener'), 0) AS opening,
-           coalesce(sum(amount) FILTER (WHERE kind <> 'opener'), 0) AS added, max(event) AS event
+           coalesce(sum(amount) FILTER (WHERE kind NOT IN ('opener', 'credit_reversal')), 0) AS added,
+           coalesce(sum(amount) FILTER (WHERE kind = 'credit_reversal'), 0) AS reversed,
+           max(event) AS event
     FROM transfers
     WHERE credit_account = t.account AND event <= %(position)s
-      AND kind IN ('opener', 'addition', 'raise', 'top_up', 'refill', 'fill')
+      AND kind IN ('opener', 'addition', 'raise', 'top_up', 'refill', 'fill', 'credit_reversal')
 ) AS put,
 LATERAL (
-    SELECT coalesce(sum(amount), 0) AS withdrawn, max(event) AS event FROM transfers
-    WHERE debit_account = t.account AND event <= %(position)s AND kind IN ('garage', 'credit')
+    SELECT coalesce(sum(amount) FILTER (WHERE kind <> 'fill_reversal'), 0) AS withdrawn,
+           coalesce(sum(amount) FILTER (WHERE kind = 'fill_reversal'), 0) AS reversed,
+           max(event) AS event
+    FROM transfers
+    WHERE debit_account = t.account AND event <= %(position)s
+      AND kind IN ('garage', 'credit', 'fill_reversal')
 ) AS took,
 LATERAL (SELECT greatest(play.event, put.event, took.event) AS event) AS at_rest,
 LATERAL (

@@ -6,9 +6,9 @@ from collections.abc import Iterable
 from typing import Any
 
 from ....domain import ledger
-from ....domain.accounts.account import Account, AccountPosting, DebtRepaid
 from ....domain.corrections import events as fix
 from ....domain.corrections.events import CorrectionRequested, Corrections, CoupCorrected
+from ....domain.corrections.reversals import is_reversible, place_of
 from ....domain.events import Posting, Recorded
 from ....domain.table.coup_events import CoupOpened, CoupSettled
 from ....domain.venue.venue import VenueCreated
@@ -89,9 +89,14 @@ class CorrectionChecks:
                 wrong = f"{first.actor} approves their own request"
             if request.action == "command":
                 self._check_carried_out(request, first, command)
+                rest = []
+            elif request.action == "reverse" and not (request.reverses or "").startswith("cage."):
+                # Its transfer is an event of the table, so nothing may follow in this stream.
+                self._check_carried_out(request, first, command)
             else:
                 self._check_applied(name, request, first, rest)
-            rest, approved = [], request
+                rest = []
+            approved = request
         if wrong:
             self._findings.at(first, "bad_correction", wrong)
         if rest:
@@ -126,12 +131,13 @@ class CorrectionChecks:
     def _fault_in_reversal(
         self, file: Corrections, transfer: str, asked: dict[str, int]
     ) -> str | None:
-        named = re.fullmatch(rf"cage\.{re.escape(file.name)}\.([0-9]{{1,15}})", transfer)
-        version = int(named[1]) if named else 0
-        found = self._snapshot.history(Account.stream_of(file.name), version, version)
-        posting = found[0].event if found else None
-        if not isinstance(posting, AccountPosting) or isinstance(posting, DebtRepaid):
-            return f"{transfer} is not a cage transfer of {file.name}"
+        posting = None
+        if re.fullmatch(rf"(cage\.)?{re.escape(file.name)}\.[0-9]{{1,15}}", transfer):
+            kind, name, version = place_of(transfer)
+            found = self._snapshot.history(kind.stream_of(name), version, version)
+            posting = found[0].event if found else None
+        if not is_reversible(posting):
+            return f"{transfer} is not a cage transfer, fill or credit of {file.name}"
         if posting.transfer != transfer or transfer in file.reversed:
             return f"{transfer} has been reversed already"
         if asked != {party: -amount for party, amount in _moved([posting]).items()}:

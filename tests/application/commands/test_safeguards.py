@@ -111,9 +111,7 @@ def test_a_late_banco_is_on_record_with_its_time(house, chemin):
     assert check.check_pack(house.casino.evidence("T1-1-1"), house.casino.public_key())["ok"]
 
 
-def test_no_customer_is_told_of_an_exclusion_that_format_1_recorded(
-    house, chemin, monkeypatch
-):
+def test_no_customer_is_told_of_an_exclusion_that_format_1_recorded(house, chemin, monkeypatch):
     monkeypatch.setattr(seating, "depart", seating.depart_as_recorded)
     banker, punter = chemin
     house.bet(punter, "punter", "10.00")

@@ -9,12 +9,20 @@ from .....domain.table.floor_events import BankReturned
 from .....domain.venue.controls import Controls, ControlsSet
 from ..findings import Report
 from ..snapshot import Snapshot
-from . import approvals
+from . import approvals, deciders
 from .judged import Judged
 
-_CHECKS = (approvals.second_people, approvals.slips)
+_CHECKS = (
+    approvals.second_people,
+    approvals.slips,
+    deciders.compliance_closes_its_disputes,
+    deciders.independent_approvers,
+    deciders.bank_reversals,
+)
 #: A command with none of these, such as a bet, is not looked at.
-_EVENTS = frozenset({*approvals.EVENTS, *AccountPosting.__subclasses__(), BankReturned})
+_EVENTS = frozenset(
+    {*approvals.EVENTS, *deciders.EVENTS, *AccountPosting.__subclasses__(), BankReturned}
+)
 
 
 class ControlChecks:

@@ -1,0 +1,49 @@
+"""Finding a transfer that was keyed in error, and undoing one that moved a table's bank."""
+
+from ...domain import ledger
+from ...domain.accounts.account import Account
+from ...domain.corrections.events import Change, changes_of
+from ...domain.corrections.reversals import is_reversible, place_of
+from ...domain.events import Posting
+from ...domain.refusal import Refusal
+from ...domain.table import house_bank
+from ...domain.table.floor_events import BankFilled
+from ...domain.table.session import TableSession, objection
+from ...domain.table.state import Table
+from ..writing.unit_of_work import LiveTableSession, UnitOfWork
+
+
+def find(work: UnitOfWork, transfer: str) -> Posting:
+    kind, name, version = place_of(transfer)
+    found = work.context.aggregates.history(work.find(kind, name).stream, version - 1, version)
+    posting = next((recorded.event for recorded in found), None)
+    if not is_reversible(posting):
+        what = "deposit or withdrawal" if kind is Account else "fill or credit"
+        raise Refusal("unknown_transfer", f"{transfer} is not a {what}")
+    return posting
+
+
+def preview_at_table(work: UnitOfWork, table: str, posting: Posting) -> tuple[Change, ...]:
+    """What the reversal would move. One that could only be refused is refused now."""
+    state = work.find(Table, table)
+    if refusal := objection(state, work.money, lambda trial: _reverse(trial, posting)):
+        raise refusal
+    return tuple(Change(party=one.party, amount=-one.amount) for one in changes_of([posting]))
+
+
+def carry_out_at_table(work: UnitOfWork, table: str, posting: Posting) -> None:
+    _reverse(LiveTableSession(work, work.find(Table, table)), posting)
+
+
+def _reverse(session: TableSession, posting: Posting) -> None:
+    table = session.table
+    bank = ledger.bank(table.name, table.tenure.number) if table.tenure else None
+    if bank not in (posting.debit, posting.credit):
+        raise Refusal(
+            "bank_closed",
+            f"{table.name} has closed since {posting.transfer}, and its closer cancelled the error "
+            "in the vault, so no money is left to move; record that day's `table count`, whose "
+            "over or short shows the error, and reject any request to reverse it",
+        )
+    undo = house_bank.reverse_fill if isinstance(posting, BankFilled) else house_bank.reverse_credit
+    undo(session, posting.amount, posting.transfer)
