@@ -11,6 +11,7 @@ CAGNOTTE = "house:cagnotte"
 CORRECTIONS = "house:corrections"
 ADJUSTMENTS = "house:adjustments"
 WRITE_OFFS = "house:write_offs"
+FORFEITURES = "house:forfeitures"
 OPENING_BALANCES = "house:opening_balances"
 
 

@@ -2,10 +2,11 @@
 
 from collections.abc import Iterable
 
-from .accounts import account, safeguards
+from .accounts import account, exclusion, safeguards
 from .corrections import dispute
 from .corrections import events as corrections
 from .events import Event, Posting
+from .exclusion import entries, matches
 from .games import BUILT_IN
 from .table import bank, count, coup_events, floor_events, shoe_events
 from .table.catalogue import EDITIONS, GAMES, HANDS, SPOTS
@@ -19,6 +20,9 @@ _MODULES = (
     credentials,
     account,
     safeguards,
+    exclusion,
+    entries,
+    matches,
     floor_events,
     shoe_events,
     coup_events,

@@ -14,6 +14,11 @@ READING: dict[str, tuple[str, frozenset[str]]] = {
         "Who a customer is, and the cash log",
         frozenset({"cashier", "supervisor", "compliance"}),
     ),
+    "exclusions": (
+        "The exclusion register, and likely matches",
+        frozenset({"supervisor", "compliance"}),
+    ),
+    "safeguards": ("Who held or excluded a customer, when and why", _OVERSEERS),
     "staff": ("Staff, their roles, and changes of rules and staff", _OVERSEERS | {"administrator"}),
     "coups": ("Coup records and replays", _OVERSEERS | {CUSTOMER}),
     "cases": ("Disputes and corrections", _OVERSEERS),

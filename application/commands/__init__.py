@@ -6,8 +6,10 @@ from .accounts import (
     CloseAccount,
     Deposit,
     Exclude,
+    LiftExclusion,
     OpenAccount,
     Reinstate,
+    Reopen,
     Withdraw,
 )
 from .banked import (
@@ -39,6 +41,14 @@ from .corrections import (
 )
 from .counts import CountTable
 from .disputes import AddNote, DecideDispute, OpenDispute, ReferenceVideo
+from .exclusions import (
+    AddExclusion,
+    DecideMatch,
+    EraseEntry,
+    ImportExclusions,
+    KeepEntry,
+    LiftEntry,
+)
 from .play import (
     CloseBets,
     Deal,
@@ -82,6 +92,7 @@ from .tables import (
 from .venue import RecordLoss
 
 __all__ = [
+    "AddExclusion",
     "AddNote",
     "AddStaff",
     "AddToBank",
@@ -107,14 +118,20 @@ __all__ = [
     "Deal",
     "Decide",
     "DecideDispute",
+    "DecideMatch",
     "DeclineBank",
     "Deposit",
     "Erase",
+    "EraseEntry",
     "Exclude",
     "Fill",
     "GrantRole",
+    "ImportExclusions",
     "IssueCustomerToken",
     "IssueStaffToken",
+    "KeepEntry",
+    "LiftEntry",
+    "LiftExclusion",
     "LoadShoe",
     "OfferBank",
     "OpenAccount",
@@ -133,6 +150,7 @@ __all__ = [
     "ReleaseHold",
     "Relieve",
     "RemoveStaff",
+    "Reopen",
     "RepayDebt",
     "ReportCutCard",
     "RequestAdjustment",

@@ -1,19 +1,19 @@
 """Commands about accounts, and money crossing the cage."""
 
 import json
-from datetime import date
 
 from pydantic import Field
 
 from ...domain.accounts import account as accounts
 from ...domain.accounts.account import Account
+from ...domain.accounts.exclusion import ExclusionLifted, require_excluded
 from ...domain.corrections.events import Corrections
+from ...domain.exclusion.entries import Entry, Source
 from ...domain.ledger import Tender
-from ...domain.refusal import BadInput, Refusal
-from ...domain.table import seating
-from ...domain.table.state import Table
-from ...domain.venue.venue import EntryAmended, Register
-from ..fields import Amount, CustomerId, Line, Prose, Reference
+from ..exclusion import identities, register
+from ..exclusion.identities import Identity
+from ..exclusion.register import Term
+from ..fields import Amount, CustomerId, Prose, Reference
 from ..queries.views import account_view
 from ..replies.accounts import (
     AccountTransferReply,
@@ -22,7 +22,7 @@ from ..replies.accounts import (
     OpeningBalanceReply,
 )
 from ..replies.cases import DifferenceView
-from ..writing.unit_of_work import LiveTableSession, UnitOfWork
+from ..writing.unit_of_work import UnitOfWork
 from .approval import NeedsApproval
 from .command import CASHIER, COMPLIANCE, SUPERVISOR, Command
 
@@ -38,25 +38,8 @@ def post(
     return {**account_reply(work, account), "transfer": event.transfer}
 
 
-class _Identity(Command):
+class _Identity(Command, Identity):
     reads_store = True
-
-    full_name: Line
-    birth_date: date | None = Field(default=None, description="YYYY-MM-DD.")
-    address: Line | None = None
-    document: Line | None = Field(
-        default=None, description="The ID document: kind, country and number."
-    )
-    patron_number: Line | None = Field(default=None, description="The casino's own number.")
-
-    def _keep_identity(self, work: UnitOfWork, customer: str) -> str:
-        """The caller writes the customers' Register, so a concurrent duplicate conflicts."""
-        if self.birth_date and self.birth_date > work.day:
-            raise BadInput("bad_request", "birth_date is in the future")
-        if same := work.context.texts.twin(customer, self.patron_number, self.document):
-            raise Refusal("duplicate_customer", f"account {same[0]} has the same {same[1]}")
-        details = self.model_dump_json(include=set(_Identity.model_fields))
-        return work.keep("identity", customer, details)
 
 
 class OpenAccount(_Identity):
@@ -67,9 +50,7 @@ class OpenAccount(_Identity):
     reply = AccountView
 
     def decide(self, work: UnitOfWork) -> AccountView:
-        account = work.load(Account, work.next_id("customer"))
-        identity = self._keep_identity(work, account.name)
-        work.record(account, accounts.AccountOpened(identity=identity))
+        [account] = identities.open_accounts(work, [self])
         return account_reply(work, account)
 
 
@@ -90,7 +71,7 @@ class AmendIdentity(NeedsApproval, _Identity):
 
     def why_wait(self, work: UnitOfWork) -> str | None:
         if work.controls.approve_identity_changes and work.find(Account, self.customer).is_watched:
-            return "The account is held or excluded."
+            return "The account is held, excluded or a likely match."
         return None
 
     def differences(self, work: UnitOfWork) -> list[DifferenceView]:
@@ -111,10 +92,7 @@ class AmendIdentity(NeedsApproval, _Identity):
 
     def carry_out(self, work: UnitOfWork) -> AccountView:
         account = work.find(Account, self.customer)
-        accounts.require_open(account)
-        work.record(work.load(Register, "customer"), EntryAmended(id=self.customer))
-        identity = self._keep_identity(work, self.customer)
-        work.record(account, accounts.IdentityAmended(identity=identity))
+        identities.amend(work, account, self)
         return account_reply(work, account)
 
 
@@ -179,41 +157,72 @@ class BringForward(NeedsApproval):
         return post(work, account, accounts.bring_forward(account, amount, self.reference, undone))
 
 
-class Exclude(Command):
+class Exclude(Command, Term):
     """Bar a customer from play, and take them from every table. They may still withdraw."""
 
     name = "account.exclude"
     roles = SUPERVISOR | COMPLIANCE
     reply = AccountView
+    reads_store = True
 
     customer: CustomerId
     reason: Prose
+    source: Source = Field(default="house", description="Who asked for it.")
 
     def decide(self, work: UnitOfWork) -> AccountView:
-        account = work.find(Account, self.customer)
-        reason = work.keep("reason", self.customer, self.reason)
-        work.record(account, accounts.exclude(account, reason))
-        for name in list(account.tables):
-            table = work.find(Table, name)
-            if not table.patrons[self.customer].leaving:
-                seating.depart(LiveTableSession(work, table), self.customer, "excluded")
+        account, terms = work.find(Account, self.customer), self.terms(self.source, work.day)
+        # Someone who is excluded already gets a further entry only for a new source or term.
+        held = [work.find(Entry, name).terms for name in register.entries_of(work, account)]
+        if any((one.source, one.ends) == (terms.source, terms.ends) for one in held):
+            accounts.require_not_excluded(account)
+        register.exclude_accounts(work, [register.Exclusion(account, self.reason, terms)])
         return account_reply(work, account)
 
 
-class Reinstate(Command):
-    """Lift an exclusion, or open a closed account again."""
-
-    name = "account.reinstate"
+class _ByCompliance(Command):
     roles = COMPLIANCE
     reply = AccountView
 
     customer: CustomerId
     reason: Prose
 
+
+class LiftExclusion(_ByCompliance):
+    """Lift a customer's exclusion. A closed account stays closed."""
+
+    name = "account.lift-exclusion"
+
+    def decide(self, work: UnitOfWork) -> AccountView:
+        account = work.find(Account, self.customer)
+        require_excluded(account)
+        register.lift_entries_of(work, account, self.reason)
+        work.record(account, ExclusionLifted(reason=work.keep("reason", account.name, self.reason)))
+        return account_reply(work, account)
+
+
+class Reopen(_ByCompliance):
+    """Open a closed account again. Any exclusion stands."""
+
+    name = "account.reopen"
+
     def decide(self, work: UnitOfWork) -> AccountView:
         account = work.find(Account, self.customer)
         reason = work.keep("reason", self.customer, self.reason)
-        work.record(account, accounts.reinstate(account, reason))
+        work.record(account, accounts.reopen(account, reason))
+        return account_reply(work, account)
+
+
+class Reinstate(_ByCompliance):
+    """Open a closed account again, leaving any exclusion; or lift an open one's exclusion."""
+
+    name = "account.reinstate"
+
+    def decide(self, work: UnitOfWork) -> AccountView:
+        account = work.find(Account, self.customer)
+        event = accounts.reinstate(account, work.keep("reason", self.customer, self.reason))
+        if account.standing == "excluded":
+            register.lift_entries_of(work, account, self.reason)
+        work.record(account, event)
         return account_reply(work, account)
 
 

@@ -7,6 +7,7 @@ from pydantic import Field, JsonValue
 from ...domain.refusal import Refusal
 from ...domain.venue import controls
 from ...domain.venue.controls import THE_CONTROLS, Controls, ControlsSet, VenueControls
+from ..exclusion import identities, screening
 from ..queries.views import controls_view
 from ..replies.cases import DifferenceView
 from ..replies.venue import ControlsReply, ControlsView
@@ -64,6 +65,11 @@ class SetControls(NeedsApproval):
         if wanted == before:
             raise Refusal("controls_unchanged", "the controls are like that already")
         work.record(work.load(VenueControls, THE_CONTROLS), ControlsSet(controls=wanted))
+        tightened = set(controls.loosened(wanted, before))
+        if "screening" in tightened:
+            screening.screen_everyone(work)
+        if tightened & {"birth_date_required", "minimum_age"}:
+            identities.unseat_under_age(work)
         return controls_view(work.context, wanted)
 
     def reply_while_waiting(self, work: UnitOfWork) -> ControlsView:

@@ -15,6 +15,7 @@ from ...domain.table.session import TableSession
 from ...domain.table.state import Table, Timers
 from ...domain.venue import staff
 from ...domain.venue.staff import Staff
+from ..exclusion.identities import require_may_play
 from ..fields import Amount, CustomerId, Prose, Reference, StaffId
 from ..replies.cases import DifferenceView
 from ..replies.play import HouseBankReply, OpeningReply, SeatReply
@@ -236,7 +237,7 @@ class Sit(ByCustomer):
     def perform(self, work: UnitOfWork, session: TableSession) -> Answer:
         if self.bystander and self.seat:
             raise BadInput("bad_request", "a bystander has no seat")
-        accounts.require_active(work.find(Account, self.customer))
+        require_may_play(work, work.find(Account, self.customer))
         if self.bystander:
             seating.stand_by(session, self.customer)
         else:
@@ -262,7 +263,7 @@ class BuyIn(ByCustomer):
 
     def perform(self, work: UnitOfWork, session: TableSession) -> None:
         amount, account = work.money.parse(self.amount), work.find(Account, self.customer)
-        accounts.require_active(account)
+        require_may_play(work, account)
         accounts.require_spendable(account, amount, work.money)
         seating.buy_in(session, self.customer, amount)
 

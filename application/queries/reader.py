@@ -7,6 +7,7 @@ from typing import Any, TypeVar, cast
 
 from ...domain.accounts.account import Account
 from ...domain.events import Aggregate
+from ...domain.exclusion.entries import Entry
 from ...domain.refusal import BadInput, NotFound
 from ...domain.table.bank import Bank
 from ...domain.table.state import Table
@@ -14,13 +15,16 @@ from ...domain.venue.staff import Staff
 from ...projections.follower import Progress
 from ..auth import privacy
 from ..auth.guards import Guard
+from ..commands.exclusions import ImportExclusions
 from ..context import Context
+from ..exclusion import views as register
 from ..proof import sealing
 from ..replay.story import replay
 from ..replies.accounts import AccountView, CustomerIdentity
 from ..replies.cases import CorrectionFile, CorrectionView, DisputeFile, DisputeView
 from ..replies.coups import CoupRecord
 from ..replies.customer_file import CustomerFile
+from ..replies.exclusions import EntryFile, EntryView, ImportPreview, MatchView, SafeguardsView
 from ..replies.replays import Replay
 from ..replies.shoes import ShoeView
 from ..replies.staff import StaffMember
@@ -110,10 +114,46 @@ class Reader:
             if (len(name), name) > (len(after), after)
         )
         found = [{"customer": customer, **identity} for customer, identity in islice(later, limit)]
-        seen = " ".join(str(view["customer"]) for view in found) or "none"
-        self.guard.note("identity_lookup", seen if len(found) <= _NAMED_LOOKUPS else "many")
+        self._note_lookup([str(view["customer"]) for view in found])
         # An identity is stored as JSON, which the type checker cannot see into.
         return cast(list[CustomerIdentity], found)
+
+    def safeguards(self, customer: str) -> SafeguardsView:
+        """A customer's holds, exclusions, matches and changes of identity: who, when and why."""
+        self.guard.permit("safeguards")
+        return register.safeguards(self.context, self._load(Account, customer))
+
+    def exclusions(self, query: str = "", **filters: Any) -> list[EntryView]:
+        """Entries of the register. ``status="due"`` gives the ended terms and the removals."""
+        self.guard.permit("exclusions")
+        found = register.find_entries(self.context, register.EntryFilters(query=query, **filters))
+        self._note_lookup([view["entry"] for view in found])
+        return found
+
+    def exclusion(self, entry: str) -> EntryFile:
+        """One entry of the register, with its history."""
+        self.guard.permit("exclusions")
+        file = register.entry_file(self.context, self._load(Entry, entry))
+        self._note_lookup([file["entry"]])
+        return file
+
+    def likely_matches(self) -> list[MatchView]:
+        """The matches that wait for compliance, oldest first, with both people's details."""
+        self.guard.permit("exclusions")
+        found = register.likely_matches(self.context)
+        self._note_lookup([name for view in found for name in (view["customer"], view["listed"])])
+        return found
+
+    def preview_exclusions(self, command: ImportExclusions) -> ImportPreview:
+        """What importing a regulator's list would add, change and mark for removal."""
+        self.guard.permit("exclusions")
+        preview = register.import_preview(self.context, command.people, command.list_name)
+        self._note_lookup([view["entry"] for view in preview["removed"]])
+        return preview
+
+    def _note_lookup(self, ids: Sequence[str]) -> None:
+        seen = " ".join(ids) or "none"
+        self.guard.note("identity_lookup", seen if len(ids) <= _NAMED_LOOKUPS else "many")
 
     def staff(self) -> list[StaffMember]:
         self.guard.permit("staff")

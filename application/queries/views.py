@@ -143,6 +143,8 @@ def account_view(context: Context, account: Account) -> AccountView:
         "balance": context.money.plain(account.balance),
         "debt": context.money.plain(account.debt),
         "on_hold": account.on_hold,
+        "excluded": account.excluded,
+        "likely_match": bool(account.matches),
         "tables": list(account.tables),
     }
 

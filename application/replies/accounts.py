@@ -15,6 +15,9 @@ class AccountView(TypedDict):
     balance: Money
     debt: Money
     on_hold: bool
+    #: A closed account may be excluded too.
+    excluded: bool
+    likely_match: bool
     tables: list[str]
 
 
@@ -35,9 +38,10 @@ class OpeningBalanceReply(AccountView, MayWait):
 
 
 class ErasureReply(AccountView):
-    """The account, and how many stored texts were erased."""
+    """The account, and how many stored texts were erased. ``kept`` says what was not, and why."""
 
     erased: int
+    kept: str | None
 
 
 class CustomerIdentity(TypedDict):

@@ -18,7 +18,11 @@ Standing = Literal["active", "excluded", "closed"]
 class Account(Aggregate):
     kind = "account"
 
-    standing: Standing = "active"
+    excluded: bool = False
+    #: The entries of the exclusion register under which it is excluded.
+    entries: tuple[str, ...] = ()
+    #: The entries and excluded accounts that it resembles, until compliance decides each.
+    matches: tuple[str, ...] = ()
     balance: int = 0
     #: The salted hash of the current identity.
     identity: str = ""
@@ -31,12 +35,24 @@ class Account(Aggregate):
     #: What a correction could not take back from the balance.
     debt: int = 0
     on_hold: bool = False
+    #: Whether compliance placed the hold. None for a hold whose event does not say.
+    held_by_compliance: bool | None = False
     erased: bool = False
 
     @property
+    def standing(self) -> Standing:
+        """A closed account may be excluded as well."""
+        return "closed" if self.closed_on else "excluded" if self.excluded else "active"
+
+    @property
+    def is_barred(self) -> bool:
+        """Whether it is excluded, or a likely match with someone who is."""
+        return self.excluded or bool(self.matches)
+
+    @property
     def is_watched(self) -> bool:
-        """Whether it is held or excluded."""
-        return self.on_hold or self.standing == "excluded"
+        """Whether it is held, excluded or a likely match."""
+        return self.on_hold or self.is_barred
 
     def shortfall(self, change: int) -> int:
         """By how much a change would take the balance below zero."""
@@ -164,18 +180,29 @@ class CustomerExcluded(Event):
     reason: str
 
     def apply(self, account: Account) -> None:
-        account.standing = "excluded"
+        account.excluded = True
 
 
 class CustomerReinstated(Event):
-    """An exclusion was lifted, or a closed account opened again."""
+    """The account is open and not excluded, whichever it was not before."""
 
     topic = "account.reinstated"
 
     reason: str
 
     def apply(self, account: Account) -> None:
-        account.standing, account.closed_on = "active", None
+        account.excluded, account.closed_on = False, None
+
+
+class AccountReopened(Event):
+    """A closed account was opened again. Any exclusion stands."""
+
+    topic = "account.reopened"
+
+    reason: str
+
+    def apply(self, account: Account) -> None:
+        account.closed_on = None
 
 
 class AccountClosed(Event):
@@ -186,7 +213,7 @@ class AccountClosed(Event):
     on: date
 
     def apply(self, account: Account) -> None:
-        account.standing, account.closed_on = "closed", self.on
+        account.closed_on = self.on
 
 
 def require_open(account: Account) -> None:
@@ -194,10 +221,20 @@ def require_open(account: Account) -> None:
         raise Refusal("account_closed", f"account {account.name} is closed")
 
 
+def require_not_excluded(account: Account) -> None:
+    if account.excluded:
+        raise Refusal("customer_excluded", f"{account.name} is excluded, and may only withdraw")
+
+
 def require_active(account: Account) -> None:
     require_open(account)
-    if account.standing == "excluded":
-        raise Refusal("customer_excluded", f"{account.name} is excluded, and may only withdraw")
+    require_not_excluded(account)
+    if account.matches:
+        raise Refusal(
+            "likely_match",
+            f"{account.name} may be an excluded person, and cannot play or deposit "
+            "until compliance decides",
+        )
 
 
 def require_funds(account: Account, amount: int, money: Currency) -> None:
@@ -291,15 +328,26 @@ def bring_forward(
 
 
 def exclude(account: Account, reason: str) -> CustomerExcluded:
-    require_active(account)
+    require_not_excluded(account)
     return CustomerExcluded(reason=reason)
 
 
-def reinstate(account: Account, reason: str) -> CustomerReinstated:
-    if account.standing == "active":
-        raise Refusal("account_active", f"account {account.name} is active already")
+def reopen(account: Account, reason: str) -> AccountReopened:
+    if account.closed_on is None:
+        raise Refusal("account_not_closed", f"account {account.name} is open already")
     if account.erased:
         raise Refusal("account_erased", f"{account.name}'s identity is erased; open a new account")
+    return AccountReopened(reason=reason)
+
+
+def reinstate(account: Account, reason: str) -> CustomerReinstated | AccountReopened:
+    """One step at a time: an account that is both closed and excluded is only reopened."""
+    if account.standing == "active":
+        raise Refusal("account_active", f"account {account.name} is active already")
+    if account.closed_on:
+        reopened = reopen(account, reason)
+        if account.excluded:
+            return reopened
     return CustomerReinstated(reason=reason)
 
 

@@ -1,11 +1,12 @@
 """Holds on an account, and the erasure of who its customer was."""
 
 from collections.abc import Sequence
-from datetime import date, timedelta
+from datetime import date
 
 from ..events import Event
 from ..refusal import Refusal
 from .account import Account
+from .age import anniversary
 
 
 class HoldPlaced(Event):
@@ -14,9 +15,11 @@ class HoldPlaced(Event):
     topic = "account.hold_placed"
 
     reason: str
+    #: None in format 1, which did not record it.
+    by_compliance: bool | None = None
 
     def apply(self, account: Account) -> None:
-        account.on_hold = True
+        account.on_hold, account.held_by_compliance = True, self.by_compliance
 
 
 class HoldReleased(Event):
@@ -27,7 +30,7 @@ class HoldReleased(Event):
     reason: str
 
     def apply(self, account: Account) -> None:
-        account.on_hold = False
+        account.on_hold, account.held_by_compliance = False, False
 
 
 class IdentityErased(Event):
@@ -41,10 +44,14 @@ class IdentityErased(Event):
         account.erased = True
 
 
-def hold(account: Account, reason: str) -> HoldPlaced:
-    if account.on_hold:
+def hold(
+    account: Account, reason: str, *, by_compliance: bool = False, compliance_decides: bool = False
+) -> HoldPlaced:
+    """Where compliance decides, its hold takes the place of a supervisor's."""
+    takes_over = compliance_decides and by_compliance and not account.held_by_compliance
+    if account.on_hold and not takes_over:
         raise Refusal("account_on_hold", f"account {account.name} is on hold already")
-    return HoldPlaced(reason=reason)
+    return HoldPlaced(reason=reason, by_compliance=by_compliance)
 
 
 def release(account: Account, reason: str) -> HoldReleased:
@@ -53,19 +60,15 @@ def release(account: Account, reason: str) -> HoldReleased:
     return HoldReleased(reason=reason)
 
 
-def retained_until(closed_on: date, years: int) -> date:
-    """The first day on which erasure is allowed. From 29 February that is 1 March."""
-    month = date(closed_on.year + years, closed_on.month, 1)
-    return month + timedelta(days=closed_on.day - 1)
-
-
 def erase(account: Account, texts: Sequence[str], today: date, years: int) -> IdentityErased:
     if account.closed_on is None:
         raise Refusal("account_not_closed", f"close account {account.name} first")
-    if today < (until := retained_until(account.closed_on, years)):
+    if today < (until := anniversary(account.closed_on, years)):
         raise Refusal("retention_period", f"{account.name}'s details must be kept until {until}")
     if account.balance or account.debt or account.on_hold:
         raise Refusal("account_not_settled", f"{account.name} still has a balance, debt or hold")
+    if account.matches:
+        raise Refusal("likely_match", f"compliance must first decide {account.name}'s likely match")
     if not texts:
         raise Refusal("account_erased", f"nothing about {account.name} is left to erase")
     return IdentityErased(texts=tuple(texts))

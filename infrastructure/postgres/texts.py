@@ -14,7 +14,19 @@ from .database import Connection, Database
 from .sql import statements
 
 #: The auditor's database role cannot read a kind whose name starts with ``identity``.
-Kind = Literal["identity", "identity_request", "staff_name", "reason", "note", "request"]
+Kind = Literal[
+    "identity",
+    "identity_kept",
+    "identity_listed",
+    "identity_request",
+    "staff_name",
+    "reason",
+    "note",
+    "request",
+]
+#: The kinds that screening reads: a customer's details, what an erasure kept of an excluded
+#: customer's, and those of an entry in the exclusion register.
+PERSONS = frozenset({"identity", "identity_kept", "identity_listed"})
 Identity = dict[str, str | None]
 
 _SQL = statements(__file__)
@@ -61,9 +73,14 @@ def erase(connection: Connection, hashes: Sequence[str]) -> None:
     connection.execute(_SQL["erase"], (list(hashes),))
 
 
-def _searchable(text: str) -> str:
+def searchable(text: str) -> str:
     """Without case, accents or punctuation."""
     return re.sub(r"[\W_]", "", unicodedata.normalize("NFKD", text).casefold())
+
+
+def comparable(number: str) -> str:
+    """A document or patron number as the SQL function of this name gives it."""
+    return re.sub(r"[\s./_-]", "", number).upper()
 
 
 class Texts:
@@ -80,6 +97,9 @@ class Texts:
         for row in self._database.rows(_SQL["text"], (hashed,)):
             return Text(*row).checked()
         raise DamagedLog("text_missing", "a text that is needed is gone; run `croupier verify`")
+
+    def has(self, hashed: str) -> bool:
+        return bool(self._database.rows(_SQL["text"], (hashed,)))
 
     def about(self, customer: str) -> list[str]:
         """The hashes of every text whose subject is this customer."""
@@ -101,18 +121,26 @@ class Texts:
 
     def search(self, query: str) -> Iterator[tuple[str, Identity]]:
         """Customers whose id is the query, or whose details hold every word of it."""
-        words = [word for word in map(_searchable, query.split()) if word]
+        words = [word for word in map(searchable, query.split()) if word]
         if query.strip() and not words:
             return
         for customer, identity in self.identities():
-            details = " ".join(_searchable(value) for value in identity.values() if value)
+            details = " ".join(searchable(value) for value in identity.values() if value)
             if customer == query.strip().upper() or all(word in details for word in words):
                 yield customer, identity
 
-    def twin(
-        self, customer: str, number: str | None, document: str | None
-    ) -> tuple[str, str] | None:
-        """Another customer with this patron number or document, and which of the two it is."""
-        given = {"customer": customer, "number": number, "document": document}
-        rows = self._database.dicts(_SQL["twin"], given)
-        return (rows[0]["subject"], rows[0]["shared"]) if rows else None
+    def persons(self, subjects: Iterable[str] | None = None) -> list[Text]:
+        """The details, past and present, of these customers and entries or of all. Oldest first."""
+        given = {"subjects": None if subjects is None else list(subjects)}
+        return [Text(**row) for row in self._database.dicts(_SQL["persons"], given)]
+
+    def listed(self) -> list[Text]:
+        """The details of the exclusion register's entries, oldest first."""
+        return list(map(Text._make, self._database.rows(_SQL["listed"])))
+
+    def persons_sharing(
+        self, birth_dates: Iterable[str], documents: Iterable[str], numbers: Iterable[str]
+    ) -> list[Text]:
+        """Details with one of these birth dates, patron numbers, or documents' last six digits."""
+        given = {"born": list(birth_dates), "documents": list(documents), "numbers": list(numbers)}
+        return [Text(**row) for row in self._database.dicts(_SQL["persons_sharing"], given)]

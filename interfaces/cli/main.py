@@ -27,6 +27,7 @@ _SUBCOMMANDS = {
     },
     "Run the floor": {
         "account": ("floor", "Customers' accounts, and the cage."),
+        "exclusion": ("exclusions", "The exclusion register, and likely matches."),
         "table": ("floor", "Open, staff, show and close tables; seat customers."),
         "bank": ("floor", "Show a bank, and move money in and out of it."),
         "shoe": ("floor", "Shuffle, cut, load, retire and show shoes."),

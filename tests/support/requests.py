@@ -29,6 +29,11 @@ _VALUES = {
     "closer": "1.00",
     "drop": "1.00",
     "event": 1,
+    "entry": "X9",
+    "listed": "X9",
+    "verdict": "same",
+    "people": [{"full_name": "Simulated listed person", "birth_date": "1950-01-01"}],
+    "birth_date": "1950-01-01",
 }
 
 

@@ -34,6 +34,7 @@ _HOUSE = frozenset(
         ledger.CORRECTIONS,
         ledger.ADJUSTMENTS,
         ledger.WRITE_OFFS,
+        ledger.FORFEITURES,
         ledger.OPENING_BALANCES,
         *map(ledger.cage, get_args(ledger.Tender)),
     }

@@ -5,8 +5,10 @@ from typing import Any
 from psycopg import sql
 
 from ....domain.accounts.account import AccountOpened
+from ....domain.accounts.exclusion import IdentityKept
 from ....domain.accounts.safeguards import IdentityErased
-from ....domain.events import Recorded
+from ....domain.events import Event, Recorded
+from ....domain.exclusion.entries import EntryAdded, EntryErased, EntryRestated
 from ....domain.registry import EVENTS
 from ....infrastructure.eventstore.rows import name_event
 from ....infrastructure.postgres.database import Connection
@@ -17,6 +19,13 @@ from .findings import MOST_LISTED, Report
 _SQL = statements(__file__)
 #: The query ``unnamed`` knows the same names. Only the first holds what is personal.
 _FIELDS = ("identity", "reason", "note", "details")
+_ERASURES: tuple[type[Event], ...] = (IdentityErased, EntryErased)
+#: Screening finds these details by their kind and subject.
+_KIND_OF: dict[type, str] = {
+    IdentityKept: "identity_kept",
+    EntryAdded: "identity_listed",
+    EntryRestated: "identity_listed",
+}
 #: Texts of these streams are never about one customer alone.
 _NEVER_ERASED = ("table:", "staff:")
 
@@ -31,7 +40,7 @@ class TextChecks:
             if (fields := [name for name in _FIELDS if name in event.model_fields])
         }
         #: The names of the events that these checks read.
-        self.topics = frozenset(event.topic for event in self._fields_of) | {IdentityErased.topic}
+        self.topics = frozenset(event.topic for event in (*self._fields_of, *_ERASURES))
         self._sees_identities = sees_identities
         self._source = "texts" if self._sees_identities else "notes"
         if not self._sees_identities:
@@ -49,7 +58,7 @@ class TextChecks:
             for field in self._fields_of.get(type(event), ()):
                 if (hashed := getattr(event, field)) is not None:
                     named.append((recorded, hashed))
-            if type(event) is IdentityErased:
+            if type(event) in _ERASURES:
                 named += [(recorded, hashed) for hashed in event.texts]
         if not named:
             return
@@ -57,7 +66,7 @@ class TextChecks:
         found = self._connection.execute(_SQL[f"from_{self._source}"], (hashes,))
         rows = {hashed: (number, Text(hashed, *rest)) for number, hashed, *rest in found}
         for recorded, hashed in named:
-            if type(recorded.event) is IdentityErased:
+            if type(recorded.event) in _ERASURES:
                 self._erased(recorded, hashed, kept=hashed in rows)
             else:
                 self._named(recorded, hashed, rows.get(hashed))
@@ -74,6 +83,9 @@ class TextChecks:
             field = next(name for name in _FIELDS if fields.get(name) == hashed)
             wrong = f"its {field} was edited: it does not match its hash"
             self._findings.at(recorded, "text_altered", wrong)
+        elif fields.get("identity") == hashed and (kind := _KIND_OF.get(type(recorded.event))):
+            if (text.kind, text.subject) != (kind, recorded.stream.partition(":")[2]):
+                self._findings.at(recorded, "text_altered", "its details are not this person's")
         elif is_identity:
             if (text.kind, text.subject) != ("identity", recorded.stream.partition(":")[2]):
                 self._findings.at(recorded, "text_altered", "its identity is not this customer's")
@@ -87,7 +99,9 @@ class TextChecks:
             self._findings.at(recorded, "text_not_erased", "a text that it erased is still stored")
         elif place := self._absent.get(hashed):
             stream = place[1]
-            others = stream.startswith("account:") and stream != recorded.stream
+            # An entry erases only its own texts, and an account never another account's.
+            is_entry = type(recorded.event) is EntryErased
+            others = (is_entry or stream.startswith("account:")) and stream != recorded.stream
             if not others and not stream.startswith(_NEVER_ERASED):
                 del self._absent[hashed]
 

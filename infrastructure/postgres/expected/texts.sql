@@ -27,6 +27,15 @@ ALTER INDEX identities_by_document ALTER 1 SET STATISTICS 0
 -- index: identities_by_number
 CREATE INDEX identities_by_number ON texts USING btree (comparable(content::jsonb ->> 'patron_number'::text)) WHERE kind = 'identity'::text;
 ALTER INDEX identities_by_number ALTER 1 SET STATISTICS 0
+-- index: persons_by_birth_date
+CREATE INDEX persons_by_birth_date ON texts USING btree ((content::jsonb ->> 'birth_date'::text)) WHERE kind = ANY (ARRAY['identity'::text, 'identity_kept'::text, 'identity_listed'::text]);
+ALTER INDEX persons_by_birth_date ALTER 1 SET STATISTICS 0
+-- index: persons_by_document
+CREATE INDEX persons_by_document ON texts USING btree ("right"(regexp_replace(content::jsonb ->> 'document'::text, '[^0-9]'::text, ''::text, 'g'::text), 6)) WHERE kind = ANY (ARRAY['identity'::text, 'identity_kept'::text, 'identity_listed'::text]);
+ALTER INDEX persons_by_document ALTER 1 SET STATISTICS 0
+-- index: persons_by_number
+CREATE INDEX persons_by_number ON texts USING btree (comparable(content::jsonb ->> 'patron_number'::text)) WHERE kind = ANY (ARRAY['identity'::text, 'identity_kept'::text, 'identity_listed'::text]);
+ALTER INDEX persons_by_number ALTER 1 SET STATISTICS 0
 -- index: texts_by_subject
 CREATE INDEX texts_by_subject ON texts USING btree (subject)
 -- not-null rule: content

@@ -1,0 +1,1 @@
+"""The exclusion register, and the likely matches that screening finds."""
