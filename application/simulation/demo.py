@@ -27,7 +27,7 @@ from ..context import Context, wall_clock
 from ..session import Session
 from .banked_crowd import BankedCrowd
 from .crowd import Crowd
-from .incidents import bet_too_late, correct_a_card
+from .incidents import bet_too_late, correct_a_card, guard_accounts
 
 VENUE = "demo"
 DAYS = 3
@@ -188,6 +188,8 @@ class _Demo:
                 correct_a_card(self.do, self.staff, list(physical))
             for pit in self.pits:
                 self.end_evening(pit, last=day == DAYS - 1)
+        today = _CALENDAR.day_of(self.clock.now)
+        guard_accounts(self.do, self.staff, today, held=self.pits[-1].customers[-1])
 
     def start_evening(self, pit: _Pit, *, first: bool) -> None:
         plan, table, supervisor = pit.plan, pit.plan.table, self.staff["supervisor"]

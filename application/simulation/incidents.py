@@ -1,7 +1,8 @@
-"""The demo's two incidents: a bet that came too late, and a card that was misread."""
+"""The demo's incidents: a late bet, a misread card, some exclusions and a hold."""
 
 from collections.abc import Callable, Mapping
 from contextlib import suppress
+from datetime import date, timedelta
 
 from ...domain.cards import RANKS, total
 from ...domain.refusal import Refusal
@@ -52,3 +53,39 @@ def _changes_the_result(record: View) -> str | None:
         if result not in ("tie", record["results"]["player"]):
             return card
     return None
+
+
+def guard_accounts(do: Do, staff: Mapping[Role, Session], today: date, held: str) -> None:
+    """Fill the exclusion register, open an account that resembles an entry, and hold another."""
+    officer, born = staff["compliance"], date(1975, 3, 9)
+    listed = (
+        c.AddExclusion(
+            full_name="Simulated Zoë Excluded-Person",
+            aliases=("Simulated Other-Name",),
+            birth_date=born,
+            source="self",
+            term_years=5,
+            reason="Simulated: asked in person to be excluded.",
+        ),
+        c.AddExclusion(
+            full_name="Simulated Barred Person",
+            birth_date=date(1968, 11, 2),
+            document="SIMULATED BARRED 1",
+            source="regulator",
+            reason="Simulated: a letter from the regulator.",
+        ),
+        c.AddExclusion(
+            full_name="Simulated Former Troublemaker",
+            birth_date=date(1982, 7, 21),
+            start=today - timedelta(days=400),
+            term_years=1,
+            reason="Simulated: barred by the house for a year.",
+        ),
+    )
+    for entry in listed:
+        do(officer, entry)
+    alike = c.OpenAccount(
+        full_name="EXCLUDED PERSON, Simulated Zoe", birth_date=born, document="SIMULATED ALIKE 1"
+    )
+    do(staff["cashier"], alike)
+    do(officer, c.PlaceHold(customer=held, reason="Simulated: the source of funds is unclear."))

@@ -56,6 +56,7 @@ def _suggest(casino: Casino, coup: str) -> None:
         f"report ledger --coup {coup}",
         "report rotation --table T7",
         "dispute list --all",
+        "exclusion matches",
         "verify",
         f"evidence export {coup} --output {coup}.zip",
     ):

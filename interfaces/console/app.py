@@ -17,6 +17,7 @@ from . import (
     coup_page,
     customer_page,
     disputes,
+    exclusion_pages,
     finding,
     overview,
     reference,
@@ -33,7 +34,7 @@ from .visits import Visits
 _PAGES = (
     *(sign_in, overview, finding, coup_page, shoe_page, rotation_page, customer_page),
     *(disputes, corrections, report_pages, audit_pages, reference),
-    *(controls_page, staff_page, command_forms),
+    *(controls_page, staff_page, command_forms, exclusion_pages),
 )
 
 

@@ -7,7 +7,7 @@ from typing import NamedTuple
 from ...application.reports.report import Column, Report, Row
 from ..exports.readable import readable
 from .drilldown import drilldown_link
-from .wording import words
+from .wording import listed_page, words
 
 #: By column: where an id's page is, and the kind of reading that it needs.
 _PAGES = {
@@ -39,6 +39,8 @@ def cell(report: Report, row: Row, column: Column, may_read: Callable[[str], boo
         page = _PAGES[name][0]
         ids = [(one, None if one == "house" else page + one) for one in text.split()]
         return Cell("", ids)
+    if name == "entry" and text and may_read("exclusions"):
+        return Cell("", [(text, listed_page(text) + text)])
     if name in _WORDS and re.fullmatch("[a-z_]+", text):
         text = words(text)
     is_flagged = name == "flagged" and row[name]

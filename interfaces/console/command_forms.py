@@ -11,7 +11,7 @@ from .acting import may_send, send, show_waiting
 from .errors import refusal
 from .forms import Posted
 from .pages import SignedIn, go_to, query_of, render
-from .wording import words
+from .wording import source, words
 
 router = APIRouter()
 
@@ -24,7 +24,7 @@ class Form(NamedTuple):
     then: str
 
 
-_CUSTOMER = "/customers/{customer}"
+_CUSTOMER, _ENTRY = "/customers/{customer}", "/exclusions/{entry}"
 FORMS = {
     form.command.name: form
     for form in (
@@ -32,13 +32,28 @@ FORMS = {
         Form(c.AmendIdentity, "Change the details", _CUSTOMER),
         Form(c.BringForward, "Bring a balance forward", _CUSTOMER),
         Form(c.Exclude, "Exclude the customer", _CUSTOMER),
+        Form(c.LiftExclusion, "Lift the exclusion", _CUSTOMER),
+        Form(c.Reopen, "Reopen the account", _CUSTOMER),
+        Form(c.AddExclusion, "Add to the register", _ENTRY),
+        Form(c.LiftEntry, "Lift the entry", _ENTRY),
+        Form(c.KeepEntry, "Keep excluding", _ENTRY),
         Form(c.Fill, "Fill a table's bank", "/reports/ledger?kind=fill&table={table}"),
         Form(c.Credit, "Send a credit to the vault", "/reports/ledger?kind=credit&table={table}"),
         Form(c.GrantRole, "Grant a role", "/staff"),
         Form(c.RevokeRole, "Revoke a role", "/staff"),
+        Form(c.RemoveStaff, "Remove from the staff", "/staff"),
     )
 }
-_LABELS = {"staff": "Member of staff", "document": "ID document", "reference": "Slip or reference"}
+_LABELS = {
+    "staff": "Member of staff",
+    "document": "ID document",
+    "reference": "Slip or reference",
+    "aliases": "Other names",
+    "source": "Asked for by",
+    "term_years": "Term in years",
+    "start": "Starts on",
+    "ends": "Ends on",
+}
 #: A longer text than this gets a box of several lines.
 _LONGEST_LINE = 500
 
@@ -50,7 +65,8 @@ class Box(NamedTuple):
     is_required: bool
     #: text, date, prose, lines (a list, with one item on each), choice or tick.
     kind: str
-    options: list[str]
+    #: The words for each value of a choice.
+    options: dict[str, str]
 
 
 def _box(command: type[c.Command], name: str, schema: dict[str, Any]) -> Box:
@@ -64,10 +80,12 @@ def _box(command: type[c.Command], name: str, schema: dict[str, Any]) -> Box:
     return Box(
         name=name,
         label=_LABELS.get(name) or words(name),
-        hint="" if kind == "date" else command.describe(name),
-        is_required=command.model_fields[name].is_required(),
+        hint=command.describe(name).removeprefix("YYYY-MM-DD.").strip(),
+        is_required=kind == "choice" or command.model_fields[name].is_required(),
         kind={"array": "lines", "boolean": "tick"}.get(shape.get("type"), kind),
-        options=shape.get("enum", []),
+        options={
+            one: (source if name == "source" else words)(one) for one in shape.get("enum", ())
+        },
     )
 
 
@@ -75,7 +93,7 @@ def _boxes(command: type[c.Command]) -> list[Box]:
     """What the command is about comes first."""
     fields = command.model_json_schema()["properties"]
     boxes = [_box(command, name, schema) for name, schema in fields.items()]
-    return sorted(boxes, key=lambda box: box.name not in ("customer", "table", "staff"))
+    return sorted(boxes, key=lambda box: box.name not in ("customer", "entry", "table", "staff"))
 
 
 def _form(name: str) -> Form:

@@ -111,7 +111,11 @@ def ask_for_correction(request: Request, session: SignedIn, form: Posted) -> Res
 def _about(file: CorrectionFile) -> str:
     """What a request's subject is: a coup, shoe, table, customer or something else."""
     if waiting := WAITING_COMMANDS.get(file["action"]):
-        kinds = [kind for kind in ("table", "customer", "controls") if kind in waiting.model_fields]
+        kinds = [
+            kind
+            for kind in ("table", "customer", "entry", "controls")
+            if kind in waiting.model_fields
+        ]
         return kinds[0] if kinds else "other"
     if file["reverses"] and not file["reverses"].startswith("cage."):
         return "table"

@@ -8,7 +8,6 @@ from ...application import CroupierError, Session
 from ...application import commands as c
 from ...application.fields import CustomerId
 from .acting import may_send, send, staff_names
-from .command_forms import FORMS
 from .errors import refusal
 from .forms import Posted
 from .pages import SignedIn, go_to, may_read, render
@@ -27,7 +26,7 @@ def _page(request: Request, session: Session, customer: str, **values: Any) -> R
         identity=next((one for one in found if one["customer"] == customer), None),
         corrections=session.corrections(subject=customer) if cases else [],
         staff=staff_names(request, session),
-        may_use=lambda name: may_send(request, FORMS[name].command),
+        entries=session.safeguards(customer)["entries"] if may_read(request, "safeguards") else [],
         may_hold=may_send(request, c.PlaceHold),
         may_adjust=may_send(request, c.RequestAdjustment),
         may_reverse=may_send(request, c.RequestReversal),

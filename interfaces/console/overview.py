@@ -7,12 +7,11 @@ from typing import Any
 from fastapi import APIRouter, Request, Response
 
 from ...application import Session
-from ...application.commands import Fill
+from ...application.exclusion.stored import waiting_matches
 from ...application.queries.filters import ReportFilters
 from ...application.reports.report import Report, Row
 from ...domain.venue.controls import NAMES
 from ..exports.readable import Totals
-from .acting import may_send
 from .drilldown import drilldown_link
 from .forms import Posted
 from .pages import Served, SignedIn, go_to, may_read, query_of, render
@@ -75,7 +74,10 @@ def overview(request: Request, session: SignedIn, service: Served) -> Response:
         corrections=session.corrections(status="pending", limit=_LISTED + 1),
         listed=_LISTED,
         proof=service.proof(session),
-        may_fill=may_send(request, Fill),
+        # Only counted, so that opening the overview is not a look-up of anybody's name.
+        matches=len(list(waiting_matches(service.context)))
+        if may_read(request, "exclusions")
+        else 0,
         **controls,
         **figures,
     )

@@ -122,11 +122,17 @@ def show_report(request: Request, session: SignedIn, service: Served, name: str)
         skipped=skipped,
         before=before,
         after=after,
-        may_reverse=may_send(request, RequestReversal),
+        may_reverse=may_send(request, RequestReversal) and _is_one_keyed_transfer(typed, rows),
         downloads=_downloads(definition),
         **about,
         **sums,
     )
+
+
+def _is_one_keyed_transfer(typed: dict[str, str], rows: list[Row]) -> bool:
+    """Whether the page shows one transfer, of a kind that somebody could have keyed in error."""
+    kinds = ("deposit", "withdrawal", "opening_balance", "fill", "credit")
+    return "transfer" in typed and any(row["kind"] in kinds for row in rows)
 
 
 def _filters(typed: dict[str, str]) -> dict[str, Any]:

@@ -1,7 +1,7 @@
 """The templates' filters: outward values as people read them, and links to their pages."""
 
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from datetime import date, datetime
 from decimal import Decimal
 from typing import Any
@@ -10,6 +10,7 @@ from urllib.parse import quote, urlencode
 from markupsafe import Markup
 
 from ...application.commands.approval import WAITING_COMMANDS
+from ...application.commands.catalogue import COMMANDS
 from ...application.plurals import counted
 from ..exports.requests import approvers_of
 
@@ -84,6 +85,25 @@ def approvers(name: str) -> str:
     return " or ".join(_ROLES.get(role, f"a {role}") for role in roles)
 
 
+def senders(command: str) -> frozenset[str]:
+    return COMMANDS[command].roles
+
+
+def source(name: str) -> str:
+    """Who asked for an exclusion."""
+    return "The person" if name == "self" else f"The {name}"
+
+
+def term(entry: Mapping[str, Any]) -> str:
+    start, ends = entry["start"], entry["ends"]
+    return f"{start} to {ends}" if ends else f"From {start}, with no end"
+
+
+def listed_page(name: str) -> str:
+    """The page of an excluded person: an entry of the register, or an account."""
+    return "/customers/" if CUSTOMER_ID.fullmatch(name) else "/exclusions/"
+
+
 def card_text(card: str) -> str:
     return card[0].replace("T", "10") + _SUITS[card[1]] if card else "A face-down card"
 
@@ -112,7 +132,8 @@ def _link_to(prefix: str) -> Callable[..., Markup]:
 FILTERS: dict[str, Callable[..., Any]] = {
     **{one.__name__: one for one in (money, signed, count, day, clock, when, words, face, action)},
     "sentence": sentence,
-    "approvers": approvers,
+    **{one.__name__: one for one in (approvers, senders, source, term)},
+    "listed_link": lambda name: _link_to(listed_page(name))(name),
     "coup_link": _link_to("/coups/"),
     "shoe_link": _link_to("/shoes/"),
     "customer_link": _link_to("/customers/"),

@@ -7,11 +7,15 @@ SELECT s.*, (
     ORDER BY earlier.event DESC LIMIT 1
 ) AS earlier_identity, (
     SELECT requested_by FROM corrections
-    WHERE subject = s.customer AND status = 'approved' AND decided = s.time
+    WHERE subject IN (s.customer, s.entry) AND status = 'approved' AND decided = s.time
       AND decided_by = s.actor AND decided_event < s.event
     ORDER BY decided_event DESC LIMIT 1
 ) AS requested_by
 FROM safeguards AS s
 WHERE event <= %(position)s AND gaming_day BETWEEN %(first_day)s AND %(last_day)s
-  AND change <> 'opened' AND (%(customer)s::text IS NULL OR customer = %(customer)s)
+  AND change NOT IN ('opened', 'entry_linked')
+  AND (%(customer)s::text IS NULL OR customer = %(customer)s OR customer IS NULL AND entry IN (
+      SELECT entry FROM safeguards
+      WHERE customer = %(customer)s AND change = 'entry_linked' AND event <= %(position)s
+  ))
 ORDER BY event;

@@ -11,7 +11,7 @@ def amendment(customer, **details):
 
 def test_each_act_is_listed_with_who_and_why_and_without_names(controlled):
     house = controlled
-    customer, other = house.customer(), house.customer()
+    customer, other = house.customer(), house.customer(birth_date="1955-05-05")
     house.cashier.do(amendment(customer, address="1 Simulation Street"))
     house.supervisor.do(c.PlaceHold(customer=customer, reason="Simulated doubt"))
     house.agreed(house.cashier.do(amendment(customer, full_name="Simulated Renamed")))

@@ -60,6 +60,15 @@ def test_the_ledger_balances_and_is_the_same_in_every_format_and_after_a_rebuild
     assert croupier(demo, "report", "ledger").out.splitlines()[-1].startswith("Total")
 
 
+def test_it_has_the_standard_controls_some_exclusions_a_likely_match_and_a_hold(demo):
+    venue = croupier(demo, "venue", "show", "--format", "json").json
+    rows = croupier(demo, "report", "safeguards", "--format", "jsonl").rows
+
+    assert venue["controls"]["preset"] == "standard"
+    changes = Counter(row["change"] for row in rows)
+    assert changes == {"entry_added": 3, "match_found": 1, "hold_placed": 1}
+
+
 def test_an_empty_period_says_so(demo):
     assert croupier(demo, "report", "ledger", "--day", "2001-01-01").out == "No activity\n"
 

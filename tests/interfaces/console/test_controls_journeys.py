@@ -18,16 +18,21 @@ def follow(page, name):
 
 
 @pytest.fixture
-def open_as(controlled, page_as):
-    """``open_as("cashier", "/")`` is a page of the venue ``controlled``."""
+def served(controlled):
     with serving(controlled.reopen()) as served:
+        yield served
 
-        def open_page(role, address):
-            page = page_as(controlled.tokens[role], served)
-            page.goto(address)
-            return page
 
-        yield open_page
+@pytest.fixture
+def open_as(controlled, served, page_as):
+    """``open_as("cashier", "/")`` is a page of the venue ``controlled``."""
+
+    def open_page(role, address):
+        page = page_as(controlled.tokens[role], served)
+        page.goto(address)
+        return page
+
+    return open_page
 
 
 def test_a_venue_without_controls_is_told_so_and_turns_them_on(house, page_as):
@@ -40,6 +45,8 @@ def test_a_venue_without_controls_is_told_so_and_turns_them_on(house, page_as):
         page.get_by_text("Change the controls").click()
         press(page, "Use the standard controls instead")
         expect(page.get_by_role("row", name="an opener, fill")).to_contain_text("25,000.00")
+        page.wait_for_load_state()
+        page.context.close()
 
 
 def test_a_loosening_shows_from_what_to_what_and_undoes_no_change_made_meanwhile(
@@ -124,3 +131,99 @@ def test_a_held_customer_is_renamed_by_two_people_and_their_page_tells_it(contro
     listed = page.get_by_role("listitem")
     expect(listed.filter(has_text="Identity amended")).to_contain_text("asked by Simulated cashier")
     expect(listed.filter(has_text="Hold placed")).to_contain_text("Simulated <b>doubt</b>")
+
+
+def test_a_person_is_listed_matched_excluded_and_let_back_by_two_people(controlled, open_as):
+    customer = controlled.customer(full_name="PERSON, Simulated Zoe")
+    page = open_as("compliance", "/exclusions")
+    follow(page, "Add a person")
+    page.get_by_label("Full name").fill("Simulated <i>Other</i>")
+    page.get_by_label("Other names").fill("Simulated Zoë Person\n\nSimulated Third")
+    page.get_by_label("Birth date").fill("1970-01-01")
+    page.get_by_label("Asked for by").select_option(label="The person")
+    page.get_by_label("Term in years").fill("5")
+    page.get_by_label("Reason").fill("Simulated request")
+    press(page, "Add to the register")
+    expect(page.get_by_text("Simulated Zoë Person; Simulated Third")).to_be_visible()
+
+    page.goto("/")
+    follow(page, "1 likely match waits")
+    expect(page.get_by_role("row", name="Name PERSON").get_by_role("cell")).to_have_text(
+        ["PERSON, Simulated Zoe", "Simulated <i>Other</i>"]
+    )
+    page.get_by_label("Reason").fill("Simulated photograph")
+    press(page, "The same person: exclude them")
+    confirmed = page.get_by_role("listitem").filter(has_text="Match confirmed")
+    expect(confirmed).to_contain_text("Simulated photograph")
+    assert controlled.casino.account(customer)["standing"] == "excluded"
+
+    follow(page, "X1")
+    follow(page, "Lift the entry")
+    page.get_by_label("Reason").fill("Simulated mistake")
+    press(page, "Lift the entry")
+    page = open_as("supervisor", "/corrections/X1.1")
+    expect(page.get_by_role("row", name="Excluded until")).to_contain_text("Lifted")
+    press(page, "Approve")
+    page.goto(f"/customers/{customer}")
+    lifted = page.get_by_role("listitem").filter(has_text="Entry lifted")
+    expect(lifted).to_contain_text("asked by Simulated compliance")
+    assert controlled.casino.account(customer)["standing"] == "active"
+
+
+def test_an_ended_term_waits_in_the_register_until_it_is_lifted(controlled, open_as):
+    for name, years in (("Simulated Ended", 1), ("Simulated Running", 20)):
+        details = {"birth_date": "1960-01-01", "start": "2020-01-01", "reason": "Simulated"}
+        controlled.compliance.do(c.AddExclusion(full_name=name, term_years=years, **details))
+    page = open_as("compliance", "/exclusions")
+    page.get_by_label("Name, alias").fill("running")
+    press(page, "Find")
+    expect(page.locator("tbody tr")).to_contain_text(["Simulated Running"])
+    follow(page, "Waiting to be lifted")
+    expect(page.locator("tbody tr")).to_have_count(1)
+    follow(page, "X1")
+    follow(page, "Lift the entry")
+    page.get_by_label("Reason").fill("Simulated interview")
+    press(page, "Lift the entry")
+
+    assert controlled.casino.exclusion("X1")["status"] == "lifted"
+
+
+def test_reopening_an_account_and_lifting_its_exclusion_are_separate_acts(controlled, open_as):
+    customer = controlled.customer(deposit=None)
+    controlled.cashier.do(c.CloseAccount(customer=customer))
+    page = open_as("compliance", f"/customers/{customer}")
+    follow(page, "Exclude")
+    page.get_by_label("Asked for by").select_option("house")
+    standings = []
+
+    for button, link in (
+        ("Exclude the customer", "Reopen the account"),
+        ("Reopen the account", "Lift the exclusion"),
+        ("Lift the exclusion", "Statement"),
+    ):
+        page.get_by_label("Reason").fill("Simulated")
+        press(page, button)
+        follow(page, link)
+        standings.append(controlled.casino.account(customer)["standing"])
+
+    assert standings == ["closed", "excluded", "active"]
+
+
+def test_an_administrator_removes_a_member_of_staff(controlled, open_as):
+    page = open_as("administrator", "/staff")
+    dealer = page.get_by_role("listitem").filter(has_text="Simulated dealer")
+    dealer.get_by_role("link", name="Remove").click()
+    press(page, "Remove from the staff")
+
+    expect(dealer).to_contain_text("No role")
+
+
+def test_a_fill_is_reversed_from_the_ledger(controlled, open_as):
+    controlled.supervisor.do(c.Fill(table=controlled.open_table(), amount="500", reference="f-1"))
+    fill = next(iter(controlled.casino.report("ledger", kind="fill")))["transfer"]
+    page = open_as("supervisor", f"/reports/ledger?transfer={fill}")
+    follow(page, "Ask to reverse this transfer")
+    page.get_by_label("Reason").fill("Simulated slip of the keys")
+    press(page, "Ask, and see the preview")
+
+    expect(page.get_by_role("row", name="The bank of table T1")).to_contain_text("-500.00")

@@ -250,7 +250,8 @@ def test_every_page_is_free_of_errors_labels_its_fields_and_fits_a_phone(demo, p
         *("/disputes", "/disputes/new?coup=T8-1-1", "/disputes/D1", "/corrections?status=all"),
         *("/corrections/new?kind=resettle&coup=T5-1-1", f"/corrections/{correction}", "/reports"),
         *("/coups/T3-1-1", "/shoes/T3-1", "/rotation", "/controls", "/staff"),
-        "/forms/account.exclude",
+        *("/forms/account.exclude", "/forms/exclusion.add", "/exclusions", "/exclusions/X1"),
+        "/matches",
         *(f"/reports/{name}" for name in REPORTS),
     ]
     faults = """() => [

@@ -43,6 +43,10 @@ ROUTES = {
     "GET /audit/{key}/row": OVERSEERS,
     "GET /controls": STAFF,
     "POST /controls": {"administrator", "compliance"},
+    "GET /exclusions": ACTING,
+    "GET /exclusions/{entry}": ACTING,
+    "GET /matches": ACTING,
+    "POST /matches": {"compliance"},
     "GET /staff": OVERSEERS | {"administrator"},
     "GET /forms/{command}": ACTING,
     "POST /forms/{command}": ACTING,
@@ -57,7 +61,10 @@ READERS = dict.fromkeys(REPORTS, OVERSEERS) | {
 }
 #: Well formed, and such that the rules refuse most of it, so that the venue stays as it is.
 FORM = {"coup": "T1-999-1", "kind": "void", "note": "Simulated", "reason": "Simulated"}
-FORM_OF = {"POST /forms/{command}": {"customer": "C999999"}}
+FORM_OF = {
+    "POST /forms/{command}": {"customer": "C999999"},
+    "POST /matches": {"customer": "C1", "listed": "X1", "verdict": "same"},
+}
 
 
 @pytest.fixture(scope="module")
@@ -68,6 +75,7 @@ def call(demo):
         "correction": demo.casino.corrections(status="approved")[0]["correction"],
         "verdict": "approve",
         "command": "account.exclude",
+        "entry": "X1",
     }
 
     def send(client, route, **form):
