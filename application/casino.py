@@ -22,6 +22,7 @@ from .auth.tokens import THE_SYSTEM, BadToken, actor_of, claim_of, holder_kind
 from .commands.access import RecordAccess
 from .commands.staff import FoundVenue
 from .context import Clock, Context
+from .days import ending
 from .queries.reader import Reader
 from .replies.tables import AllowedCommand
 from .session import Session
@@ -152,4 +153,10 @@ class Casino(Reader):
 
     def rebuild(self, progress: Progress | None = None) -> int:
         """Build the projections again from the log. Returns the position reached."""
-        return self.context.follower.rebuild(progress)
+        position = self.context.follower.rebuild(progress)
+        ending.restore_states(self.context)
+        return position
+
+    def end_days(self) -> list[str]:
+        """End, in order, every gaming day whose cut-off has passed. Gives those that it ended."""
+        return [ended.day.isoformat() for ended in ending.end_days(self.system)]

@@ -5,6 +5,7 @@ from collections.abc import Iterable
 from .accounts import account, exclusion, safeguards
 from .corrections import dispute
 from .corrections import events as corrections
+from .days import day
 from .events import Event, Posting
 from .exclusion import entries, matches
 from .games import BUILT_IN
@@ -35,6 +36,7 @@ _MODULES = (
     quarantine,
     controls,
     slips,
+    day,
 )
 
 EVENTS: dict[str, type[Event]] = {}

@@ -26,10 +26,13 @@ TABLES = tuple(table for projection in PROJECTIONS for table in projection.table
 
 
 class Projector:
-    """Fresh projections, as at the start of the log."""
+    """Fresh projections, as at the start of the log, or where the ledger had these balances."""
 
-    def __init__(self) -> None:
+    def __init__(self, balances: Mapping[str, int] | None = None) -> None:
         self.projections = [projection() for projection in PROJECTIONS]
+        for projection in self.projections:
+            if isinstance(projection, Ledger):
+                projection.balances.update(balances or {})
         self._handlers: dict[str, list[tuple[str, Handler]]] = defaultdict(list)
         for projection in self.projections:
             for topic, handler in projection.handlers().items():

@@ -24,9 +24,9 @@ PYTHON, PROGRAM = ENVIRONMENT / "bin/python", ENVIRONMENT / "bin/croupier"
 VERIFY_IN_TWO_PROCESSES = """
 from importlib import import_module
 from croupier.interfaces.cli.main import main
-verify = import_module("croupier.application.proof.verification.verify")
-assert verify.WORTH_A_PROCESS
-verify.WORTH_A_PROCESS = 0
+workers = import_module("croupier.application.proof.verification.workers")
+assert workers.WORTH_A_PROCESS
+workers.WORTH_A_PROCESS = 0
 main()
 """
 

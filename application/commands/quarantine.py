@@ -1,12 +1,10 @@
 """Setting aside a row of the log whose tag is bad."""
 
-import re
-
 from pydantic import Field
 
 from ...domain.refusal import Refusal
 from ...domain.venue.controls import THE_CONTROLS, Controls, VenueControls
-from ...domain.venue.quarantine import Quarantine, RowQuarantined
+from ...domain.venue.quarantine import Quarantine, RowQuarantined, is_stream
 from ...infrastructure.crypto.merkle import leaf_hash
 from ...infrastructure.eventstore.rows import Row
 from ...infrastructure.eventstore.store import Store
@@ -17,8 +15,6 @@ from ..replies.venue import QuarantineReply
 from ..writing.unit_of_work import UnitOfWork
 from .approval import NeedsApproval
 from .command import ADMINISTRATOR, COMPLIANCE
-
-_STREAM = re.compile(r"[a-z_]{1,20}:[A-Za-z0-9_:-]{1,60}")
 
 
 class QuarantineRow(NeedsApproval):
@@ -90,5 +86,5 @@ class QuarantineRow(NeedsApproval):
 
 
 def _reply(row: Row) -> QuarantineReply:
-    stream = row.originator_id if _STREAM.fullmatch(row.originator_id) else None
+    stream = row.originator_id if is_stream(row.originator_id) else None
     return {"event": row.id, "stream": stream, "version": row.originator_version}

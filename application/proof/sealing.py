@@ -135,6 +135,18 @@ def consistency(context: Context, size1: int, size2: int) -> Proof:
     return [hashes[span] for span in spans]
 
 
+def root_at(context: Context, size: int, last_event: int) -> bytes:
+    """The root of the first ``size`` leaves, which the latest checkpoint must vouch for."""
+    with stored_tree(context) as tree:
+        if latest := tree.latest():
+            sealed = _opened(context, latest)
+            root = tree.hashes([(0, size)])[0, size] if size <= sealed.size else b""
+            ends_there = tree.indexes([last_event]) == {last_event: size - 1}
+            if ends_there and tree.proves_prefix(size, root, sealed.size, sealed.root):
+                return root
+    raise damaged_seal(f"the sealed tree does not have event {last_event} as leaf {size - 1}")
+
+
 def seal_since(context: Context, kept: str) -> tuple[Checkpoint, Proof, str]:
     """Seal, and prove that the new note follows from an earlier one, which is given back read."""
     earlier = checkpoints.open_note(kept, list(own_keys(context).values()))

@@ -1,7 +1,7 @@
 """Everything that can be read, with the check and the record that each reading needs."""
 
 from collections.abc import Iterator, Sequence
-from datetime import datetime
+from datetime import date, datetime
 from itertools import islice
 from typing import Any, TypeVar, cast
 
@@ -235,13 +235,24 @@ class Reader:
         checkpoints: Sequence[str] = (),
         public_key: str | None = None,
         progress: Progress | None = None,
+        day: date | str | None = None,
+        since: date | str | None = None,
     ) -> Verification:
-        """Check the whole venue from its events. It writes nothing."""
+        """Check the whole venue from its events, or one gaming day, or all since one.
+
+        It writes nothing.
+        """
         from ..proof.verification.verify import verify
 
         self.guard.permit("proof")
+        period = ReportFilters.model_validate({"day": day, "since": since})
         return verify(
-            self.context, checkpoints=checkpoints, public_key=public_key, progress=progress
+            self.context,
+            checkpoints=checkpoints,
+            public_key=public_key,
+            progress=progress,
+            first_day=period.day or period.since,
+            last_day=period.day,
         )
 
     def _load(

@@ -49,12 +49,17 @@ class FindingView(TypedDict):
 
 
 class Verification(TypedDict):
-    """`found` and `noted` count everything. The lists hold only the earliest."""
+    """`found` and `noted` count everything. The lists hold only the earliest.
+
+    It read the gaming days from `first_day` to `last_day`, and says nothing of any other.
+    """
 
     ok: bool
     events: int
     position: int
     sealed: int
+    first_day: Day | None
+    last_day: Day | None
     found: int
     findings: list[FindingView]
     noted: int

@@ -1,5 +1,6 @@
 """Setting aside a row of the log whose tag is bad, so that everything else can go on."""
 
+import re
 from dataclasses import dataclass
 
 from ..events import Aggregate, Event
@@ -27,3 +28,8 @@ class RowQuarantined(Event):
     after: int
     version: int
     reason: str
+
+
+def is_stream(name: str) -> bool:
+    """Whether a forged row's stream has a name that is safe to keep."""
+    return bool(re.fullmatch(r"[a-z_]{1,20}:[A-Za-z0-9_:-]{1,60}", name))

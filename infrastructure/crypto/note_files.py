@@ -32,9 +32,11 @@ class NoteFiles:
         if not (path := folder / f"{size}.note").exists():
             private_files.write(path, note.encode(), replace=True)
 
-    def of_epoch(self, epoch: int) -> Iterator[tuple[str, str]]:
+    def of_epoch(self, epoch: int, least_size: int = 0) -> Iterator[tuple[str, str]]:
         """Each path and note, oldest first."""
-        return _walk(self._folder / f"epoch-{epoch}", 1, backwards=False)
+        size = f"{least_size:012}"
+        least = (int(size[:-9]), int(size[-9:-6]), int(size[-6:-3]), least_size)
+        return _walk(self._folder / f"epoch-{epoch}", 1, backwards=False, least=least)
 
     def newest(self) -> Saved | None:
         for path, note in _walk(self._folder, 0, backwards=True):
@@ -48,7 +50,10 @@ class NoteFiles:
         return None
 
 
-def _walk(path: Path, depth: int, *, backwards: bool) -> Iterator[tuple[str, str]]:
+def _walk(
+    path: Path, depth: int, *, backwards: bool, least: tuple[int, ...] = ()
+) -> Iterator[tuple[str, str]]:
+    """``least`` has the number, at each level from here on, of the first note that is wanted."""
     try:
         if depth == len(_LEVELS):
             with path.open(encoding="utf-8", errors="replace") as file:
@@ -60,5 +65,7 @@ def _walk(path: Path, depth: int, *, backwards: bool) -> Iterator[tuple[str, str
         return
     except OSError as error:
         raise Unavailable("home_unreadable", f"cannot read {path}: {error.strerror}") from error
-    for _, name in sorted(((int(m[1]), m[0]) for m in matches if m), reverse=backwards):
-        yield from _walk(path / name, depth + 1, backwards=backwards)
+    for number, name in sorted(((int(m[1]), m[0]) for m in matches if m), reverse=backwards):
+        if not least or number >= least[0]:
+            rest = least[1:] if least and number == least[0] else ()
+            yield from _walk(path / name, depth + 1, backwards=backwards, least=rest)

@@ -14,7 +14,19 @@ from ..eventstore.records import Records
 from ..eventstore.rows import Row, fetch_rows, row_statements
 from ..postgres.database import Connection
 from .checkpoints import Checkpoint, VerifierKey
-from .merkle import CompactRange, Node, Span, leaf_hash, node_hash, nodes_of, root_of
+from .merkle import (
+    CompactRange,
+    Node,
+    Span,
+    consistency_spans,
+    inclusion_spans,
+    leaf_hash,
+    node_hash,
+    nodes_of,
+    root_of,
+    verify_consistency,
+    verify_inclusion,
+)
 
 _SQL = row_statements(__file__)
 _PAGE = 5000
@@ -101,6 +113,35 @@ class StoredTree:
     def hashes(self, spans: Sequence[Span]) -> dict[Span, bytes]:
         nodes = self._nodes([node for span in spans for node in nodes_of(*span)])
         return {span: root_of([nodes[node] for node in nodes_of(*span)]) for span in spans}
+
+    def proves_prefix(self, size: int, root: bytes, later_size: int, later_root: bytes) -> bool:
+        """Whether the stored hashes lead from one tree to a later one. They need no trust."""
+        spans = consistency_spans(size, later_size) if 0 < size <= later_size else []
+        proof = self._path(spans)
+        return verify_consistency(size, later_size, root, later_root, proof)
+
+    def proves_row(self, row: Row, checkpoint: Checkpoint) -> bool:
+        index = self.indexes([row.id]).get(row.id, checkpoint.size)
+        spans = inclusion_spans(index, checkpoint.size) if 0 <= index < checkpoint.size else []
+        leaf = leaf_hash(self._records.record_of(row))
+        return verify_inclusion(leaf, index, checkpoint.size, self._path(spans), checkpoint.root)
+
+    def _path(self, spans: Sequence[Span]) -> list[bytes]:
+        """Empty where part of the stored tree is missing, so that the proof fails."""
+        try:
+            hashes = self.hashes(spans)
+        except DamagedLog:
+            return []
+        return [hashes[span] for span in spans]
+
+    def first_leaves(self, size: int, root: bytes) -> CompactRange:
+        """The tree of so many leaves, ready to grow, if it has that root."""
+        nodes = nodes_of(0, size)
+        hashes = self._nodes(nodes)
+        tree = CompactRange(size, [hashes[node] for node in nodes])
+        if tree.root() != root:
+            raise damaged_seal(f"the stored tree's first {size:,} leaves have another root")
+        return tree
 
     def _nodes(self, nodes: Sequence[Node]) -> dict[Node, bytes]:
         wanted = {stored for node in nodes for stored in _stored_below(node)}

@@ -25,10 +25,14 @@ _TEXT_FILE = click.File(encoding="utf-8-sig", errors="replace")
     help="A checkpoint that you kept. Repeat it for several.",
 )
 @click.option("--key", type=_TEXT_FILE, help="The venue's public key, as you were given it.")
+@click.option("--day", metavar="DAY", help="Only this gaming day: YYYY-MM-DD.")
+@click.option("--since", metavar="DAY", help="Only this gaming day and those after it.")
 @format_option("text", "json")
 @venue_option
-def verify(notes: tuple[TextIO, ...], key: TextIO | None, form: str) -> None:
-    """Check the whole venue from its events. It writes nothing, and exits 1 at any fault."""
+def verify(
+    notes: tuple[TextIO, ...], key: TextIO | None, day: str | None, since: str | None, form: str
+) -> None:
+    """Check the venue from its events. It writes nothing, and exits 1 at any fault."""
     casino = open_casino(keys_optional=True)
     if casino.context.keyless:
         folder = casino.context.keys.folder
@@ -38,11 +42,13 @@ def verify(notes: tuple[TextIO, ...], key: TextIO | None, form: str) -> None:
             checkpoints=[note.read(MAX_LENGTH + 1) for note in notes],
             public_key=key.read(MAX_LENGTH + 1) if key else None,
             progress=progress,
+            day=day,
+            since=since,
         )
     if form == "json":
         print_view(result, form)
     else:
-        print_lines(map(harmless, _told(result, simulation=casino.venue()["simulation"])))
+        print_lines(map(harmless, _told(result, simulation=casino.context.charter.simulation)))
     if not result["ok"]:
         sys.exit(FOUND_SOMETHING)
 
@@ -57,6 +63,13 @@ def _told(result: View, *, simulation: bool) -> Iterator[str]:
         yield f"FAILED, after reading {events}."
     else:
         yield f"FAILED, after reading {events}. The first bad event is {findings[0]['event']}."
+    if first := result["first_day"]:
+        is_one = first == result["last_day"]
+        yield (
+            f"It read gaming day {first}."
+            if is_one
+            else f"It read the gaming days from {first} to {result['last_day']}."
+        )
     if simulation:
         yield "This venue is a simulation."
     parts = (

@@ -17,6 +17,7 @@ from ....domain.table.floor_events import CustomerJoined, CustomerLeft, TenureBe
 from ....domain.table.state import Patron, Table
 from ....domain.venue.spent import VersionSpent
 from ....domain.venue.venue import VenueCreated
+from .earlier import Earlier
 from .findings import Report
 
 # Sets of classes, since isinstance is slow on models.
@@ -44,15 +45,21 @@ _TRANSFER_PREFIX = {Table.kind: "", Account.kind: "cage.", Corrections.kind: "fi
 
 class Books:
     def __init__(
-        self, charter: VenueCreated, corrections_of: Callable[[str], Corrections], report: Report
+        self,
+        charter: VenueCreated,
+        earlier: Earlier,
+        corrections_of: Callable[[str], Corrections],
+        report: Report,
     ) -> None:
         money = charter.money
         self._money, self._findings = money, report.findings
         self._retention = charter.retention_years
         #: By ledger account. Those at zero are left out, so finished banks and stacks go.
-        self.balances: dict[str, int] = {}
+        self.balances = dict(earlier.state.balances)
+        self._earlier = earlier
+        #: Each account that has been met. The others are as they were at the start.
         self._accounts: dict[str, Account] = {}
-        self._banks: dict[str, Bank] = {}
+        self._banks = earlier.banks()
         #: Only who is at each table. The referee's own Table lags while cards are face down.
         self._rosters: dict[str, Table] = {}
         self._acts: dict[type[Event], Callable[[Account, Any, Recorded], Event]] = {
@@ -75,7 +82,18 @@ class Books:
         }
 
     def account(self, customer: str) -> Account | None:
-        return self._accounts.get(Account.stream_of(customer))
+        stream = Account.stream_of(customer)
+        if stream not in self._accounts and (account := self._earlier.account(stream)):
+            self._accounts[stream] = account
+        return self._accounts.get(stream)
+
+    def resume_table(self, table: Table, since: list[Recorded]) -> None:
+        """Note who is at a table, given an earlier state of it and the events since."""
+        patrons = {customer: Patron(customer, None) for customer in table.patrons}
+        self._rosters[table.stream] = Table(name=table.name, patrons=patrons)
+        for recorded in since:
+            if type(recorded.event) in (CustomerJoined, CustomerLeft):
+                self._notices(recorded)
 
     def check(self, command: list[Recorded]) -> None:
         due: deque[tuple[linked_events.Notice, Recorded]] = deque()
@@ -93,8 +111,8 @@ class Books:
                 self._fold_account(recorded)
             elif kind in _NOTICES:
                 self._fold_bank(recorded)
-            elif kind is VersionSpent and recorded.stream in self._accounts:
-                self._accounts[recorded.stream].fold(recorded)
+            elif kind is VersionSpent and (account := self._account_of(recorded)):
+                account.fold(recorded)
 
     def _notices(self, recorded: Recorded) -> list[linked_events.Notice]:
         source: Aggregate | None = self._rosters.get(recorded.stream)
@@ -149,8 +167,15 @@ class Books:
         if reached > 0 and credit.startswith("debt:"):
             self._findings.at(recorded, "overdrawn", f"it pays {credit} more than was owed")
 
+    def _account_of(self, recorded: Recorded) -> Account | None:
+        kind, _, name = recorded.stream.partition(":")
+        return self.account(name) if kind == Account.kind else None
+
     def _fold_account(self, recorded: Recorded) -> None:
-        event, account = recorded.event, self._accounts.get(recorded.stream)
+        event, account = (
+            recorded.event,
+            self._accounts.get(recorded.stream) or self._account_of(recorded),
+        )
         if (account is None) != (type(event) is accounts.AccountOpened):
             self._findings.at(recorded, "against_rules", "an account opens once, before all else")
         if account is None:
@@ -179,11 +204,21 @@ class Books:
 
     def finish(self, on_tables: dict[str, int]) -> None:
         """Check that all money that left the house and the cage is held by some aggregate."""
-        held = on_tables | dict(self._held())
+        held = self._untouched() | on_tables | dict(self._held())
         for account in sorted((held.keys() | self.balances.keys()) - _HOUSE):
             has, posted = held.get(account, 0), self.balances.get(account, 0)
             if has != posted:
                 self._findings.add(None, "books_differ", self.disagreement(account, has))
+
+    def _untouched(self) -> dict[str, int]:
+        """What the accounts that were not met still hold."""
+        state = self._earlier.state
+        return {
+            name: balance
+            for name, balance in state.balances.items()
+            if (owner := Account.stream_of(ledger.party_of(name))) in state.streams
+            and owner not in self._accounts
+        }
 
     def _held(self) -> Iterator[tuple[str, int]]:
         for stream, bank in self._banks.items():

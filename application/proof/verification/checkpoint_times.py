@@ -18,7 +18,7 @@ class CheckpointTimes:
         self._report, self._simulation = report, simulation
         self._set_aside = snapshot.quarantined.stand_in_for
         [(self._clocks_compared_since,)] = snapshot.connection.execute(_SQL["compared_since"])
-        self._previous: datetime | None = None
+        self.previous: datetime | None = None
 
     def check(self, name: str, time: datetime, last: Row) -> None:
         """Give the checkpoints in order, each with the last event that it covers."""
@@ -29,9 +29,9 @@ class CheckpointTimes:
             excused = self._clocks_compared_since and happened < self._clocks_compared_since
             listing = self._report.notes if excused else self._report.findings
             listing.add(None, "checkpoint_time", f"{dated}, before {last}, which it covers")
-        elif self._previous and time < self._previous - TOLERANCE:
+        elif self.previous and time < self.previous - TOLERANCE:
             self._report.findings.add(None, "checkpoint_time", f"{dated}, before the one before")
-        self._previous = time
+        self.previous = time
 
     def _time_of(self, row: Row) -> datetime | None:
         """None where the event's time says nothing of the database's clock."""

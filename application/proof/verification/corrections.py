@@ -15,8 +15,10 @@ from ....domain.venue.venue import VenueCreated
 from ....infrastructure.errors import DamagedLog
 from ...replay.corrections import check_corrections
 from ...replay.dossier import Dossier, expect
+from .coup_runs import coup_run
 from .findings import Report
 from .snapshot import Snapshot
+from .stretch import Stretch
 
 _POSTED_AS: dict[fix.Kind, type[fix.CorrectingPosting]] = {
     "void": fix.CorrectionPosted,
@@ -45,29 +47,34 @@ def _asked(changes: Iterable[fix.Change]) -> dict[str, int]:
 
 
 class CorrectionChecks:
-    #: The table events that say where a coup lies.
-    MARKS = frozenset({CoupOpened, CoupSettled})
-
-    def __init__(self, snapshot: Snapshot, charter: VenueCreated, report: Report) -> None:
-        self._snapshot, self._charter, self._findings = snapshot, charter, report.findings
-        #: Every coup that is corrected anywhere in the log.
-        self.coups = snapshot.names_with(CoupCorrected.topic)
-        self._opened: dict[str, int] = {}
-        #: Of those that have been settled: the stream, and the first and last version.
-        self._spans: dict[str, tuple[str, int, int]] = {}
+    def __init__(
+        self, snapshot: Snapshot, stretch: Stretch, charter: VenueCreated, report: Report
+    ) -> None:
+        self._snapshot, self._stretch = snapshot, stretch
+        self._charter, self._findings = charter, report.findings
+        #: The events of each coup that is corrected in this stretch.
+        self._runs: dict[str, list[Recorded]] = {}
         self._files: dict[str, Corrections] = {}
 
     def file(self, subject: str) -> Corrections:
         """The requests and verdicts about a subject so far."""
-        return self._files.setdefault(subject, Corrections(name=subject))
+        if subject not in self._files:
+            file = self._files[subject] = Corrections(name=subject)
+            for recorded in self._snapshot.history(file.stream) if self._stretch.start else ():
+                if recorded.position <= (self._stretch.after or 0):
+                    file.fold(recorded)
+        return self._files[subject]
 
-    def mark(self, recorded: Recorded) -> None:
-        event: Any = recorded.event
-        if event.coup in self.coups:
-            if type(event) is CoupOpened:
-                self._opened[event.coup] = recorded.version
-            elif first := self._opened.pop(event.coup, None):
-                self._spans[event.coup] = recorded.stream, first, recorded.version
+    def is_corrected(self, coup: str) -> bool:
+        """Whether it is corrected anywhere in the log, even after this stretch."""
+        history = self._snapshot.history(Corrections.stream_of(coup)) if coup.isprintable() else []
+        return any(isinstance(recorded.event, CoupCorrected) for recorded in history)
+
+    def _was_settled(self, coup: str, before: int) -> bool:
+        run = self._runs.get(coup) or coup_run(self._snapshot, coup)
+        if run and type(run[-1].event) is CoupSettled and run[-1].position < before:
+            self._runs[coup] = run
+        return coup in self._runs
 
     def check(self, command: list[Recorded]) -> CorrectionRequested | None:
         """Check one command's correction events. Returns the request that it approves, if any."""
@@ -174,25 +181,25 @@ class CorrectionChecks:
                     return "a correction never moves money that is on a table"
                 return None
             if isinstance(event, CoupCorrected) and kind is fix.CorrectionPosted:
-                settled = event.coup == name and name in self._spans
+                settled = event.coup == name and self._was_settled(name, recorded.position)
                 return None if settled else f"there is no settled coup {event.coup} to correct"
         return f"it is no part of correction {request.correction}, which its command approves"
 
     def finish(self) -> None:
         """Calculate each corrected coup again, from the log and not from the index."""
-        for coup, span in self._spans.items():
+        for coup, run in self._runs.items():
             try:
-                faults = check_corrections(self._dossier(coup, *span))
+                faults = check_corrections(self._dossier(coup, run))
             except (DamagedLog, LookupError, ValueError):
                 wrong = f"the corrections of {coup} cannot be worked out from its events"
                 self._findings.add(None, "bad_correction", wrong)
                 continue
             for recorded, wrong in faults:
-                self._findings.at(recorded, "bad_correction", wrong)
+                if self._stretch.holds(recorded.position):
+                    self._findings.at(recorded, "bad_correction", wrong)
 
-    def _dossier(self, coup: str, stream: str, first: int, last: int) -> Dossier:
-        history = self._snapshot.history
-        run = history(stream, first, last)
+    def _dossier(self, coup: str, run: list[Recorded]) -> Dossier:
+        history, stream = self._snapshot.history, run[0].stream
         opened = expect(run[0], CoupOpened)
         of_shoe = history(Corrections.stream_of(coup.rpartition("-")[0]))
         return Dossier(

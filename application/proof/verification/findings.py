@@ -1,6 +1,7 @@
 """What a verification has to say. Every list is bounded, and keeps the earliest."""
 
 from bisect import bisect_right, insort
+from datetime import date
 from typing import NamedTuple
 
 from ....domain.events import Recorded
@@ -50,6 +51,8 @@ class Listing:
 class Report:
     def __init__(self) -> None:
         self.findings, self.notes, self.unchecked = Listing(), Listing(), Listing()
+        #: How many rows were read, and the position of the last that a good checkpoint covers.
+        self.events = self.sealed = 0
         self.damaged: list[int] = []
         self.doubts: list[tuple[Finding, int]] = []
 
@@ -71,18 +74,24 @@ class Report:
         """Take in the other half of the work, and settle the doubts."""
         for name in ("findings", "notes", "unchecked"):
             getattr(self, name).absorb(getattr(other, name))
+        self.events, self.sealed = self.events + other.events, max(self.sealed, other.sealed)
         damaged = sorted(self.damaged + other.damaged)
         for finding, through in self.doubts + other.doubts:
             after = bisect_right(damaged, finding.event or 0)
             if after == len(damaged) or damaged[after] > through:
                 self.findings.add(*finding)
+        self.doubts = []
 
-    def view(self, events: int = 0, position: int = 0, sealed: int = 0) -> Verification:
+    def view(
+        self, position: int = 0, first_day: date | None = None, last_day: date | None = None
+    ) -> Verification:
         return {
             "ok": not self.findings.count,
-            "events": events,
+            "events": self.events,
             "position": position,
-            "sealed": sealed,
+            "sealed": self.sealed,
+            "first_day": first_day.isoformat() if first_day else None,
+            "last_day": last_day.isoformat() if last_day else None,
             "found": self.findings.count,
             "findings": self.findings.view(),
             "noted": self.notes.count,

@@ -3,6 +3,8 @@
 from collections.abc import Iterable, Iterator
 from datetime import date, datetime, timedelta
 
+from ....domain.days.closing_state import LOOKED_UP, ClosingState
+from ....domain.days.day import DayEnded
 from ....domain.events import Recorded
 from ....domain.registry import STREAM_OF
 from ....domain.table.bank import BankClosed
@@ -13,9 +15,9 @@ from ....domain.venue.spent import VersionSpent
 from ....domain.venue.venue import THE_VENUE, Venue, VenueCreated
 from ....infrastructure.errors import DamagedLog
 from ....infrastructure.eventstore.bodies import decode
-from ....infrastructure.eventstore.quarantined import QuarantinedRows
 from ....infrastructure.eventstore.rows import Row
 from .findings import Report
+from .snapshot import Snapshot
 
 #: There are too many slips to remember. The check of the controls looks each one's past up.
 _OF_SLIPS = frozenset({SlipUsed.topic, SlipFreed.topic})
@@ -27,16 +29,27 @@ _NEW: tuple[int, datetime | None] = (0, None)
 
 
 class Order:
-    def __init__(self, quarantined: QuarantinedRows, report: Report, *, real_clock: bool) -> None:
-        self._quarantined = quarantined
+    def __init__(
+        self,
+        snapshot: Snapshot,
+        before: DayEnded | None,
+        state: ClosingState,
+        report: Report,
+        *,
+        real_clock: bool,
+    ) -> None:
+        self._snapshot, self._quarantined, self._before = snapshot, snapshot.quarantined, before
         #: The event with the latest time so far.
         self._furthest: Recorded | None = None
         self._real_clock, self._jump_noted = real_clock, False
         self._report, self._findings = report, report.findings
-        self._latest: dict[str, tuple[int, datetime | None]] = {}
-        self._day = date.min
+        self._latest: dict[str, tuple[int, datetime | None]] = {
+            stream: (end.version, end.time) for stream, end in state.streams.items()
+        }
+        #: The gaming day of the latest event.
+        self.day = before.day if before else date.min
         self._open: list[Recorded] = []
-        self._position: int | None = None
+        self._position = before.last_event if before else None
 
     def events(self, rows: list[Row]) -> list[Recorded]:
         """Those that can be read, and are in a stream of their kind."""
@@ -45,7 +58,7 @@ class Order:
         events, latest, previous = [], self._latest, self._position or 0
         for row in rows:
             stream, version, topic, _, position, _, _, day = row
-            before, time = latest.get(stream, _NEW)
+            before, time = latest.get(stream) or (self._look_up(row) if version > 1 else _NEW)
             if self._quarantined.orders and (spent := self._quarantined.stand_in_for(row)):
                 if version > before:
                     latest[stream] = version, time
@@ -64,7 +77,7 @@ class Order:
                 if time and recorded.time < time:
                     self._findings.at(recorded, "time_order", "it is dated before its forerunner")
                 time = recorded.time
-                if recorded.day != self._day or recorded.day != day:
+                if recorded.day != self.day or recorded.day != day:
                     self._check_day(recorded, day)
                 if self._real_clock:
                     self._check_clock(recorded)
@@ -78,6 +91,17 @@ class Order:
                 latest.pop(stream, None)
         self._position = previous
         return events
+
+    def _look_up(self, row: Row) -> tuple[int, datetime | None]:
+        """The last version and time of a stream that a closing state leaves out."""
+        stream = row.originator_id
+        if self._before and stream.partition(":")[0] in LOOKED_UP:
+            found = self._snapshot.checked(stream, 1, row.originator_version - 1)
+            for recorded in reversed(found):
+                if recorded.position <= self._before.last_event:
+                    is_spent = type(recorded.event) is VersionSpent
+                    return recorded.version, None if is_spent else recorded.time
+        return _NEW
 
     def _check_first(self, row: Row) -> None:
         if (row.originator_id, row.originator_version, row.topic) != (
@@ -102,10 +126,10 @@ class Order:
         if recorded.day != column:
             wrong = f"its gaming_day column is not {recorded.day}, the day in its body"
             self._findings.at(recorded, "wrong_day", wrong)
-        if recorded.day < self._day:
-            wrong = f"the gaming day goes back from {self._day} to {recorded.day}"
+        if recorded.day < self.day:
+            wrong = f"the gaming day goes back from {self.day} to {recorded.day}"
             self._findings.at(recorded, "day_order", wrong)
-        self._day, self._jump_noted = recorded.day, False
+        self.day, self._jump_noted, self._furthest = recorded.day, False, None
 
     def _check_clock(self, recorded: Recorded) -> None:
         """Format 1 took a host's word for the time. One such event is listed for each day."""

@@ -9,22 +9,33 @@ from ...context import Context
 from .books import Books
 from .controls.checks import ControlChecks
 from .corrections import CorrectionChecks
+from .day_ends import DayEnds
+from .earlier import Earlier
 from .findings import Report
 from .order import Order
 from .shoes import Shoes
 from .snapshot import Snapshot
+from .stretch import Stretch
 from .tables import Tables
 
 
 class _Play:
     """The checks that take a whole command at a time."""
 
-    def __init__(self, context: Context, snapshot: Snapshot, report: Report) -> None:
-        self._corrections = CorrectionChecks(snapshot, context.charter, report)
-        self._books = Books(context.charter, self._corrections.file, report)
-        self._controls = ControlChecks(snapshot, self._books.account, report)
+    def __init__(
+        self,
+        context: Context,
+        snapshot: Snapshot,
+        stretch: Stretch,
+        earlier: Earlier,
+        report: Report,
+    ) -> None:
+        self._corrections = CorrectionChecks(snapshot, stretch, context.charter, report)
+        self._books = Books(context.charter, earlier, self._corrections.file, report)
+        self._controls = ControlChecks(snapshot, earlier, self._books.account, report)
         self._shoes = Shoes(context, report)
         self._tables = Tables(context.money, self._books, self._shoes, self._corrections, report)
+        self._tables.resume(earlier)
 
     def check(self, command: list[Recorded]) -> None:
         at_tables = [recorded for recorded in command if recorded.stream.startswith("table:")]
@@ -34,21 +45,36 @@ class _Play:
         for stream, events in groupby(at_tables, attrgetter("stream")):
             self._tables.check(stream, list(events), command[-1].position)
 
-    def finish(self, head: int) -> None:
-        self._books.finish(self._tables.finish(head))
-        self._shoes.finish()
+    def finish(self, last: int, *, is_final: bool) -> None:
+        self._books.finish(self._tables.finish(last))
+        if is_final:
+            self._shoes.finish()
         self._corrections.finish()
 
 
-def check_play(context: Context, snapshot: Snapshot, reached: Callable[[int], None]) -> Report:
-    report = Report()
-    order = Order(snapshot.quarantined, report, real_clock=not context.charter.simulation)
-    play = _Play(context, snapshot, report)
-    for rows in snapshot.batches():
-        for command in order.commands(order.events(rows)):
-            play.check(command)
-        reached(rows[-1].id)
-    for command in order.unanswered(snapshot.head):
+def check_play(
+    context: Context, snapshot: Snapshot, stretch: Stretch, read: Callable[[int], None]
+) -> Report:
+    """``read`` is told each batch's size."""
+    report, state = Report(), snapshot.closings.state(stretch.before)
+    order = Order(
+        snapshot, stretch.before, state, report, real_clock=not context.charter.simulation
+    )
+    day_ends = DayEnds(snapshot, stretch, state, report)
+    play = _Play(context, snapshot, stretch, Earlier(snapshot, state), report)
+    after = stretch.after
+    for closing in (*stretch.closings, None):
+        last = closing.ended.last_event if closing else stretch.last
+        for rows in snapshot.batches(after, last):
+            events = order.events(rows)
+            day_ends.see(len(rows), after := rows[-1].id, events)
+            for command in order.commands(events):
+                play.check(command)
+            read(len(rows))
+        if closing:
+            day_ends.check(closing, order.day)
+    last = snapshot.head if stretch.last is None else stretch.last
+    for command in order.unanswered(last):
         play.check(command)
-    play.finish(snapshot.head)
+    play.finish(last, is_final=stretch.is_final)
     return report

@@ -26,12 +26,15 @@ def _event_of(line: str | None) -> int:
 
 
 class ProjectionChecks:
-    def __init__(self, connection: Connection, report: Report) -> None:
+    def __init__(
+        self, connection: Connection, after: int | None, balances: dict[str, int], report: Report
+    ) -> None:
+        """It starts past the position ``after``, where the ledger had these balances."""
         self._connection, self._findings = connection, report.findings
         self._positions = positions(connection)
-        self._projector = Projector()
+        self._projector = Projector(balances)
         self.topics = frozenset(self._projector.topics)
-        self._after = -NO_LIMIT
+        self._after = -NO_LIMIT if after is None else after
 
     def check(self, events: list[Recorded], last: int) -> None:
         """The next events, and every stored row that names a position up to ``last``."""

@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 from typing import Any
 
 from ....domain.cards import Card
-from ....domain.events import Recorded
+from ....domain.events import Event, Recorded
 from ....domain.table.shoe_events import (
     CardBurned,
     CardDealt,
@@ -20,7 +20,9 @@ from ...context import Context
 from ..shoe_proof import check_shoe
 from .findings import Report
 
-SHOE_EVENTS = frozenset({ShoeShuffled, ShoeCut, CardBurned, CardDealt, CardShown, ShoeRetired})
+SHOE_EVENTS: frozenset[type[Event]] = frozenset(
+    {ShoeShuffled, ShoeCut, CardBurned, CardDealt, CardShown, ShoeRetired}
+)
 
 #: Far more than any rules allow. A forged count must not make the shuffle run for ever.
 _MOST_DECKS = 100

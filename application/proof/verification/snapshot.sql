@@ -7,15 +7,25 @@ SET LOCAL cursor_tuple_fraction = 0.01;
 SELECT coalesce(max(event), 0), pg_is_in_recovery() FROM records;
 
 -- name: log
-SELECT {row} FROM records ORDER BY event;
+SELECT {row} FROM records WHERE event BETWEEN %s::bigint AND %s::bigint ORDER BY event;
 
 -- name: history
 SELECT {row} FROM records
 WHERE stream = %s AND version BETWEEN %s::bigint AND %s::bigint ORDER BY version;
 
--- name: streams_with
-SELECT DISTINCT stream FROM records
-WHERE stream >= %s AND stream < %s AND name = %s AND event <> ALL (%s::bigint[]);
+-- name: some
+SELECT {row} FROM records
+WHERE stream = %(stream)s AND version BETWEEN %(first)s::bigint AND %(last)s::bigint
+  AND (%(names)s::text[] IS NULL OR name = ANY (%(names)s::text[]))
+ORDER BY version;
+
+-- name: versions
+SELECT {row} FROM records WHERE stream = %s AND version = ANY (%s::bigint[]) ORDER BY version;
+
+-- name: named
+SELECT {row} FROM records
+WHERE stream BETWEEN %s AND %s AND name = %s AND position(%s::bytea IN body) > 0
+ORDER BY stream, version;
 
 -- name: export
 SELECT pg_export_snapshot();

@@ -1,6 +1,8 @@
 """Decides each table's play again, and checks its stacks, stakes and bank against the ledger."""
 
 from collections.abc import Iterator
+from itertools import groupby
+from operator import attrgetter
 from typing import Any
 
 from ....domain import ledger
@@ -13,13 +15,14 @@ from ....domain.table.floor_events import CustomerLeft
 from ....domain.table.state import Table
 from .books import Books
 from .corrections import CorrectionChecks
+from .earlier import Earlier
 from .findings import Report
 from .shoes import SHOE_EVENTS, Shoes
 
 
 class _Watched:
-    def __init__(self, name: str, money: Currency) -> None:
-        self.referee = Referee(Table(name=name), money)
+    def __init__(self, table: Table, money: Currency) -> None:
+        self.referee = Referee(table, money)
         #: Since the last comparison with the ledger, each customer's first event that moved money.
         #: The house's is under None.
         self.moved: dict[str | None, Recorded] = {}
@@ -40,11 +43,30 @@ class Tables:
         self._books, self._shoes, self._corrections = books, shoes, corrections
         self._tables: dict[str, _Watched] = {}
 
+    def resume(self, earlier: Earlier) -> None:
+        """Bring each table to where it stood. What was judged before is not reported again."""
+        for stream in earlier.streams_of(Table.kind):
+            table, since = earlier.table(stream)
+            self._books.resume_table(table, since)
+            watched = self._tables[stream] = _Watched(table, self._money)
+            for _, events in groupby(since, attrgetter("command")):
+                self._judge(watched.referee, list(events))
+            for recorded in watched.referee.waiting:
+                if type(recorded.event) in POSTINGS or type(recorded.event) is CustomerLeft:
+                    watched.moved.setdefault(vars(recorded.event)["customer"], recorded)
+            if table.shoe and not table.shoe.physical:
+                topics = tuple(event.topic for event in SHOE_EVENTS)
+                for recorded in earlier.events(stream, table.shoe.version, topics):
+                    if type(recorded.event) in SHOE_EVENTS:
+                        self._shoes.see(recorded)
+
     def check(self, stream: str, events: list[Recorded], through: int) -> None:
         """Check one table's events from one command, whose last position is ``through``."""
         watched = self._tables.get(stream)
         if watched is None:
-            watched = self._tables[stream] = _Watched(stream.partition(":")[2], self._money)
+            watched = self._tables[stream] = _Watched(
+                Table(name=stream.partition(":")[2]), self._money
+            )
         for recorded in events:
             event: Any = recorded.event
             kind = type(event)
@@ -52,8 +74,6 @@ class Tables:
                 watched.moved.setdefault(event.customer, recorded)
             elif kind in SHOE_EVENTS:
                 self._shoes.see(recorded)
-            elif kind in self._corrections.MARKS:
-                self._corrections.mark(recorded)
         for difference in self._judge(watched.referee, events):
             self._differs(difference, through)
         if watched.moved and not watched.referee.waiting:
@@ -71,7 +91,7 @@ class Tables:
         recorded, report = difference.recorded, self._report
         # A coup's opening event repeats earlier state, which correcting the coup cannot fix.
         coup = None if type(recorded.event) is CoupOpened else getattr(recorded.event, "coup", None)
-        if coup == difference.coup and coup in self._corrections.coups:
+        if coup == difference.coup and coup and self._corrections.is_corrected(coup):
             wrong = f"{difference.message}; {coup} has since been corrected"
             report.notes.at(recorded, "corrected", wrong)
         else:

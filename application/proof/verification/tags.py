@@ -7,13 +7,20 @@ from ....infrastructure.eventstore.quarantined import QuarantinedRows
 from ....infrastructure.eventstore.records import Records, UnknownKeyTag
 from ....infrastructure.eventstore.rows import Row
 from .findings import Report
+from .stretch import Stretch
 
 
 class Tags:
-    def __init__(self, records: Records, quarantined: QuarantinedRows, report: Report) -> None:
+    def __init__(
+        self, records: Records, quarantined: QuarantinedRows, stretch: Stretch, report: Report
+    ) -> None:
         self._records, self._quarantined, self._report = records, quarantined, report
         #: Quarantines whose row has not been met, by that row's position.
-        self._unmet = {position: order for (position, _), order in quarantined.orders.items()}
+        self._unmet = {
+            position: order
+            for (position, _), order in quarantined.orders.items()
+            if stretch.holds(position)
+        }
 
     def check(self, rows: Iterable[Row]) -> list[bytes]:
         """Returns each row's record, whether or not its tag is good."""

@@ -4,17 +4,18 @@ from typing import Any
 
 from psycopg import sql
 
-from ....domain.accounts.account import AccountOpened
+from ....domain.accounts.account import AccountOpened, IdentityAmended
 from ....domain.accounts.exclusion import IdentityKept
 from ....domain.accounts.safeguards import IdentityErased
 from ....domain.events import Event, Recorded
 from ....domain.exclusion.entries import EntryAdded, EntryErased, EntryRestated
 from ....domain.registry import EVENTS
 from ....infrastructure.eventstore.rows import name_event
-from ....infrastructure.postgres.database import Connection
 from ....infrastructure.postgres.sql import statements
 from ....infrastructure.postgres.texts import Text
 from .findings import MOST_LISTED, Report
+from .snapshot import Snapshot
+from .stretch import Stretch
 
 _SQL = statements(__file__)
 #: The query ``unnamed`` knows the same names. Only the first holds what is personal.
@@ -31,8 +32,11 @@ _NEVER_ERASED = ("table:", "staff:")
 
 
 class TextChecks:
-    def __init__(self, connection: Connection, report: Report, *, sees_identities: bool) -> None:
-        self._connection, self._findings = connection, report.findings
+    def __init__(
+        self, snapshot: Snapshot, stretch: Stretch, report: Report, *, sees_identities: bool
+    ) -> None:
+        self._snapshot, self._stretch = snapshot, stretch
+        self._connection, self._findings = snapshot.connection, report.findings
         #: The fields that hold a text's hash, for each event of the games registered by now.
         self._fields_of = {
             event: fields
@@ -43,9 +47,6 @@ class TextChecks:
         self.topics = frozenset(event.topic for event in (*self._fields_of, *_ERASURES))
         self._sees_identities = sees_identities
         self._source = "texts" if self._sees_identities else "notes"
-        if not self._sees_identities:
-            why = "this database role may not read customers' identities"
-            report.unchecked.add(None, "identities", why)
         #: Hashes with no row, until an erasure accounts for them: the event that names each.
         self._absent: dict[str, tuple[int, str, int, str]] = {}
         #: The id of each customer's latest identity.
@@ -89,10 +90,20 @@ class TextChecks:
         elif is_identity:
             if (text.kind, text.subject) != ("identity", recorded.stream.partition(":")[2]):
                 self._findings.at(recorded, "text_altered", "its identity is not this customer's")
-            elif number <= self._current.get(text.subject, number - 1):
+            elif number <= self._number_before(recorded, text.subject, number - 1):
                 wrong = "an earlier identity has been made to look more recent than this one"
                 self._findings.at(recorded, "text_altered", wrong)
             self._current[text.subject] = number
+
+    def _number_before(self, recorded: Recorded, customer: str, otherwise: int) -> int:
+        """The id of the customer's identity before this event, which may precede the stretch."""
+        if customer not in self._current and self._stretch.start and recorded.version > 1:
+            topics = (AccountOpened.topic, IdentityAmended.topic)
+            for earlier in self._snapshot.checked(recorded.stream, 1, recorded.version - 1, topics):
+                given = ([vars(earlier.event).get("identity")],)
+                for number, *_ in self._connection.execute(_SQL["from_texts"], given):
+                    self._current[customer] = number
+        return self._current.get(customer, otherwise)
 
     def _erased(self, recorded: Recorded, hashed: str, *, kept: bool) -> None:
         if kept:
@@ -106,9 +117,17 @@ class TextChecks:
                 del self._absent[hashed]
 
     def finish(self) -> None:
+        if self._absent and self._stretch.last is not None:
+            for later in (found for e in _ERASURES for found in self._snapshot.named(e.topic, "")):
+                if later.position > self._stretch.last:
+                    for hashed in self._absent.keys() & set(vars(later.event)["texts"]):
+                        self._erased(later, hashed, kept=False)
         for place in self._absent.values():
             wrong = "the text that it names is gone, and no erasure accounts for that"
             self._findings.add(place[0], "text_missing", f"{name_event(*place)}: {wrong}")
+
+    def find_unnamed(self) -> None:
+        """Only the whole log can show that no event names a text."""
         query = sql.SQL(_SQL["unnamed"].decode()).format(source=sql.Identifier(self._source))
         topics = [event.topic for event in self._fields_of]
         for kind, subject in self._connection.execute(query, (topics, MOST_LISTED)):

@@ -1,33 +1,30 @@
-"""Checking a whole venue from its events, in one snapshot of its database."""
+"""Checking a venue, or some of its days, from its events, in one snapshot of its database."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
+from datetime import date, timedelta
 
 import psycopg
 
-from ....domain.events import Recorded
 from ....domain.refusal import BadInput
 from ....infrastructure.crypto.checkpoints import VerifierKey, key_name, open_note, read_keys
 from ....infrastructure.crypto.keys import MissingKey
 from ....infrastructure.errors import DamagedLog, Unavailable
-from ....infrastructure.eventstore.bodies import decode
-from ....infrastructure.eventstore.rows import Row
 from ....infrastructure.postgres import definitions
 from ....projections.follower import Progress
 from ...context import Context
 from ...replies.venue import Verification
 from .. import sealing
-from .checkpoint_times import CheckpointTimes
-from .findings import Report
-from .play import check_play
-from .projections import ProjectionChecks
-from .seals import Seals
-from .second_process import SecondProcess
+from .findings import Listing, Report
+from .seals import Checkpoints
 from .snapshot import Snapshot, snapshot_of
-from .tags import Tags
+from .stretch import join, stretch_of
 from .texts import TextChecks
+from .workers import check_each, processes_for
 
-#: Below this many events, starting a second process costs more than it saves.
-WORTH_A_PROCESS = 30_000
+#: A stretch has at least this many events, or resuming from a closing costs more than it saves.
+LEAST_STRETCH = 10_000
+#: Several stretches for each process, so that none is left working alone for long.
+_STRETCHES_A_PROCESS = 4
 
 
 def verify(
@@ -36,6 +33,8 @@ def verify(
     checkpoints: Sequence[str] = (),
     public_key: str | None = None,
     progress: Progress | None = None,
+    first_day: date | None = None,
+    last_day: date | None = None,
 ) -> Verification:
     report = Report()
     with context.database.get_connection() as connection:
@@ -43,7 +42,9 @@ def verify(
     for difference in differences:
         report.findings.add(None, "wrong_schema", f"{difference}; run `croupier db migrate`")
     try:
-        return _check_log(context, report, checkpoints, public_key, progress)
+        outside = _checkpoints(context, checkpoints, public_key, report)
+        with snapshot_of(context.store) as snapshot:
+            return _check_log(context, snapshot, outside, (first_day, last_day), report, progress)
     except (DamagedLog, Unavailable, psycopg.Error, TypeError, ValueError) as error:
         # A replaced view can lack a column, or hold values of any type.
         if not differences or isinstance(error, BadInput):
@@ -54,81 +55,71 @@ def verify(
 
 def _check_log(
     context: Context,
+    snapshot: Snapshot,
+    outside: Checkpoints,
+    days: tuple[date | None, date | None],
     report: Report,
-    checkpoints: Sequence[str],
-    public_key: str | None,
     progress: Progress | None,
 ) -> Verification:
+    outside = _say_what_is_unchecked(context, snapshot, outside, report)
+    wanted, before_first = stretch_of(snapshot.closings, *days)
+    last = snapshot.head if wanted.last is None else wanted.last
+    events, halves_read = last - (wanted.after or 0), 0
+
+    def read(count: int) -> None:
+        nonlocal halves_read
+        halves_read += count
+        if progress:
+            progress(min(halves_read // 2, events), events)
+
+    processes = processes_for(events)
+    parts = wanted.split(
+        max(LEAST_STRETCH, events // (processes * _STRETCHES_A_PROCESS or events + 1))
+    )
+    reports = check_each(context, snapshot, parts, outside, processes, read)
+    if len(parts) > 1 and reports[-1].findings.count:
+        # A later closing may be as wrong as its day, so go on in one pass from a sound one.
+        sound = max(0, len(reports) - 2)
+        reports[sound:] = check_each(
+            context, snapshot, [join(parts[sound:])], outside, processes, read
+        )
+    for earlier in reports[:-1]:
+        earlier.unchecked = Listing()  # What was left open there, a later stretch has checked.
+    for each in reports:
+        report.absorb(each)
+    if wanted.is_whole_log:
+        sees_identities = context.texts.shows_identities()
+        TextChecks(snapshot, wanted, report, sees_identities=sees_identities).find_unnamed()
+    report.events = max(0, report.events - before_first)
+    first = wanted.before.day + timedelta(days=1) if wanted.before else snapshot.day_after(0)
+    return report.view(last, first, days[1] or context.store.open_day())
+
+
+def _checkpoints(
+    context: Context, notes: Sequence[str], public_key: str | None, report: Report
+) -> Checkpoints:
     keys = _keys(context, public_key, report)
-    if checkpoints and not keys:
+    if notes and not keys:
         raise BadInput("no_public_key", "give the venue's public key to check a checkpoint")
-    given = [open_note(note, keys) for note in checkpoints]
-    files = context.note_files
-    newest = files.newest()
-    with snapshot_of(context.store) as snapshot:
-        if newest and snapshot.is_replica:
-            newest = None
-            why = "a replica may lag, so the saved checkpoints were not compared with it"
-            report.unchecked.add(None, "saved_checkpoints", why)
-        elif not newest and not given:
-            why = "no checkpoint from outside the database was at hand, so the log may have been "
-            report.unchecked.add(None, "outside_checkpoint", f"{why}cut short or rewritten")
-        times = CheckpointTimes(snapshot, report, simulation=context.charter.simulation)
-        seals = Seals(snapshot, context.store.records, keys, times, report)
-        seals.expect(given, files, newest.checkpoint if newest else None)
-        tell = progress or (lambda done, total: None)
-        if snapshot.head < WORTH_A_PROCESS:
-            events = _check_storage(context, snapshot, seals, report, lambda position: None)
-            played = check_play(context, snapshot, lambda position: tell(position, snapshot.head))
-        else:
-            with SecondProcess(context, snapshot.export()) as second:
-
-                def reached(position: int) -> None:
-                    tell(min(position, second.position()), snapshot.head)
-
-                events = _check_storage(context, snapshot, seals, report, reached)
-                played = second.report(reached)
-    report.absorb(played)
-    return report.view(events, snapshot.head, seals.sealed)
+    given, newest = [open_note(note, keys) for note in notes], context.note_files.newest()
+    return Checkpoints(keys, given, context.note_files, newest.checkpoint if newest else None)
 
 
-def _check_storage(
-    context: Context,
-    snapshot: Snapshot,
-    seals: Seals,
-    report: Report,
-    reached: Callable[[int], None],
-) -> int:
-    """Tags, the tree, the projections and the texts. Returns the number of events."""
-    connection, count = snapshot.connection, 0
-    projections = ProjectionChecks(connection, report)
-    texts = TextChecks(connection, report, sees_identities=context.texts.shows_identities())
-    tags = Tags(context.store.records, snapshot.quarantined, report)
-    set_aside = snapshot.quarantined.stand_in_for
-    wanted = projections.topics | texts.topics
-    for rows in snapshot.batches():
-        seals.check(rows, tags.check(rows))
-        events = _readable([row for row in rows if row.topic in wanted and not set_aside(row)])
-        projections.check(events, rows[-1].id)
-        texts.check(events)
-        count += len(rows)
-        reached(rows[-1].id)
-    projections.finish(snapshot.head)
-    texts.finish()
-    tags.finish()
-    seals.finish()
-    return count
-
-
-def _readable(rows: list[Row]) -> list[Recorded]:
-    """Decode the rows that can be read. check_play reports those that cannot."""
-    events = []
-    for row in rows:
-        try:  # noqa: SIM105  (suppress is slow, and this runs for most events.)
-            events.append(decode(row))
-        except DamagedLog:
-            pass
-    return events
+def _say_what_is_unchecked(
+    context: Context, snapshot: Snapshot, outside: Checkpoints, report: Report
+) -> Checkpoints:
+    """Returns the checkpoints that can be compared with this snapshot."""
+    if outside.newest and snapshot.is_replica:
+        outside = outside._replace(newest=None)
+        why = "a replica may lag, so the saved checkpoints were not compared with it"
+        report.unchecked.add(None, "saved_checkpoints", why)
+    elif not outside.newest and not outside.given:
+        why = "no checkpoint from outside the database was at hand, so the log may have been "
+        report.unchecked.add(None, "outside_checkpoint", f"{why}cut short or rewritten")
+    if not context.texts.shows_identities():
+        why = "this database role may not read customers' identities"
+        report.unchecked.add(None, "identities", why)
+    return outside
 
 
 def _keys(context: Context, public_key: str | None, report: Report) -> list[VerifierKey]:

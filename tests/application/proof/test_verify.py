@@ -8,7 +8,7 @@ from psycopg.conninfo import make_conninfo
 
 from croupier.application import BadInput, Unavailable
 from croupier.application import commands as c
-from croupier.application.proof.verification import verify as verifying
+from croupier.application.proof.verification import workers
 from croupier.infrastructure.postgres import schemas
 from support.cli import croupier
 from support.house import House
@@ -260,7 +260,7 @@ def test_two_processes_find_just_what_one_does(played, monkeypatch):
     played.sql("DELETE FROM events WHERE notification_id = %s", (deleted,))
     alone = played.casino.verify()
 
-    monkeypatch.setattr(verifying, "WORTH_A_PROCESS", 0)
+    monkeypatch.setattr(workers, "WORTH_A_PROCESS", 0)
 
     assert played.casino.verify() == alone
     assert {"against_rules", "not_as_sealed"} <= {item["code"] for item in alone["findings"]}

@@ -7,7 +7,7 @@ import pytest
 
 from croupier.application import commands as c
 from croupier.application.proof.evidence.check import check_pack
-from croupier.application.proof.verification import verify
+from croupier.application.proof.verification import workers
 from support.cli import croupier
 from support.house import House
 from support.pgbouncer import pgbouncer
@@ -43,7 +43,7 @@ def play(house, deposit):
 
 
 def test_two_venues_play_report_and_verify_through_one_pool(pooled, home, monkeypatch):
-    monkeypatch.setattr(verify, "WORTH_A_PROCESS", 0)
+    monkeypatch.setattr(workers, "WORTH_A_PROCESS", 0)
     with House(pooled, home, name="east") as east, House(pooled, home, name="west") as west:
         with ThreadPoolExecutor(2) as pool:
             assert list(pool.map(play, (east, west), ("1111.00", "2222.00"))) == [True, True]

@@ -6,7 +6,8 @@ from .....domain.accounts.account import Account, AccountPosting
 from .....domain.corrections.events import CorrectionRequested
 from .....domain.events import Recorded
 from .....domain.table.floor_events import BankReturned
-from .....domain.venue.controls import Controls, ControlsSet
+from .....domain.venue.controls import THE_CONTROLS, ControlsSet, VenueControls
+from ..earlier import Earlier
 from ..findings import Report
 from ..snapshot import Snapshot
 from . import approvals, deciders
@@ -27,10 +28,17 @@ _EVENTS = frozenset(
 
 class ControlChecks:
     def __init__(
-        self, snapshot: Snapshot, account: Callable[[str], Account | None], report: Report
+        self,
+        snapshot: Snapshot,
+        earlier: Earlier,
+        account: Callable[[str], Account | None],
+        report: Report,
     ) -> None:
         self._snapshot, self._account, self._findings = snapshot, account, report.findings
-        self.controls = Controls()
+        in_force = VenueControls(name=THE_CONTROLS)
+        for recorded in earlier.events(in_force.stream):
+            in_force.fold(recorded)
+        self.controls = in_force.controls
 
     def check(self, events: list[Recorded], approved: CorrectionRequested | None) -> None:
         """Call it before the command's events are folded into the accounts."""

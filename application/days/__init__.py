@@ -1,0 +1,1 @@
+"""Ending gaming days, and auditing and signing them."""

@@ -1,0 +1,2 @@
+-- name: opening
+SELECT version FROM coup_openings WHERE coup = %s;
