@@ -1,5 +1,7 @@
 """Before any route under /v1: the token, then the limits."""
 
+import asyncio
+from collections import Counter
 from http import HTTPStatus
 from math import ceil
 from typing import Annotated
@@ -20,6 +22,8 @@ from .problems import problem, problem_of
 MAX_BODY_BYTES = 256 * 1024
 _MOST_SESSIONS = 50_000
 _RATE_SECONDS = 10
+#: Of tokens that this process has not accepted yet, how many are checked at once, and may wait.
+_CHECKS_AT_ONCE, _MOST_UNCHECKED = 16, 10_000
 
 
 async def _caller(request: Request) -> Session:
@@ -47,6 +51,9 @@ class Gate:
         #: By the token's hash. A sign-in is recorded when a token is first seen here.
         self._sessions: LRUCache[str, Session] = LRUCache(_MOST_SESSIONS)
         self._reads = 0
+        #: Requests whose token has yet to be checked, by the holder whom it names.
+        self._unchecked: Counter[str] = Counter()
+        self._checking = asyncio.Semaphore(_CHECKS_AT_ONCE)
         #: By the first letter of the holder's id: staff or customer.
         self._rates = {
             "S": Throttle(service.options.staff_rate, _RATE_SECONDS),
@@ -71,13 +78,15 @@ class Gate:
             if scheme.lower() != "bearer":
                 raise BadToken("no_token", "send the header Authorization: Bearer TOKEN")
             digest = claim_of(token).digest
-            session = self._sessions.get(digest)
+            known = self._sessions.get(digest)
+            session = known or await self._sign_in(token)
             # The writer checks a command's token itself, and the queue has its own limit.
-            if session is None or scope["method"] != "POST":
+            if scope["method"] != "POST":
                 if self._reads >= self._service.options.most_reads:
                     raise Overloaded("overloaded", "too many requests are waiting; try again")
                 self._reads, counted = self._reads + 1, True
-                session = await self._signed_in(digest, token)
+                if known:
+                    await run_in_threadpool(session.guard.actor)
             scope["state"]["session"] = session
             answer = self._too_fast(session.name, digest) or self._limited_app
             await answer(scope, receive, sending)
@@ -89,14 +98,24 @@ class Gate:
         finally:
             self._reads -= counted
 
-    async def _signed_in(self, digest: str, token: str) -> Session:
-        if session := self._sessions.get(digest):
-            await run_in_threadpool(session.guard.actor)
-            return session
-        self._sessions[digest] = session = await run_in_threadpool(
-            self._service.casino.sign_in, token
-        )
-        return session
+    async def _sign_in(self, token: str) -> Session:
+        """Unchecked tokens are counted apart, so that bad ones use up no colleague's room."""
+        claim, unchecked = claim_of(token), self._unchecked
+        is_full = unchecked[claim.holder] >= self._service.options.most_reads
+        if is_full or unchecked.total() >= _MOST_UNCHECKED:
+            raise Overloaded("overloaded", "too many tokens are waiting to be checked; try again")
+        unchecked[claim.holder] += 1
+        try:
+            async with self._checking:
+                session = self._sessions.get(claim.digest) or await run_in_threadpool(
+                    self._service.casino.sign_in, token
+                )
+                self._sessions[claim.digest] = session
+                return session
+        finally:
+            unchecked[claim.holder] -= 1
+            if not unchecked[claim.holder]:
+                del unchecked[claim.holder]
 
     def _too_fast(self, holder: str, digest: str) -> Response | None:
         rate = self._rates[holder[0]]
