@@ -27,6 +27,8 @@ FAKES = {
         [ ! -e "$STATE/offline" ] && : >"$STATE/postgres" """,
     "chromium": "",
     "pgbouncer": "",
+    "node": "",
+    "npm": 'echo chatter; echo "npm $1" >>"$STATE/calls"; [ ! -e "$STATE/offline" ]',
     "fc-list": "echo a font",
     "sudo": 'exec "$@"',
     "croupier": 'pwd; printf "%s\\n" "$@"; exit 7',
@@ -42,6 +44,10 @@ class Machine:
         (self.checkout / "requirements").mkdir(parents=True)
         for name in ("pyproject.toml", "requirements/run.txt", "requirements/dev.txt"):
             (self.checkout / name).touch()
+        self.provider = self.checkout / "tests/support/provider"
+        self.provider.mkdir(parents=True)
+        for name in ("package.json", "package-lock.json"):
+            (self.provider / name).touch()
         shutil.copy(Path(__file__).parents[1] / "run", self.checkout)
         (state / "bin").mkdir()
         for name in REAL_TOOLS:
@@ -108,7 +114,24 @@ def test_the_development_libraries_are_added_once_for_the_tests(machine):
     assert quick == ["-n", "2", "--dist", "loadfile", "-m", "not slow", "-k", "shoe"]
     machine.run("demo")
     assert machine.run("test", "--all").stdout.split() == quick[:4]
-    assert machine.new_calls() == ["pip dev.txt"]
+    assert machine.new_calls() == ["pip dev.txt", "npm ci"]
+
+
+def test_the_identity_provider_is_installed_again_only_after_a_failure_or_a_new_lock(machine):
+    machine.run("test")
+    machine.new_calls()
+    (machine.state / "offline").touch()
+    assert "the provider is still missing" in machine.run("test", "--all").stderr
+    (machine.state / "offline").unlink()
+    for _ in range(2):
+        machine.run("test", "--all")
+    assert machine.new_calls() == ["npm ci"] * 2
+
+    (machine.provider / "package-lock.json").write_text("changed")
+    (machine.state / "bin" / "node").unlink()
+    machine.run("test", "--all")
+
+    assert machine.new_calls() == ["apt-get update", "apt-get install", "npm ci"]
 
 
 def test_a_missing_chromium_is_installed_for_the_tests_alone(machine):
