@@ -11,19 +11,23 @@ from eventsourcing.application import Application
 
 from ..domain.refusal import Refusal
 from ..domain.venue.controls import Controls, change
+from ..domain.venue.provider_links import ProviderIdentity, ProviderLink
 from ..infrastructure.errors import DamagedLog, Unavailable
 from ..infrastructure.settings import Settings
 from ..projections.follower import Progress
 from . import venues
 from .auth.allowed import allowed
 from .auth.guards import DatabaseGuard
+from .auth.identities import identity_hash
 from .auth.throttle import Throttle
-from .auth.tokens import THE_SYSTEM, BadToken, actor_of, claim_of, holder_kind
+from .auth.tokens import THE_SYSTEM, BadToken, Claim, actor_of, claim_of, holder_kind
 from .commands.access import RecordAccess
+from .commands.provider_links import ConfirmLink, link_view
 from .commands.staff import FoundVenue
 from .context import Clock, Context
 from .days import ending
 from .queries.reader import Reader
+from .replies.provider_links import LinkReply
 from .replies.tables import AllowedCommand
 from .session import Session
 from .writing.writer import Writer
@@ -133,6 +137,37 @@ class Casino(Reader):
     def sign_in(self, token: str) -> Session:
         """The sign-in is recorded, as is a failure with a token that names a real holder."""
         claim = claim_of(token)
+        return self._sign_in(claim, f"token {claim.number}")
+
+    def link_of(self, issuer: str, subject: str) -> LinkReply | None:
+        """The member of staff to whom an identity at the identity provider is linked, if any."""
+        link = self._link(issuer, subject)
+        return link_view(link) if link else None
+
+    def sign_in_from_provider(self, issuer: str, subject: str) -> Session:
+        """For a caller that has itself checked the provider's ID token, as the console does.
+
+        The first such sign-in makes the identity that member of staff's for good.
+        """
+        link = self._link(issuer, subject)
+        if not link or not link.identity_hash:
+            raise BadToken("not_linked", "that identity is not linked to a member of staff")
+        claim = Claim(link.name, digest=link.identity_hash, link=link.number)
+        try:
+            session = self._sign_in(claim, "identity provider")
+        except BadToken:
+            raise BadToken("staff_removed", f"{link.name} can no longer sign in") from None
+        if not link.confirmed:
+            session.do(ConfirmLink())
+        return session
+
+    def _link(self, issuer: str, subject: str) -> ProviderLink | None:
+        load, hashed = self.context.aggregates.load, identity_hash(self.context, issuer, subject)
+        staff = load(ProviderIdentity, hashed).staff
+        link = load(ProviderLink, staff) if staff else None
+        return link if link and link.identity_hash == hashed else None
+
+    def _sign_in(self, claim: Claim, means: str) -> Session:
         session = Session(self.context, self.writer, claim)
         try:
             session.guard.actor()
@@ -142,7 +177,7 @@ class Casino(Reader):
                 self.guard.note("sign_in_refused", claim.holder)
             raise
         with suppress(Unavailable):
-            session.do(RecordAccess(activity="sign_in", subject=f"token {claim.number}"))
+            session.do(RecordAccess(activity="sign_in", subject=means))
         return session
 
     def allowed(self, table: str, person: str) -> list[AllowedCommand]:

@@ -4,14 +4,17 @@ from concurrent.futures import Future
 
 from ..domain.refusal import Refusal
 from ..domain.table.state import Table
+from ..domain.venue.provider_links import ProviderLink
 from .auth.allowed import allowed
 from .auth.guards import TokenGuard
 from .auth.privacy import table_for
 from .auth.tokens import Claim
 from .commands.command import Answer, Command
+from .commands.provider_links import link_view
 from .context import Context
 from .queries.reader import Reader
 from .queries.views import table_view
+from .replies.provider_links import LinkReply
 from .replies.tables import AllowedCommand, HeldCards, TableWithAllowed
 from .writing.writer import Writer
 
@@ -41,6 +44,11 @@ class Session(Reader):
     def submit(self, command: Command, key: str | None = None) -> Future[Answer]:
         """Like ``do``, without waiting."""
         return self._writer.submit(command, self.guard.claim, key)
+
+    def provider_links(self) -> dict[str, LinkReply]:
+        """Whether each member of staff can sign in through the identity provider, by their id."""
+        load = self.context.aggregates.load
+        return {one["staff"]: link_view(load(ProviderLink, one["staff"])) for one in self.staff()}
 
     def allowed(self, table: str) -> list[AllowedCommand]:
         """The commands that this person could send to a table now, given the cards they hold."""

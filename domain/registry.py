@@ -13,12 +13,23 @@ from .table import bank, count, coup_events, floor_events, shoe_events
 from .table.catalogue import EDITIONS, GAMES, HANDS, SPOTS
 from .table.game import Game, events_in
 from .table.rules import Rules
-from .venue import access, controls, credentials, quarantine, receipt, slips, staff, venue
+from .venue import (
+    access,
+    controls,
+    credentials,
+    provider_links,
+    quarantine,
+    receipt,
+    slips,
+    staff,
+    venue,
+)
 
 _MODULES = (
     venue,
     staff,
     credentials,
+    provider_links,
     account,
     safeguards,
     exclusion,

@@ -3,20 +3,26 @@
 from pathlib import Path
 
 from platformdirs import user_data_path
-from pydantic import Field, field_validator
+from pydantic import Field, SecretStr, field_validator
 from pydantic_settings import BaseSettings, SettingsConfigDict
 
 from .local_cluster.cluster import PrivateCluster
 
 
 class Settings(BaseSettings):
-    """``CROUPIER_HOME``, ``CROUPIER_DATABASE_URL`` and ``CROUPIER_VENUE``."""
+    """Each is a variable, such as ``CROUPIER_HOME`` or ``CROUPIER_OIDC_ISSUER``."""
 
     model_config = SettingsConfigDict(env_prefix="CROUPIER_", env_ignore_empty=True, frozen=True)
 
     home: Path = Field(default_factory=lambda: user_data_path("croupier", appauthor=False))
     database_url: str | None = Field(default=None, repr=False)
     venue: str | None = None
+    #: The OpenID Connect provider at which staff sign in, and the console's registration there.
+    oidc_issuer: str | None = None
+    oidc_client_id: str | None = None
+    oidc_client_secret: SecretStr | None = None
+    #: The console's address as browsers know it, where a proxy hides that from the service.
+    oidc_console_url: str | None = None
 
     @field_validator("home")
     @classmethod

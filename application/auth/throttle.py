@@ -20,7 +20,7 @@ class Throttle:
     """At most ``most`` for a key in the ``seconds`` that follow the first of them.
 
     The ``limits`` package counts the same way, but its memory storage has no bound on the number
-    of keys, and the console's keys are the addresses of strangers.
+    of keys, and some keys are the addresses of strangers.
     """
 
     def __init__(self, most: int, seconds: float, clock: Callable[[], float] = monotonic) -> None:

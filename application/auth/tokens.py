@@ -13,6 +13,7 @@ from ...domain.events import Aggregate
 from ...domain.framing import frame
 from ...domain.refusal import CroupierError
 from ...domain.venue.credentials import Credentials
+from ...domain.venue.provider_links import ProviderLink
 from ...domain.venue.staff import Staff
 from ..context import wall_clock
 
@@ -42,8 +43,12 @@ class Claim:
     """Who the caller says they are. It is checked again with every command."""
 
     holder: str
+    #: The token's number, or 0 with no token.
     number: int = 0
+    #: The hash of the token, or of the identity at the identity provider.
     digest: str = ""
+    #: After a sign-in at the identity provider, the number of the holder's link to it.
+    link: int = 0
 
 
 THE_SYSTEM = Claim(SYSTEM)
@@ -85,19 +90,29 @@ def authenticate(claim: Claim, load: Load) -> Actor:
         return Actor(SYSTEM, frozenset({SYSTEM}))
     if claim is THE_DATABASE:
         return Actor(claim.holder, frozenset())
-    token = load(Credentials, claim.holder).tokens.get(claim.number)
-    if not token or not hmac.compare_digest(token.digest, claim.digest):
-        raise BadToken
-    if token.expires <= wall_clock():
+    if not (_is_linked if claim.link else _has_token)(claim, load):
         raise BadToken
     holder = load(holder_kind(claim.holder), claim.holder)
-    if isinstance(holder, Account) and holder.standing == "closed":
+    if holder.removed if isinstance(holder, Staff) else holder.standing == "closed":
         raise BadToken
-    return actor_of(holder)
+    return actor_of(holder, via_provider=bool(claim.link))
 
 
-def actor_of(holder: Aggregate) -> Actor:
-    return Actor(holder.name, frozenset(holder.roles if isinstance(holder, Staff) else [CUSTOMER]))
+def _has_token(claim: Claim, load: Load) -> bool:
+    token = load(Credentials, claim.holder).tokens.get(claim.number)
+    return bool(
+        token and hmac.compare_digest(token.digest, claim.digest) and token.expires > wall_clock()
+    )
+
+
+def _is_linked(claim: Claim, load: Load) -> bool:
+    link: ProviderLink = load(ProviderLink, claim.holder)
+    return (link.identity_hash, link.number) == (claim.digest, claim.link)
+
+
+def actor_of(holder: Aggregate, *, via_provider: bool = False) -> Actor:
+    roles = frozenset(holder.roles if isinstance(holder, Staff) else [CUSTOMER])
+    return Actor(holder.name, roles, via_provider)
 
 
 def holder_kind(holder: str) -> type[Aggregate]:

@@ -60,6 +60,7 @@ from .play import (
     TakeBack,
     VoidCoup,
 )
+from .provider_links import LinkIdentity, UnlinkIdentity
 from .quarantine import QuarantineRow
 from .safeguards import Erase, PlaceHold, ReleaseHold, RepayDebt
 from .shoes import BurnCard, Cut, LoadShoe, ReportCutCard, RetireShoe, Shuffle
@@ -132,6 +133,7 @@ __all__ = [
     "KeepEntry",
     "LiftEntry",
     "LiftExclusion",
+    "LinkIdentity",
     "LoadShoe",
     "OfferBank",
     "OpenAccount",
@@ -176,6 +178,7 @@ __all__ = [
     "Suspend",
     "TakeBack",
     "TakeBank",
+    "UnlinkIdentity",
     "VoidCoup",
     "Withdraw",
     "WithdrawCall",

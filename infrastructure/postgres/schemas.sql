@@ -72,6 +72,7 @@ GRANT UPDATE ON gate, seal_gate TO {role};
 GRANT SELECT, UPDATE ON heartbeat TO {role};
 GRANT SELECT, INSERT, UPDATE ON closing_state_copies TO {role};
 GRANT SELECT, INSERT, DELETE ON texts TO {role};
+GRANT SELECT, INSERT, UPDATE, DELETE ON sign_ins TO {role};
 GRANT SELECT, INSERT, UPDATE, DELETE ON snapshots, tracking TO {role};
 GRANT SELECT, INSERT, TRUNCATE ON {projections} TO {role};
 GRANT SELECT ON {views} TO {role};

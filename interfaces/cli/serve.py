@@ -1,13 +1,21 @@
 """Running the service."""
 
+import logging
+from contextlib import suppress
 from ipaddress import ip_address
 
 import click
 
+from ...application import CroupierError
 from ..service.logs import log, start_logging
 from ..service.server import Server, listen
 from ..service.service import Options, Service
 from .options import open_casino, venue_option
+
+_NO_PROVIDER = (
+    "Nothing can be approved here: the control provider_approvals is on, "
+    "and CROUPIER_OIDC_ISSUER is not set"
+)
 
 
 @click.command()
@@ -34,9 +42,13 @@ def serve(host: str, port: int, seal_every: int, verify_every: int) -> None:
     with listen(host, port) as listener:
         address, port = listener.getsockname()[:2]
         options = Options(seal_every, verify_every, local=ip_address(address).is_loopback)
-        server = Server(Service(casino, options))
+        service = Service(casino, options)
+        server = Server(service)
         start_logging()
         url = f"http://{f'[{address}]' if ':' in address else address}:{port}"
         log(f"The console is at {url}", url=url, venue=casino.venue()["name"])
+        with suppress(CroupierError):  # A damaged stream of controls must not stop the service.
+            if not service.provider and service.needs_provider():
+                log(_NO_PROVIDER, logging.WARNING)
         server.run([listener])
     log("stopped")

@@ -2,11 +2,12 @@
 
 from fastapi import FastAPI
 from fastapi.exceptions import RequestValidationError
+from fastapi.routing import APIRoute
 from fastapi.staticfiles import StaticFiles
 from starlette.exceptions import HTTPException
 from starlette.types import Receive, Scope, Send
 
-from ...application import CroupierError
+from ...application import BadToken, CroupierError
 from ...application.auth.throttle import Throttle
 from ..service.service import Service
 from . import (
@@ -19,7 +20,9 @@ from . import (
     disputes,
     exclusion_pages,
     finding,
+    identities,
     overview,
+    provider_sign_in,
     reference,
     report_pages,
     rotation_page,
@@ -27,11 +30,12 @@ from . import (
     sign_in,
     staff_page,
 )
-from .errors import error_page
+from .errors import ask_to_sign_in, error_page
 from .uploads import Uploads
 from .visits import Visits
 
 _PAGES = (
+    *(provider_sign_in, identities),
     *(sign_in, overview, finding, coup_page, shoe_page, rotation_page, customer_page),
     *(disputes, corrections, report_pages, audit_pages, reference),
     *(controls_page, staff_page, command_forms, exclusion_pages),
@@ -47,7 +51,14 @@ class _Console(FastAPI):
 
 def console_app(service: Service) -> FastAPI:
     app = _Console(openapi_url=None, redirect_slashes=False)
-    app.state.service, app.state.visits, app.state.uploads = service, Visits(), Uploads()
+    app.state.service, app.state.uploads = service, Uploads()
+    app.state.visits = Visits(service.casino)
+    app.state.get_routes = [
+        route
+        for module in _PAGES
+        for route in module.router.routes
+        if isinstance(route, APIRoute) and "GET" in (route.methods or ())
+    ]
     app.state.failures = Throttle(sign_in.FAILURES_A_MINUTE, 60)
     app.state.sign_ins = Throttle(sign_in.SIGN_INS_A_MINUTE, 60)
     for module in _PAGES:
@@ -55,4 +66,5 @@ def console_app(service: Service) -> FastAPI:
     app.mount("/static", StaticFiles(packages=[(__package__, "static")]))
     for kind in (CroupierError, RequestValidationError, HTTPException, Exception):
         app.add_exception_handler(kind, error_page)
+    app.add_exception_handler(BadToken, ask_to_sign_in)
     return app

@@ -1,14 +1,19 @@
 """Errors as pages."""
 
+from contextlib import suppress
 from typing import Any
 
 from fastapi import Request, Response
 from fastapi.exceptions import RequestValidationError
+from starlette.concurrency import run_in_threadpool
 from starlette.exceptions import HTTPException
 
 from ...application import BadToken, CroupierError, Unavailable
 from ..api.problems import outward_message, status_of
-from .pages import go_to, render, visit_of
+from .addresses import page_with_the_form
+from .forms import typed_into
+from .pages import VISIT_COOKIE, go_to, render, visit_of
+from .visits import Draft, Visits
 from .wording import address, sentence
 
 _HEADINGS = {
@@ -39,14 +44,36 @@ def refusal(error: CroupierError) -> dict[str, Any]:
     return {"status_code": status_of(error), "problem": problem}
 
 
+async def ask_to_sign_in(request: Request, error: Exception) -> Response:
+    """The person comes back afterwards to the page that they wanted, or to their form."""
+    if request.method == "POST":
+        back = page_with_the_form(request)
+        with suppress(CroupierError, HTTPException):  # A form that cannot be read is not kept.
+            await _keep_draft(request, back)
+    else:
+        back = request.scope["raw_path"].decode("ascii", "ignore")
+        if query := request.scope["query_string"].decode("ascii", "ignore"):
+            back += f"?{query}"
+    is_leaving = request.scope["path"] == "/sign-out"
+    return go_to(address("/sign-in", next=None if back == "/" or is_leaving else back))
+
+
+async def _keep_draft(request: Request, page: str) -> None:
+    """Only for a browser that was signed in, so that a stranger can store nothing."""
+    visits: Visits = request.app.state.visits
+    cookie = request.cookies.get(VISIT_COOKIE, "")
+    if csrf := await run_in_threadpool(visits.csrf_of, cookie):
+        form = await typed_into(request, csrf)
+        typed = {name: text for name, text in form.items() if name not in ("csrf", "key")}
+        if request.scope["path"] == "/sign-out":
+            await run_in_threadpool(visits.end, cookie)
+        else:
+            draft = Draft(path=page.partition("?")[0], typed=typed)
+            await run_in_threadpool(visits.set_draft, cookie, draft)
+
+
 def error_page(request: Request, error: Exception) -> Response:
     headers = {}
-    if isinstance(error, BadToken):
-        here = request.scope["raw_path"].decode("ascii", "ignore")
-        if query := request.scope["query_string"].decode("ascii", "ignore"):
-            here += f"?{query}"
-        back = here if request.method == "GET" and here != "/" else None
-        return go_to(address("/sign-in", next=back))
     if isinstance(error, CroupierError):
         status, code, message = status_of(error), error.code, outward_message(error)
     elif isinstance(error, HTTPException):

@@ -53,8 +53,15 @@ def texts_of(form: FormData) -> dict[str, str]:
     return filled_in({name: str(value).replace("\r\n", "\n") for name, value in form.items()})
 
 
+async def typed_into(request: Request, csrf: str) -> dict[str, str]:
+    """The form that was posted. A request's body can be read only once, so this keeps it."""
+    if not hasattr(request.state, "typed"):
+        request.state.typed = texts_of(await read_form(request, csrf))
+    return dict(request.state.typed)
+
+
 async def _posted(request: Request, session: SignedIn) -> dict[str, str]:
-    return texts_of(await read_form(request, request.state.visit.csrf))
+    return await typed_into(request, request.state.visit.csrf)
 
 
 Posted = Annotated[dict[str, str], Depends(_posted)]

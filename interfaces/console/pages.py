@@ -7,7 +7,9 @@ A template also gets ``venue`` (the charter), ``visit``, ``roles``, ``may_read(k
 import re
 import secrets
 from collections.abc import Mapping
+from contextlib import suppress
 from typing import Annotated, Any
+from urllib.parse import unquote
 
 from fastapi import Depends, Request, Response
 from fastapi.responses import HTMLResponse, RedirectResponse
@@ -16,10 +18,19 @@ from jinja2 import Environment, PackageLoader, StrictUndefined
 from ...application import BadToken, Session
 from ...application.auth.permissions import READING
 from ..service.service import Service
+from .addresses import is_download, own_address
 from .visits import Visit, Visits
 from .wording import FILTERS, address
 
 VISIT_COOKIE = "croupier_visit"
+#: The address of a file that somebody asked for before signing in. The next page fetches it.
+DOWNLOAD_COOKIE = "croupier_download"
+
+_NOT_SENT = {
+    "code": "not_sent",
+    "message": "Your sign-in had ended, so this form was not sent. Check it, and send it again.",
+    "uncertain": False,
+}
 
 templates = Environment(
     loader=PackageLoader(__package__),
@@ -38,18 +49,15 @@ def service_of(request: Request) -> Service:
 
 
 def visit_of(request: Request) -> Visit | None:
-    """The token and its roles are checked afresh, so revoking it ends the visit."""
+    """The token or identity is checked afresh, so revoking or unlinking it ends the visit."""
     state = request.state
     if not hasattr(state, "visit"):
         state.visit, state.roles = None, frozenset()
         visits: Visits = request.app.state.visits
-        cookie = request.cookies.get(VISIT_COOKIE, "")
-        if visit := visits.find(cookie):
-            try:
+        if visit := visits.find(request.cookies.get(VISIT_COOKIE, "")):
+            with suppress(BadToken):
                 state.roles = visit.session.guard.actor().roles
                 state.visit, state.session = visit, visit.session
-            except BadToken:
-                visits.end(cookie)
     found: Visit | None = state.visit
     return found
 
@@ -69,7 +77,18 @@ def may_read(request: Request, reading: str) -> bool:
     return bool(visit_of(request) and request.state.roles & READING[reading][1])
 
 
+def _draft(request: Request) -> dict[str, str]:
+    """What this person had typed on this page before they had to sign in again."""
+    visit = visit_of(request)
+    draft = visit.draft if visit and request.method == "GET" else None
+    return draft.typed if draft and draft.path == request.scope["path"] else {}
+
+
 def render(request: Request, template: str, /, status_code: int = 200, **values: Any) -> Response:
+    if status_code == 200 and (draft := _draft(request)):
+        values["typed"] = {**values.get("typed", {}), **draft}
+        values.setdefault("problem", _NOT_SENT)
+        request.app.state.visits.set_draft(request.cookies[VISIT_COOKIE], None)
     page = templates.get_template(template).render(
         {
             "path": request.scope["path"],
@@ -80,7 +99,21 @@ def render(request: Request, template: str, /, status_code: int = 200, **values:
             **values,
         }
     )
-    return HTMLResponse(page, status_code)
+    response = HTMLResponse(page, status_code)
+    if DOWNLOAD_COOKIE in request.cookies and visit_of(request):
+        wanted = own_address(unquote(request.cookies[DOWNLOAD_COOKIE]))
+        if status_code == 200 and is_download(request, wanted):
+            response.headers["Refresh"] = f"0; url={wanted}"
+        set_cookie(request, response, DOWNLOAD_COOKIE, "")
+    return response
+
+
+def set_cookie(request: Request, response: Response, name: str, value: str) -> Response:
+    """An empty value deletes the cookie."""
+    secure = not service_of(request).options.local or request.scope["scheme"] == "https"
+    age = None if value else 0
+    response.set_cookie(name, value, age, secure=secure, httponly=True, samesite="lax")
+    return response
 
 
 def go_to(path: str) -> Response:
@@ -89,7 +122,7 @@ def go_to(path: str) -> Response:
 
 def query_of(request: Request) -> dict[str, str]:
     """The parameters that were filled in: a form sends its empty boxes too."""
-    return filled_in(request.query_params)
+    return filled_in(request.query_params) | _draft(request)
 
 
 def filled_in(boxes: Mapping[str, str]) -> dict[str, str]:

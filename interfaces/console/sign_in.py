@@ -5,24 +5,28 @@ import re
 import secrets
 from math import ceil
 from typing import Annotated, Any
+from urllib.parse import quote
 
 from fastapi import APIRouter, Depends, Request, Response
 
-from ...application import BadToken
+from ...application import BadToken, Session
 from ...application.auth.throttle import Throttle
 from ...application.auth.tokens import claim_of
 from ...application.simulation.demo import tokens_file
+from .addresses import is_download, own_address, page_of
 from .forms import Posted, read_form, texts_of
-from .pages import VISIT_COOKIE, go_to, render, service_of
+from .pages import DOWNLOAD_COOKIE, VISIT_COOKIE, go_to, render, service_of, set_cookie
 
 router = APIRouter()
 
-FAILURES_A_MINUTE, SIGN_INS_A_MINUTE = 10, 120
+#: From one address. Only bad tokens are turned away, so they lock nobody out.
+FAILURES_A_MINUTE = 10
+#: For one member of staff.
+SIGN_INS_A_MINUTE = 120
 
-_FORM_COOKIE = "croupier_form"
+FORM_COOKIE = "croupier_form"
 _LOOPBACK = re.compile(r"(localhost|127(\.[0-9]{1,3}){3}|\[::1\])(:[0-9]+)?")
 _PROXIED = ("forwarded", "x-forwarded-for", "x-forwarded-host", "x-real-ip")
-_OWN_PAGE = re.compile(r"/(?!/)[A-Za-z0-9/._~%?&=:+,-]{0,2000}")
 _DEMO_ROLES = {
     "compliance": "Sees everything, with alerts. Start here.",
     "supervisor": "Handles disputes, and asks for corrections.",
@@ -49,67 +53,84 @@ def _demo_tokens(request: Request) -> dict[str, str]:
         return {}
 
 
-def _set_cookie(request: Request, response: Response, name: str, value: str) -> Response:
-    secure = not service_of(request).options.local or request.scope["scheme"] == "https"
-    age = None if value else 0
-    response.set_cookie(name, value, age, secure=secure, httponly=True, samesite="lax")
-    return response
-
-
-def _page(request: Request, after: str, status: int = 200, **values: Any) -> Response:
-    csrf = request.cookies.get(_FORM_COOKIE, "")
+def sign_in_page(
+    request: Request, after: str, status: int = 200, template: str = "sign_in.html", **values: Any
+) -> Response:
+    csrf = request.cookies.get(FORM_COOKIE, "")
     if not re.fullmatch("[0-9a-f]{64}", csrf):
         csrf = secrets.token_hex(32)
     tokens = _demo_tokens(request)
-    demo = {role: meaning for role, meaning in _DEMO_ROLES.items() if role in tokens}
-    page = render(request, "sign_in.html", status, csrf=csrf, after=after, demo=demo, **values)
-    return _set_cookie(request, page, _FORM_COOKIE, csrf)
+    values["demo"] = {role: meaning for role, meaning in _DEMO_ROLES.items() if role in tokens}
+    values["has_provider"] = service_of(request).provider is not None
+    page = render(request, template, status, csrf=csrf, after=after, **values)
+    return set_cookie(request, page, FORM_COOKIE, csrf)
+
+
+def _too_many(request: Request, after: str, seconds: float, message: str) -> Response:
+    problem = {"code": "too_many_requests", "message": message}
+    page = sign_in_page(request, after, 429, problem=problem)
+    page.headers["Retry-After"] = str(max(1, ceil(seconds)))
+    return page
+
+
+def full_name_of(request: Request, staff: str) -> str:
+    return service_of(request).context.texts.staff_names().get(staff, staff)
+
+
+def enter(request: Request, session: Session, after: str) -> Response:
+    """Begin the visit, and go to the page that was wanted."""
+    request.state.session, after = session, own_address(after)
+    request.app.state.sign_ins.admit(session.name)
+    cookie = request.app.state.visits.begin(
+        session, full_name_of(request, session.name), request.cookies.get(VISIT_COOKIE, "")
+    )
+    if not is_download(request, after):
+        return set_cookie(request, go_to(after), VISIT_COOKIE, cookie)
+    # Sent straight to a file, a browser would save it and go on showing the sign-in page.
+    response = set_cookie(request, go_to(page_of(request, after)), VISIT_COOKIE, cookie)
+    return set_cookie(request, response, DOWNLOAD_COOKIE, quote(after, safe=""))
 
 
 @router.get("/sign-in")
-def sign_in_page(request: Request) -> Response:
-    return _page(request, request.query_params.get("next", "/"))
+def show_sign_in(request: Request) -> Response:
+    return sign_in_page(request, request.query_params.get("next", "/"))
 
 
 async def _form(request: Request) -> dict[str, str]:
-    return texts_of(await read_form(request, request.cookies.get(_FORM_COOKIE, ""), 16 * 1024))
+    return texts_of(await read_form(request, request.cookies.get(FORM_COOKIE, ""), 16 * 1024))
+
+
+SignInForm = Annotated[dict[str, str], Depends(_form)]
 
 
 @router.post("/sign-in")
-def sign_in(request: Request, form: Annotated[dict[str, str], Depends(_form)]) -> Response:
-    service, state = service_of(request), request.app.state
-    after = form["next"] if _OWN_PAGE.fullmatch(form.get("next", "")) else "/"
-    failures: Throttle = state.failures
-    sign_ins: Throttle = state.sign_ins
+def sign_in(request: Request, form: SignInForm) -> Response:
+    after = own_address(form.get("next", "/"))
+    failures: Throttle = request.app.state.failures
+    sign_ins: Throttle = request.app.state.sign_ins
     source = request.client.host if request.client else ""
 
-    def refuse(status: int, code: str, message: str) -> Response:
-        return _page(request, after, status, problem={"code": code, "message": message})
+    def refuse(code: str, message: str) -> Response:
+        if failures.admit(source):
+            return sign_in_page(request, after, 403, problem={"code": code, "message": message})
+        message += " Many bad tokens have come from this address. A good one still signs in."
+        return _too_many(request, after, failures.wait(source), message)
 
-    if wait := ceil(failures.wait(source) or sign_ins.wait(source)):
-        page = refuse(429, "too_many_requests", f"Too many attempts. Wait {wait} seconds.")
-        page.headers["Retry-After"] = str(wait)
-        return page
-    sign_ins.admit(source)
     token = _demo_tokens(request).get(form["role"], "") if "role" in form else form.get("token", "")
     try:
-        if not claim_of(token).holder.startswith("S"):
-            failures.admit(source)
-            return refuse(
-                403, "staff_only", "The console is for staff. That is a customer's token."
-            )
-        session = service.casino.sign_in(token)
+        holder = claim_of(token).holder
+        if not holder.startswith("S"):
+            return refuse("staff_only", "The console is for staff. That is a customer's token.")
+        if wait := ceil(sign_ins.wait(holder)):
+            return _too_many(request, after, wait, f"Too many sign-ins. Wait {wait} seconds.")
+        session = service_of(request).casino.sign_in(token)
     except BadToken as error:
-        failures.admit(source)
-        return refuse(403, error.code, "That token is unknown, expired or revoked.")
-    request.state.session = session
-    state.visits.end(request.cookies.get(VISIT_COOKIE, ""))
-    full_name = service.context.texts.staff_names().get(session.name, session.name)
-    return _set_cookie(request, go_to(after), VISIT_COOKIE, state.visits.begin(session, full_name))
+        return refuse(error.code, "That token is unknown, expired or revoked.")
+    return enter(request, session, after)
 
 
 @router.post("/sign-out")
 def sign_out(request: Request, form: Posted) -> Response:
     request.app.state.visits.end(request.cookies[VISIT_COOKIE])
     request.app.state.uploads.forget(request.state.visit)
-    return _set_cookie(request, go_to("/sign-in"), VISIT_COOKIE, "")
+    return set_cookie(request, go_to("/sign-in"), VISIT_COOKIE, "")

@@ -1,56 +1,125 @@
-"""Who is signed in. It is kept in memory, so a restart signs everyone out."""
+"""Who is signed in. It is kept in PostgreSQL, so it outlives a restart and all services share it.
+
+A row holds the hash of its cookie, and the rest is encrypted under the venue's key together with
+that hash. So neither reading nor writing the table lets anyone become somebody.
+"""
 
 import secrets
 from collections.abc import Callable
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from threading import Lock
-from time import monotonic
+from time import time
 
 from cachetools import TTLCache
+from pydantic import BaseModel
 
-from ...application import Session
-from ...application.auth.tokens import digest_of
+from ...application import Casino, Session
+from ...application.auth.encryption import Cipher
+from ...application.auth.tokens import Claim, digest_of
+from ...infrastructure.postgres.sign_ins import SignInRow, SignInTable
 
 IDLE_SECONDS = 30 * 60
 LONGEST_SECONDS = 12 * 3600
 MOST_VISITS, MOST_FOR_ONE = 10_000, 20
+#: How long a row outlives its last use, so that a form sent too late can be kept for its sender.
+_KEPT_SECONDS = 24 * 3600
+#: A row's time of use is written at most this often.
+_TOUCH_SECONDS = 10
+
+
+class Draft(BaseModel):
+    """What somebody had typed into a form when their sign-in turned out to have ended."""
+
+    #: The path of the page that shows the form.
+    path: str
+    typed: dict[str, str]
+
+
+class _Stored(BaseModel):
+    cookie_hash: str
+    claim: Claim
+    full_name: str
+    csrf: str
+    began: float
+    used: float
+    draft: Draft | None = None
 
 
 @dataclass
 class Visit:
     session: Session
     full_name: str
-    began: float
-    csrf: str = field(default_factory=lambda: secrets.token_urlsafe(32))
+    csrf: str
+    draft: Draft | None = None
 
 
 class Visits:
-    def __init__(self, clock: Callable[[], float] = monotonic) -> None:
+    def __init__(self, casino: Casino, clock: Callable[[], float] = time) -> None:
         self.clock = clock
-        #: By the cookie's hash, with the longest unused first.
-        self._visits: TTLCache[str, Visit] = TTLCache(MOST_VISITS, IDLE_SECONDS, clock)
+        self._casino, self._cipher = casino, Cipher(casino.context, "visit")
+        self._table = SignInTable(casino.context.database, MOST_VISITS, MOST_FOR_ONE)
+        #: By the cookie's hash. An upload knows its owner by this object, so it must stay the same.
+        self._objects: TTLCache[str, Visit] = TTLCache(MOST_VISITS, IDLE_SECONDS)
         self._lock = Lock()
 
-    def begin(self, session: Session, full_name: str) -> str:
-        """Returns the cookie. A person's own visits make room first, so none can evict the rest."""
-        cookie = secrets.token_urlsafe(32)
-        # The cache's timer stands still in this block, so no visit expires while they are listed.
-        with self._lock, self._visits.timer as now:
-            own = [key for key, visit in self._visits.items() if visit.session.name == session.name]
-            if len(own) >= MOST_FOR_ONE:
-                del self._visits[own[0]]
-            self._visits[digest_of(cookie)] = Visit(session, full_name, now)
+    def begin(self, session: Session, full_name: str, replaces: str = "") -> str:
+        """Returns the cookie. ``replaces`` is the browser's last one, which ends.
+
+        If that was the same person's, their draft and the forms in their other tabs stay good.
+        """
+        cookie, now = secrets.token_urlsafe(32), self.clock()
+        stored = _Stored(
+            cookie_hash=digest_of(cookie),
+            claim=session.guard.claim,
+            full_name=full_name,
+            csrf=secrets.token_urlsafe(32),
+            began=now,
+            used=now,
+        )
+        if earlier := self._load(replaces):
+            self.end(replaces)
+            if earlier.claim.holder == session.name:
+                stored.csrf, stored.draft = earlier.csrf, earlier.draft
+        self._table.add(self._row(stored), drop_unused_since=now - _KEPT_SECONDS)
         return cookie
 
     def find(self, cookie: str) -> Visit | None:
-        key = digest_of(cookie)
+        """The caller must still check that the session's token or identity is good."""
+        stored, now = self._load(cookie), self.clock()
+        if not stored or now - stored.used > IDLE_SECONDS or now - stored.began > LONGEST_SECONDS:
+            return None
+        if now - stored.used >= _TOUCH_SECONDS:
+            stored.used = now
+            self._table.update(self._row(stored))
         with self._lock:
-            visit = self._visits.pop(key, None)
-            if not visit or self.clock() - visit.began > LONGEST_SECONDS:
-                return None
-            self._visits[key] = visit  # Storing it again restarts its idle time.
-            return visit
+            visit = self._objects.get(stored.cookie_hash) or Visit(
+                Session(self._casino.context, self._casino.writer, stored.claim),
+                stored.full_name,
+                stored.csrf,
+            )
+            self._objects[stored.cookie_hash] = visit  # Storing it again restarts its idle time.
+        visit.draft = stored.draft
+        return visit
+
+    def csrf_of(self, cookie: str) -> str | None:
+        """What the forms of this sign-in carry, even if it has run out."""
+        stored = self._load(cookie)
+        return stored.csrf if stored else None
+
+    def set_draft(self, cookie: str, draft: Draft | None) -> None:
+        if stored := self._load(cookie):
+            stored.draft = draft
+            self._table.update(self._row(stored))
 
     def end(self, cookie: str) -> None:
-        with self._lock:
-            self._visits.pop(digest_of(cookie), None)
+        self._table.delete(digest_of(cookie))
+
+    def _load(self, cookie: str) -> _Stored | None:
+        encrypted = self._table.find(digest_of(cookie)) if cookie else None
+        fields = self._cipher.decrypt(encrypted or "")
+        # Another person's row, copied under this cookie's hash, names a different hash inside.
+        return _Stored(**fields) if fields and fields["cookie_hash"] == digest_of(cookie) else None
+
+    def _row(self, stored: _Stored) -> SignInRow:
+        encrypted = self._cipher.encrypt(stored.model_dump())
+        return SignInRow(stored.cookie_hash, stored.claim.holder, stored.used, encrypted)

@@ -13,6 +13,8 @@ from ...application.proof import sealing
 from ...application.queries.watching import TableWatch
 from ...application.replies.venue import FailedVerification, ProofView, TimedVerification
 from ...application.writing.timers import Timekeeper
+from ...domain.venue.controls import THE_CONTROLS, VenueControls
+from ...infrastructure.identity_provider import provider_of
 from .metrics import Metrics
 from .verifier import Verifier
 from .workers import Stopping, Worker
@@ -40,6 +42,8 @@ class Options:
 class Service:
     def __init__(self, casino: Casino, options: Options) -> None:
         self.casino, self.context, self.options = casino, casino.context, options
+        #: It needs the venue's keys, under which identities are hashed.
+        self.provider = None if self.context.keyless else provider_of(self.context.settings)
         self.metrics = Metrics()
         self.verifier = Verifier(self.context)
         self.stopping = Event()
@@ -143,6 +147,10 @@ class Service:
             "verifying": self.verifier.running,
             "verified": cast(TimedVerification | FailedVerification | None, self.verifier.last),
         }
+
+    def needs_provider(self) -> bool:
+        """Whether the controls count an approval only from a sign-in at the identity provider."""
+        return self.context.aggregates.load(VenueControls, THE_CONTROLS).controls.provider_approvals
 
     def readiness(self) -> dict[str, str]:
         """What is wrong, by part, as codes. Nothing, when all is well."""

@@ -8,7 +8,7 @@ from ...domain.events import Recorded
 from ...domain.table import floor_events as floor
 from ...domain.table.count import CountTaken
 from ...domain.table.coup_events import VoidDeclared
-from ...domain.venue import credentials, staff
+from ...domain.venue import credentials, provider_links, staff
 from ...domain.venue.controls import ControlsSet
 from ..copy_text import Json
 from ..projection import Handler, Projection, ProjectionTable, name_of, short_topic
@@ -28,6 +28,8 @@ _CHANGES = (
     staff.StaffRemoved,
     credentials.TokenIssued,
     credentials.TokenRevoked,
+    provider_links.IdentityLinked,
+    provider_links.IdentityUnlinked,
 )
 
 

@@ -12,6 +12,7 @@ _VALUES = {
     "amount": "1.00",
     "tender": "cash",
     "reference": "slip",
+    "subject": "simulated-subject",
     "serial": "pack",
     "shuffled_by": "hand",
     "full_name": "Simulated person",

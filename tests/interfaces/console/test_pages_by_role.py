@@ -12,6 +12,7 @@ ACTING = {"supervisor", "compliance"}
 OVERSEERS = ACTING | {"auditor"}
 STAFF = OVERSEERS | {"cashier", "dealer", "administrator"}
 PUBLIC = {"GET /sign-in", "POST /sign-in", "GET /docs"}
+PUBLIC |= {"GET /sign-in/provider", "GET /sign-in/callback", "POST /sign-in/confirm"}
 ROUTES = {
     "GET /": STAFF,
     "GET /proof": OVERSEERS,
@@ -50,6 +51,8 @@ ROUTES = {
     "GET /staff": OVERSEERS | {"administrator"},
     "GET /forms/{command}": ACTING,
     "POST /forms/{command}": ACTING,
+    "GET /identities": OVERSEERS | {"administrator"},
+    "POST /identities/{change}": {"administrator"},
     "POST /sign-out": STAFF,
 }
 READERS = dict.fromkeys(REPORTS, OVERSEERS) | {
@@ -65,6 +68,8 @@ FORM_OF = {
     "POST /forms/{command}": {"customer": "C999999"},
     "POST /matches": {"customer": "C1", "listed": "X1", "verdict": "same"},
 }
+FORM_OF = {"POST /forms/{command}": {"customer": "C999999"}}
+FORM_OF["POST /identities/{change}"] = {"staff": "S999"}
 
 
 @pytest.fixture(scope="module")
@@ -76,6 +81,7 @@ def call(demo):
         "verdict": "approve",
         "command": "account.exclude",
         "entry": "X1",
+        "change": "unlink",
     }
 
     def send(client, route, **form):

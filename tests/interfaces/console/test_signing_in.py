@@ -51,7 +51,7 @@ def test_revoking_the_token_ends_the_visit(demo):
 
 def test_a_visit_ends_when_idle_and_at_its_longest_however_busy(demo):
     now, session = [0], demo.casino.sign_in(demo.tokens["auditor"])
-    kept = visits.Visits(clock=lambda: now[0])
+    kept = visits.Visits(demo.casino, clock=lambda: now[0])
     idle, busy = kept.begin(session, ""), kept.begin(session, "")
 
     while now[0] < visits.LONGEST_SECONDS:
@@ -67,7 +67,7 @@ def test_visits_are_bounded_and_one_person_cannot_push_out_another(demo, monkeyp
     one, other, third = (
         demo.casino.sign_in(demo.tokens[role]) for role in ("auditor", "cashier", "dealer")
     )
-    kept = visits.Visits()
+    kept = visits.Visits(demo.casino)
     first = kept.begin(other, "")
 
     many = [kept.begin(one, "") for _ in range(50)]
@@ -116,10 +116,23 @@ def test_failures_are_throttled_and_the_token_is_never_shown_again(demo_venue):
     with serving(Casino.open(**demo_venue)) as served:
         client = served.client()
         answers = [sign_in(client, token=wrong) for _ in range(FAILURES_A_MINUTE + 1)]
+        # Neither a colleague at that address, nor the person whom the bad token names, is kept out.
+        tokens = json.loads(tokens_file(served.service.context).read_text()).values()
+        assert any(token.startswith("S2.") for token in tokens)
+        assert {sign_in(served.client(), token=token).status_code for token in tokens} == {303}
 
     assert [answer.status_code for answer in answers] == [403] * FAILURES_A_MINUTE + [429]
     assert int(answers[-1].headers["retry-after"]) <= 60
     assert all(wrong not in answer.text for answer in answers)
+
+
+def test_somebody_who_signs_in_too_often_stops_nobody_else(house, monkeypatch):
+    monkeypatch.setattr("croupier.interfaces.console.sign_in.SIGN_INS_A_MINUTE", 1)
+    with serving(house.reopen()) as served:
+        roles = ("dealer", "dealer", "cashier")
+        answers = [sign_in(served.client(), token=house.tokens[role]) for role in roles]
+
+    assert [answer.status_code for answer in answers] == [303, 429, 303]
 
 
 def offers_the_demo(client, headers=None):

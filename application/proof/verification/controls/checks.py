@@ -10,7 +10,7 @@ from .....domain.venue.controls import THE_CONTROLS, ControlsSet, VenueControls
 from ..earlier import Earlier
 from ..findings import Report
 from ..snapshot import Snapshot
-from . import approvals, deciders
+from . import approvals, deciders, provider_links
 from .judged import Judged
 
 _CHECKS = (
@@ -19,10 +19,12 @@ _CHECKS = (
     deciders.compliance_closes_its_disputes,
     deciders.independent_approvers,
     deciders.bank_reversals,
+    provider_links.one_to_one,
 )
 #: A command with none of these, such as a bet, is not looked at.
 _EVENTS = frozenset(
     {*approvals.EVENTS, *deciders.EVENTS, *AccountPosting.__subclasses__(), BankReturned}
+    | set(provider_links.EVENTS)
 )
 
 
