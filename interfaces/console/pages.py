@@ -77,16 +77,17 @@ def may_read(request: Request, reading: str) -> bool:
     return bool(visit_of(request) and request.state.roles & READING[reading][1])
 
 
-def _draft(request: Request) -> dict[str, str]:
+def _draft(request: Request) -> dict[str, str] | None:
     """What this person had typed on this page before they had to sign in again."""
     visit = visit_of(request)
     draft = visit.draft if visit and request.method == "GET" else None
-    return draft.typed if draft and draft.path == request.scope["path"] else {}
+    return draft.typed if draft and draft.path == request.scope["path"] else None
 
 
 def render(request: Request, template: str, /, status_code: int = 200, **values: Any) -> Response:
-    if status_code == 200 and (draft := _draft(request)):
-        values["typed"] = {**values.get("typed", {}), **draft}
+    if status_code == 200 and _draft(request) is not None:
+        # In place of the page's own starting values, or a box that was emptied would be full again.
+        values["typed"] = query_of(request)
         values.setdefault("problem", _NOT_SENT)
         request.app.state.visits.set_draft(request.cookies[VISIT_COOKIE], None)
     page = templates.get_template(template).render(
@@ -122,7 +123,7 @@ def go_to(path: str) -> Response:
 
 def query_of(request: Request) -> dict[str, str]:
     """The parameters that were filled in: a form sends its empty boxes too."""
-    return filled_in(request.query_params) | _draft(request)
+    return filled_in(request.query_params) | (_draft(request) or {})
 
 
 def filled_in(boxes: Mapping[str, str]) -> dict[str, str]:

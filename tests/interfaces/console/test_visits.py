@@ -100,6 +100,20 @@ def test_what_was_typed_comes_back_once_unsent_and_only_to_its_writer(house, rol
     assert house.casino.disputes() == []
 
 
+def test_a_box_that_was_emptied_comes_back_empty(house, monkeypatch):
+    house.compliance.do(c.SetControls(controls={"approve_bank_above": "4321"}))
+    with serving(house.reopen()) as served:
+        client = signed_in(served, house.tokens["compliance"])
+        assert field(client.get("/controls"), "approve_bank_above") == "4321.00"
+        with monkeypatch.context() as patch:
+            patch.setattr("croupier.interfaces.console.visits.IDLE_SECONDS", -1)
+            client.post("/controls", data={"csrf": client.csrf, "approve_bank_above": ""})
+        sign_in(client, token=house.tokens["compliance"])
+        page = client.get("/controls")
+
+    assert field(page, "approve_bank_above") == "" and "not_sent" in page.text
+
+
 @pytest.mark.parametrize(
     ("file", "page"),
     [
