@@ -7,7 +7,7 @@ from fastapi import APIRouter, Request, Response
 from ...application import CroupierError, Denied, NotFound, Session
 from ...application import commands as c
 from ...application.commands.command import Answer
-from .acting import may_send, send, show_waiting
+from .acting import may_send, send, show_waiting, staff_names
 from .errors import refusal
 from .forms import Posted
 from .pages import SignedIn, go_to, query_of, render
@@ -121,7 +121,8 @@ def show_form(request: Request, session: SignedIn, command: str) -> Response:
         raise Denied("forbidden", f"this needs the role {' or '.join(sorted(form.command.roles))}")
     if form.command is c.AmendIdentity and "customer" in typed:
         typed = _present_details(session, typed["customer"]) | typed
-    return _page(request, form, typed)
+    member = staff_names(request, session).get(typed["staff"].upper()) if "staff" in typed else None
+    return _page(request, form, typed, member=member)
 
 
 @router.post("/forms/{command}")

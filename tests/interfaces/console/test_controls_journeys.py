@@ -213,6 +213,7 @@ def test_an_administrator_removes_a_member_of_staff(controlled, open_as):
     page = open_as("administrator", "/staff")
     dealer = page.get_by_role("listitem").filter(has_text="Simulated dealer")
     dealer.get_by_role("link", name="Remove").click()
+    expect(page.get_by_text("S2 is Simulated dealer.")).to_be_visible()
     press(page, "Remove from the staff")
 
     expect(dealer).to_contain_text("No role")
