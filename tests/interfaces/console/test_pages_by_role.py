@@ -67,9 +67,8 @@ FORM = {"coup": "T1-999-1", "kind": "void", "note": "Simulated", "reason": "Simu
 FORM_OF = {
     "POST /forms/{command}": {"customer": "C999999"},
     "POST /matches": {"customer": "C1", "listed": "X1", "verdict": "same"},
+    "POST /identities/{change}": {"staff": "S999"},
 }
-FORM_OF = {"POST /forms/{command}": {"customer": "C999999"}}
-FORM_OF["POST /identities/{change}"] = {"staff": "S999"}
 
 
 @pytest.fixture(scope="module")
