@@ -8,13 +8,15 @@ from typing import Any
 
 from ...domain.refusal import BadInput
 from .amounts import PLACES, Amounts
-from .list_kinds import BadCell, Column, ColumnCells
+from .list_kinds import BadCell, CellType, Column, ColumnCells
 from .sheet import quoted
 from .text import folded
 
-_DASHES = frozenset({"", "-", "--", "–", "—", "n/a"})
-_NOTHING = _DASHES | {"na", "n.a.", "null", "none", "nil", "nan", "\\n", "unknown"}
+_DASHES = frozenset({"", "-", "--", "–", "—"})
+_NOTHING = _DASHES | {"n/a", "na", "n.a.", "null", "none", "nil", "nan", "\\n", "unknown"}
 _INVISIBLE = re.compile("[\u200b\u200e\u200f\u2060\ufeff\xad]")
+_COLOUR_CODE = re.compile(r"\x1b\[[0-9;]*m")
+_STRAIGHT = str.maketrans("‘’“”", "''\"\"")
 _SPREADSHEET_ERROR = re.compile(r"#(?:N/A|REF!|VALUE!|NAME\?|DIV/0!|NUM!|NULL!|#+)")
 _YES = {"yes", "y", "true", "t", "1", "x", "✓", "✔", "oui", "ja", "si", "wahr", "vrai", "on", "是"}
 _NO = {"no", "n", "false", "f", "0", "non", "nein", "falsch", "faux", "off", "否"}
@@ -22,17 +24,21 @@ _NO = {"no", "n", "false", "f", "0", "non", "nein", "falsch", "faux", "off", "�
 _SIGNS = {"€": ("EUR",), "£": ("P",), "¥": ("JPY", "CNY"), "$": ("D", "MXN", "P", "ARS", "BRL")}
 
 
-def is_empty(cell: str, *, is_name: bool = False) -> bool:
-    """Na and Null are also names."""
-    return len(cell := cell.strip()) < 8 and folded(cell) in (_DASHES if is_name else _NOTHING)
+def is_empty(cell: str, cell_type: CellType) -> bool:
+    """Na and Null are also names. A sum or an answer that is not known is not a zero or a no."""
+    if len(cell := cell.strip()) > 7:
+        return False
+    if cell_type in (amount, yes_or_no):
+        return folded(cell) in _DASHES | {"null", "nil", "none"}
+    return folded(cell) in (_DASHES | {"n/a"} if cell_type is name else _NOTHING)
 
 
 def _text(cell: str) -> str:
     if "\ufffd" in cell:
         raise BadCell("has a damaged letter; if many do, give --encoding")
     if not cell.isascii():
-        cell = unicodedata.normalize("NFC", _INVISIBLE.sub("", cell))
-    cell = " ".join(cell.split())
+        cell = unicodedata.normalize("NFC", _INVISIBLE.sub("", cell)).translate(_STRAIGHT)
+    cell = " ".join(_COLOUR_CODE.sub("", cell).split())
     if _SPREADSHEET_ERROR.fullmatch(cell):
         raise BadCell("is a spreadsheet's error")
     return cell[2:-1] if cell.startswith('="') and cell.endswith('"') else cell
@@ -57,6 +63,8 @@ def identifier(column: ColumnCells) -> Callable[[str], str]:
     def read(cell: str) -> str:
         if re.fullmatch(r"\d(?:[.,]\d+)?[eE]\+\d+", cell := _text(cell)):
             raise BadCell("has lost digits; format the column as text and export it again")
+        if re.fullmatch(r"[1-9]\d{0,2}([,. '])\d{3}(?:\1\d{3})*", cell):
+            return re.sub(r"\D", "", cell)
         return re.sub(r"^(\d+)\.0$", r"\1", cell.removeprefix("'"))
 
     return read

@@ -17,7 +17,7 @@ from .text import folded
 
 _TOTAL = re.compile(r"\W*(?:(?:grand|sub|control)\W?)?(?:totals?|summe|gesamt|合计|合計)\b|sum\W*$")
 _FOOTER = re.compile(
-    r"[-=_*#]{2}|# |(?:generated|exported|printed|created|prepared|report|end of|confidential)\b"
+    r"[-=_*#`]{2}|# |(?:generated|exported|printed|created|prepared|report|end of|confidential)\b"
     r"|(?:source|notes?):|page \d|\(?\d+ (?:rows?|records?|entries)"
 )
 _MONEY_HEADER = re.compile(
@@ -52,11 +52,11 @@ def read_list(
     values: dict[int, dict[str, Any]] = {number: {} for number in rows}
     for column in kind.columns:
         for at in places.get(column.role, ()):
-            header, is_name = top.headers[at].strip(), column.type is cell_types.name
+            header = top.headers[at].strip()
             cells = {
                 number: row[at]
                 for number, row in rows.items()
-                if not cell_types.is_empty(row[at], is_name=is_name)
+                if not cell_types.is_empty(row[at], column.type)
             }
             read_cell = column.type(ColumnCells(header, cells, options, money, today, amounts))
             stated = {

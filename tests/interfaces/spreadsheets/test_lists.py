@@ -78,7 +78,7 @@ def test_a_two_digit_year_of_birth_is_in_the_past():
 
 
 def test_amounts_are_read_with_their_signs_and_separators():
-    written = ("1.250", "€ 1.250,50", "(3,00)", "7,5 EUR", "€ -", "n/a")
+    written = ("1.250", "€ 1.250,50", "(3,00)", "7,5 EUR", "€ -", "-")
     assert column("balance", *written) == [125000, 125050, -300, 750, 0, None]
 
 
@@ -96,6 +96,16 @@ def test_every_bad_row_is_listed_by_the_number_that_a_spreadsheet_shows():
     )
     assert found.rows == {4: {"name": "Good", "balance": 100, "barred": True, "number": "007"}}
     assert [bad.row for bad in found.bad_rows] == [6, 7, 8, 9, 10, 11, 12]
+
+
+def test_what_is_not_known_is_neither_zero_nor_no():
+    found = read("name,balance,barred\nSim,NaN,no\nSim,n/a,no\nSim,1,unknown")
+    assert [bad.row for bad in found.bad_rows] == [2, 3, 4]
+
+
+def test_a_spreadsheets_own_dressing_is_taken_off_text():
+    assert column("number", "1,001", "1 001", "1001.0", '="1001"') == ["1001"] * 4
+    assert read("name\n O’Neil,\n").rows == {2: {"name": "O'Neil"}}
 
 
 def test_a_row_of_totals_is_checked_and_left_out():
