@@ -59,6 +59,10 @@ class NeedsApproval(Command):
         """The rest of its reply, besides ``correction`` and ``status``."""
         return {}
 
+    @classmethod
+    def after_decision(cls, work: UnitOfWork) -> None:
+        """Record what else follows once a request for this command no longer waits."""
+
     def controls_in_force(self, work: UnitOfWork) -> Controls:
         return work.controls
 
@@ -80,14 +84,14 @@ class NeedsApproval(Command):
             requested_by=work.actor.name,
             reason=work.keep("reason", file.name, why),
             dispute=None,
-            changes=self._try_out(work),
+            changes=self.try_out(work),
             **{field: hashed},  # type: ignore[arg-type]
         )
         work.record(file, request)
         waiting = {"correction": request.correction, "status": "pending"}
         return dict(self.reply_while_waiting(work)) | waiting
 
-    def _try_out(self, work: UnitOfWork) -> tuple[events.Change, ...]:
+    def try_out(self, work: UnitOfWork) -> tuple[events.Change, ...]:
         """Carry it out on copies, so that a request which could only be refused is refused now."""
         copies: dict[str, Aggregate] = {}
 
@@ -121,6 +125,12 @@ def approve(work: UnitOfWork, file: Corrections, request: CorrectionRequested) -
     command.carry_out(work)
     if not is_as_shown or _moved(work) != request.changes:
         raise Refusal("preview_outdated", "things have changed; reject this and ask again")
+    after_decision(work, request)
+
+
+def after_decision(work: UnitOfWork, request: CorrectionRequested) -> None:
+    if request.command:
+        WAITING_COMMANDS[request.command].after_decision(work)
 
 
 def record_approval(
