@@ -1,0 +1,1 @@
+"""Importing lists from spreadsheets: customers, and a regulator's exclusions."""
