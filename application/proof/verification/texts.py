@@ -6,6 +6,7 @@ from psycopg import sql
 
 from ....domain.accounts.account import AccountOpened, IdentityAmended
 from ....domain.accounts.exclusion import IdentityKept
+from ....domain.accounts.imports import THE_IMPORTS, ImportErased
 from ....domain.accounts.safeguards import IdentityErased
 from ....domain.events import Event, Recorded
 from ....domain.exclusion.entries import EntryAdded, EntryErased, EntryRestated
@@ -20,7 +21,7 @@ from .stretch import Stretch
 _SQL = statements(__file__)
 #: The query ``unnamed`` knows the same names. Only the first holds what is personal.
 _FIELDS = ("identity", "reason", "note", "details")
-_ERASURES: tuple[type[Event], ...] = (IdentityErased, EntryErased)
+_ERASURES: tuple[type[Event], ...] = (IdentityErased, EntryErased, ImportErased)
 #: Screening finds these details by their kind and subject.
 _KIND_OF: dict[type, str] = {
     IdentityKept: "identity_kept",
@@ -113,6 +114,8 @@ class TextChecks:
             # An entry erases only its own texts, and an account never another account's.
             is_entry = type(recorded.event) is EntryErased
             others = (is_entry or stream.startswith("account:")) and stream != recorded.stream
+            if type(recorded.event) is ImportErased:
+                others = stream != f"corrections:{THE_IMPORTS}"
             if not others and not stream.startswith(_NEVER_ERASED):
                 del self._absent[hashed]
 
