@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable
 
-from .accounts import account, exclusion, safeguards
+from .accounts import account, exclusion, imports, safeguards
 from .corrections import dispute
 from .corrections import events as corrections
 from .days import day
@@ -32,6 +32,7 @@ _MODULES = (
     provider_links,
     account,
     safeguards,
+    imports,
     exclusion,
     entries,
     matches,

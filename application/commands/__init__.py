@@ -49,6 +49,7 @@ from .exclusions import (
     KeepEntry,
     LiftEntry,
 )
+from .imports import ImportAccounts
 from .play import (
     CloseBets,
     Deal,
@@ -127,6 +128,7 @@ __all__ = [
     "Exclude",
     "Fill",
     "GrantRole",
+    "ImportAccounts",
     "ImportExclusions",
     "IssueCustomerToken",
     "IssueStaffToken",

@@ -19,7 +19,7 @@ class Acting(click.Group):
         return {
             name.removeprefix(prefix): model
             for name, model in COMMANDS.items()
-            if name.startswith(prefix)
+            if name.startswith(prefix) and name.removeprefix(prefix) not in self.commands
         }
 
     def list_commands(self, ctx: click.Context) -> list[str]:

@@ -6,6 +6,7 @@ import click
 
 from ...application.exclusion.views import EntryFilters
 from .acting import Acting
+from .imports import import_list
 from .options import format_option, given, open_casino, request_options, venue_option
 from .printing import print_view, print_views
 
@@ -21,6 +22,7 @@ class _OwnFirst(Acting):
 
 
 exclusion = _OwnFirst("exclusion", help="Keep the exclusion register, and decide likely matches.")
+exclusion.add_command(import_list)
 
 _many = format_option("table", "json", "jsonl")
 _one = format_option("text", "json")

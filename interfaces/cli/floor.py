@@ -11,6 +11,7 @@ from ...application.queries.filters import read_instant
 from ...application.queries.views import View
 from . import options
 from .acting import Acting
+from .imports import approve_import, import_accounts
 from .main import FOUND_SOMETHING
 from .options import format_option, open_casino, venue_option
 from .printing import print_lines, print_view, print_views
@@ -22,6 +23,9 @@ table = Acting("table", help="Open, staff, show and close tables; seat customers
 bank = Acting("bank", help="Show a bank, and move money in and out of it.")
 shoe = Acting("shoe", help="Shuffle, cut, load, retire and show shoes.")
 coup = Acting("coup", help="Bet, deal and settle.")
+
+account.add_command(import_accounts)
+account.add_command(approve_import)
 
 _at = click.option("--at", "--as-of", "at", help="As of this time: 2026-03-14 23:40, local.")
 _version = click.option("--version", type=click.IntRange(1, 2**62), help="As of this version.")

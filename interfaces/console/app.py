@@ -21,6 +21,7 @@ from . import (
     exclusion_pages,
     finding,
     identities,
+    import_pages,
     overview,
     provider_sign_in,
     reference,
@@ -37,7 +38,7 @@ from .visits import Visits
 _PAGES = (
     *(provider_sign_in, identities),
     *(sign_in, overview, finding, coup_page, shoe_page, rotation_page, customer_page),
-    *(disputes, corrections, report_pages, audit_pages, reference),
+    *(disputes, corrections, report_pages, audit_pages, import_pages, reference),
     *(controls_page, staff_page, command_forms, exclusion_pages),
 )
 

@@ -30,6 +30,8 @@ _VALUES = {
     "closer": "1.00",
     "drop": "1.00",
     "event": 1,
+    "customers": [{"full_name": "Simulated import", "birth_date": "1980-01-01"}],
+    "control_total": "0",
     "entry": "X9",
     "listed": "X9",
     "verdict": "same",

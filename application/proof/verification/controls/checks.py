@@ -10,10 +10,11 @@ from .....domain.venue.controls import THE_CONTROLS, ControlsSet, VenueControls
 from ..earlier import Earlier
 from ..findings import Report
 from ..snapshot import Snapshot
-from . import approvals, deciders, provider_links
+from . import approvals, deciders, imports, provider_links
 from .judged import Judged
 
 _CHECKS = (
+    imports.imports,
     approvals.second_people,
     approvals.slips,
     deciders.compliance_closes_its_disputes,
@@ -23,7 +24,13 @@ _CHECKS = (
 )
 #: A command with none of these, such as a bet, is not looked at.
 _EVENTS = frozenset(
-    {*approvals.EVENTS, *deciders.EVENTS, *AccountPosting.__subclasses__(), BankReturned}
+    {
+        *approvals.EVENTS,
+        *imports.EVENTS,
+        *deciders.EVENTS,
+        *AccountPosting.__subclasses__(),
+        BankReturned,
+    }
     | set(provider_links.EVENTS)
 )
 
