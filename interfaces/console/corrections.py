@@ -14,6 +14,7 @@ from ...domain.table.catalogue import GAMES
 from ..exports.requests import approvers_of
 from .acting import may_send, send, show_waiting, staff_names
 from .disputes import PAGE_CASES, paged, replay_if_any
+from .drilldown import REQUEST_KINDS
 from .errors import refusal
 from .forms import Posted
 from .pages import SignedIn, go_to, may_read, query_of, render
@@ -34,13 +35,6 @@ _REMEDIES = {
     "adjust": Remedy(c.RequestAdjustment, "Gives an amount, or takes one."),
     "reverse": Remedy(c.RequestReversal, "For a cage entry, fill or credit keyed in error."),
     "write_off": Remedy(c.RequestWriteOff, "Gives up all of it, or a part."),
-}
-_TRANSFER_KINDS = {
-    **dict.fromkeys(("adjust", "reverse", "write_off"), "reversal,adjustment,write_off"),
-    c.BringForward.name: "opening_balance",
-    c.OpenTable.name: "opener",
-    c.Fill.name: "fill",
-    c.Credit.name: "credit",
 }
 _CARDS = {rank + suit: card_text(rank + suit) for rank in RANKS for suit in "shdc"}
 
@@ -130,7 +124,7 @@ def _transfers_address(file: CorrectionFile, about: str) -> str:
     if about == "shoe":
         return address(ledger, kind="correction", table=subject.partition("-")[0])
     filters = {about: subject} if about in ("table", "customer") else {}
-    return address(ledger, kind=_TRANSFER_KINDS.get(file["action"]), **filters)
+    return address(ledger, kind=REQUEST_KINDS.get(file["action"]), **filters)
 
 
 def _correction_page(

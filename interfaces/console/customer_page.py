@@ -28,6 +28,8 @@ def _page(request: Request, session: Session, customer: str, **values: Any) -> R
         staff=staff_names(request, session),
         entries=session.safeguards(customer)["entries"] if may_read(request, "safeguards") else [],
         may_hold=may_send(request, c.PlaceHold),
+        may_take_over="compliance" in request.state.roles
+        and session.venue()["controls"]["compliance_decides"],
         may_adjust=may_send(request, c.RequestAdjustment),
         may_reverse=may_send(request, c.RequestReversal),
         **{"typed": {}, **values},

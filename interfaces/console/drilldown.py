@@ -12,18 +12,31 @@ from .wording import address
 
 _LEVY = "commission,cagnotte"
 _PLAY = "winnings,stake_lost"
-_CORRECTIONS = {"reverse": "reversal", "adjust": "adjustment", "write_off": "write_off"}
+#: By a request's action, the kinds of transfer that approving it posts. Others post corrections.
+REQUEST_KINDS = {
+    "reverse": "reversal,fill_reversal,credit_reversal",
+    "adjust": "adjustment",
+    "write_off": "write_off",
+    "account.bring-forward": "opening_balance",
+    "account.import": "opening_balance",
+    "account.forfeit": "forfeiture",
+    "table.open": "opener",
+    "bank.fill": "fill",
+    "bank.credit": "credit",
+}
 #: By column, the kinds of transfer that it sums.
 _KINDS = {
     "daily": {
         "deposits": "deposit",
         "withdrawals": "withdrawal",
         "win_or_loss": f"{_PLAY},{_LEVY}",
-        "adjustments": "correction,reversal,adjustment,write_off,debt_repayment,opening_balance",
+        "adjustments": (
+            "correction,reversal,adjustment,write_off,debt_repayment,opening_balance,forfeiture"
+        ),
     },
     "tables": {
-        "fills": "fill",
-        "credits": "credit",
+        "fills": "fill,fill_reversal",
+        "credits": "credit,credit_reversal",
         "drop": "buy_in",
         "win": f"{_PLAY},{_LEVY}",
         "corrections": "correction",
@@ -37,11 +50,11 @@ _KINDS = {
     },
     "rotation": {
         "opening": "opener",
-        "added": "addition,raise,top_up,refill,fill",
+        "added": "addition,raise,top_up,refill,fill,fill_reversal",
         "won": _PLAY,
         "lost": _PLAY,
         "levy": "cagnotte",
-        "withdrawn": "garage,credit",
+        "withdrawn": "garage,credit,credit_reversal",
         "closing": "",
     },
     "bank-history": {"won": _PLAY, "lost": _PLAY, "levy": _LEVY},
@@ -96,8 +109,9 @@ def _cash_log(report: Report, row: Row, column: str) -> str | None:
 
 
 def _voids(report: Report, row: Row, column: str) -> str | None:
-    kind = _CORRECTIONS.get(row["action"], "correction")
+    kind = REQUEST_KINDS.get(row["action"], "correction")
     customer = None if kind == "correction" else row["customers"]
+    )
     return _ledger(
         day=row["gaming_day"], table=row["table"], coup=row["coup"], customer=customer, kind=kind
     )

@@ -228,3 +228,22 @@ def test_a_fill_is_reversed_from_the_ledger(controlled, open_as):
     press(page, "Ask, and see the preview")
 
     expect(page.get_by_role("row", name="The bank of table T1")).to_contain_text("-500.00")
+    page = open_as("compliance", "/corrections/T1.2")
+    press(page, "Approve")
+    follow(page, "See the transfers")
+    expect(page.get_by_role("row", name="bank:T1:1")).to_contain_text("Fill reversal")
+
+
+def test_compliance_takes_over_a_hold_so_that_no_supervisor_lifts_it(controlled, open_as):
+    customer = controlled.customer()
+    controlled.supervisor.do(c.PlaceHold(customer=customer, reason="Simulated doubt"))
+
+    for role, button in (
+        ("compliance", "Take over a supervisor's hold"),
+        ("supervisor", "Release the hold"),
+    ):
+        page = open_as(role, f"/customers/{customer}")
+        page.get_by_label("Reason").fill("Simulated")
+        press(page, button)
+
+    expect(page.get_by_role("alert")).to_contain_text("Only compliance lifts its hold")
