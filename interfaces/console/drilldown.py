@@ -111,7 +111,6 @@ def _cash_log(report: Report, row: Row, column: str) -> str | None:
 def _voids(report: Report, row: Row, column: str) -> str | None:
     kind = REQUEST_KINDS.get(row["action"], "correction")
     customer = None if kind == "correction" else row["customers"]
-    )
     return _ledger(
         day=row["gaming_day"], table=row["table"], coup=row["coup"], customer=customer, kind=kind
     )
