@@ -49,6 +49,7 @@ from .exclusions import (
     KeepEntry,
     LiftEntry,
 )
+from .forfeitures import Forfeit
 from .imports import ImportAccounts
 from .play import (
     CloseBets,
@@ -127,6 +128,7 @@ __all__ = [
     "EraseEntry",
     "Exclude",
     "Fill",
+    "Forfeit",
     "GrantRole",
     "ImportAccounts",
     "ImportExclusions",

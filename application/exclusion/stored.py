@@ -47,3 +47,14 @@ def may_be_due(context: Context, today: date) -> set[str]:
 def waiting_matches(context: Context) -> list[Recorded]:
     """The event that found each match which is undecided, oldest first."""
     return list(_events(context, "waiting_matches"))
+
+
+def streams(context: Context, names: Iterable[str]) -> Iterable[Recorded]:
+    return _events(context, "streams", (list(names),))
+
+
+def between(
+    context: Context, stream: str, first: int, last: int, topics: list[str]
+) -> Iterable[Recorded]:
+    """A stream's events of these names, between two positions in the log."""
+    return _events(context, "between", (stream, first, last, topics))

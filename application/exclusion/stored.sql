@@ -22,3 +22,8 @@ SELECT * FROM (
     SELECT DISTINCT ON (stream) {row} FROM records
     WHERE stream >= 'match:' AND stream < 'match;' ORDER BY stream, version DESC
 ) AS latest WHERE name = 'match.found' ORDER BY event;
+
+-- name: between
+SELECT {row} FROM records
+WHERE stream = %s AND event BETWEEN %s::bigint AND %s::bigint AND name = ANY (%s::text[])
+ORDER BY version;

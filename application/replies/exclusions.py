@@ -1,7 +1,5 @@
 """The exclusion register, likely matches, and an account's holds and exclusions."""
 
-from typing import NotRequired
-
 from typing_extensions import TypedDict
 
 from ...domain.exclusion.entries import Source, Status
@@ -113,4 +111,4 @@ class SafeguardsView(TypedDict):
 class ForfeitureReply(AccountView, MayWait):
     """The account, and the amount that waits for a second person."""
 
-    amount: NotRequired[Money]
+    amount: Money

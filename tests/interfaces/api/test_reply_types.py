@@ -96,4 +96,7 @@ def test_every_reading_of_the_demo_fits_the_document(database_url, home):
     assert sorted(api.faults) == []
     # test_command_replies.py looks at a hand, and test_stream.py reads the stream.
     elsewhere = {"look_at_cards", "stream_events", *map(operation_id, COMMANDS)}
+    # test_exclusion_replies.py reads the register.
+    elsewhere |= {"find_exclusions", "show_exclusion", "list_likely_matches"}
+    elsewhere |= {"show_safeguards", "preview_exclusions"}
     assert api.seen == api.document.operations.keys() - elsewhere

@@ -27,6 +27,10 @@ READS = {
     "/v1/customers": IDENTIFY,
     "/v1/accounts/{customer}": OVERSEERS | {"cashier", "customer"},
     "/v1/accounts/{customer}/file": OVERSEERS | {"cashier", "customer"},
+    "/v1/accounts/{customer}/safeguards": OVERSEERS,
+    "/v1/exclusions": {"supervisor", "compliance"},
+    "/v1/exclusions/{entry}": {"supervisor", "compliance"},
+    "/v1/likely-matches": {"supervisor", "compliance"},
     "/v1/tables": AT_TABLE,
     "/v1/tables/{table}": AT_TABLE,
     "/v1/tables/{table}/hand": AT_TABLE,
@@ -53,6 +57,7 @@ OTHER_REPORTS = {
     "alerts": {"compliance"},
 }
 NAMES = {"table": "T1", "tenure": 1, "customer": "C1", "coup": "T1-1-1", "shoe": "T1-1"}
+NAMES["entry"] = "X1"
 NAMES |= {"dispute": "D1", "correction": "T1-1-1.1", "name": "ledger"}
 
 
@@ -94,7 +99,11 @@ def reading(path):
 
 def test_the_table_covers_every_route_and_none_opens_without_a_token(floor):
     paths = floor.client().get("/openapi.json").json()["paths"]
-    assert set(paths) == {*READS, *(f"/v1/commands/{name}" for name in COMMANDS)}
+    assert set(paths) == {
+        *READS,
+        "/v1/exclusion-previews",
+        *(f"/v1/commands/{name}" for name in COMMANDS),
+    }
     for client in (floor.client(), floor.client("S1.1." + "x" * 43), floor.client("nonsense")):
         for path, [method] in (*paths.items(), ("/v1/no/such/route", ["delete"])):
             answer = client.request(method, path, content=b"{not even JSON")

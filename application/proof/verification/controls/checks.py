@@ -10,13 +10,17 @@ from .....domain.venue.controls import THE_CONTROLS, ControlsSet, VenueControls
 from ..earlier import Earlier
 from ..findings import Report
 from ..snapshot import Snapshot
-from . import approvals, deciders, imports, provider_links
+from . import approvals, deciders, exclusions, imports, provider_links
 from .judged import Judged
 
 _CHECKS = (
     imports.imports,
     approvals.second_people,
     approvals.slips,
+    exclusions.nobody_barred_plays,
+    exclusions.compliance_lifts,
+    exclusions.holds,
+    exclusions.forfeitures,
     deciders.compliance_closes_its_disputes,
     deciders.independent_approvers,
     deciders.bank_reversals,
@@ -26,6 +30,7 @@ _CHECKS = (
 _EVENTS = frozenset(
     {
         *approvals.EVENTS,
+        *exclusions.EVENTS,
         *imports.EVENTS,
         *deciders.EVENTS,
         *AccountPosting.__subclasses__(),
