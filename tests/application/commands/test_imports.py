@@ -147,3 +147,15 @@ def test_a_long_import_that_meets_a_conflict_gives_way_to_other_writers(house):
     with watching(open_an_account_elsewhere), pytest.raises(Overloaded, match="interrupted"):
         ask(house, people, "0")
     assert house.casino.corrections() == []
+
+
+def test_each_day_of_an_import_that_waited_overnight_verifies_alone(controlled):
+    asked = ask(controlled)
+    controlled.clock.advance(days=1)
+    approve(controlled, asked)
+    controlled.clock.advance(days=1)
+    controlled.cashier.do(c.RepayDebt(customer="C2", amount="20", reference="repaid"))
+    controlled.clock.advance(days=1)
+    days = controlled.casino.end_days()
+    controlled.casino.checkpoint()
+    assert [controlled.casino.verify(day=day)["findings"] for day in days] == [[], [], []]

@@ -4,6 +4,7 @@ from pathlib import Path
 
 from playwright.sync_api import expect
 
+from support.console import signed_in
 from support.serving import serving
 
 SAMPLES = Path(__file__).parents[1] / "imports" / "samples"
@@ -49,3 +50,10 @@ def test_compliance_sees_whom_a_list_adds_before_loading_it(controlled, page_as)
         page.get_by_role("button", name="Import the list").click()
         expect(page.get_by_role("heading", name="The list is imported")).to_be_visible()
     assert len(controlled.casino.exclusions()) == 3
+
+
+def test_only_a_cashier_reaches_the_import_of_customers(house):
+    with serving(house.reopen()) as served:
+        pages = {role: signed_in(served, house.tokens[role]) for role in ("cashier", "compliance")}
+        statuses = [client.get("/imports/customers").status_code for client in pages.values()]
+    assert statuses == [200, 403]

@@ -53,10 +53,10 @@ ROUTES = {
     "POST /forms/{command}": ACTING,
     "GET /identities": OVERSEERS | {"administrator"},
     "POST /identities/{change}": {"administrator"},
-    "GET /imports/{what}": {"cashier"},
-    "POST /imports/{what}": {"cashier"},
-    "GET /imports/{what}/{key}": {"cashier"},
-    "POST /imports/{what}/{key}": {"cashier"},
+    "GET /imports/{what}": {"compliance"},
+    "POST /imports/{what}": {"compliance"},
+    "GET /imports/{what}/{key}": {"compliance"},
+    "POST /imports/{what}/{key}": {"compliance"},
     "POST /sign-out": STAFF,
 }
 READERS = dict.fromkeys(REPORTS, OVERSEERS) | {
@@ -82,7 +82,7 @@ def call(demo):
         "dispute": demo.casino.disputes(status="upheld")[0]["dispute"],
         "correction": demo.casino.corrections(status="approved")[0]["correction"],
         "verdict": "approve",
-        "what": "customers",
+        "what": "exclusions",
         "command": "account.exclude",
         "entry": "X1",
         "change": "unlink",
