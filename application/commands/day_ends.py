@@ -1,8 +1,8 @@
-"""The two commands by which Croupier itself ends a gaming day."""
+"""The commands by which Croupier itself ends a gaming day, and records that it checked one."""
 
-from datetime import timedelta
+from datetime import date, timedelta
 
-from ...domain.days.day import DayEnded, DayStarted, GamingDay
+from ...domain.days.day import DayChecked, DayEnded, DayStarted, Finding, GamingDay
 from ...domain.refusal import PrivateRefusal
 from ..writing.unit_of_work import UnitOfWork
 from .command import Answer, Command
@@ -37,4 +37,25 @@ class RecordClosing(Command):
         if day.closing or closing.previous != (before.digest if before else None):
             raise PrivateRefusal("day_ended", f"another process has ended {closing.day}")
         work.record(day, closing)
+        return {"day": day.name}
+
+
+class RecordCheck(Command):
+    """A check that adds nothing to the day's record is refused, however many processes make it."""
+
+    name = "day.record-check"
+    roles = frozenset()
+
+    day: date
+    found: int
+    findings: tuple[Finding, ...]
+
+    def decide(self, work: UnitOfWork) -> Answer:
+        day = work.load(GamingDay, str(self.day))
+        if not day.closing:
+            raise PrivateRefusal("day_not_ended", f"gaming day {self.day} has not been ended")
+        new = day.new_among(self.findings)
+        if day.checked and not new:
+            raise PrivateRefusal("day_checked", f"this check of {self.day} is recorded already")
+        work.record(day, DayChecked(found=self.found, findings=new))
         return {"day": day.name}
