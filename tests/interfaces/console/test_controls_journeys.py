@@ -209,6 +209,18 @@ def test_reopening_an_account_and_lifting_its_exclusion_are_separate_acts(contro
     assert standings == ["closed", "excluded", "active"]
 
 
+def test_each_import_is_offered_to_the_role_that_runs_it(open_as):
+    for role, address, link, target in (
+        ("cashier", "/customers", "Import customers", "/imports/customers"),
+        ("compliance", "/exclusions", "Import a regulator's list", "/imports/exclusions"),
+    ):
+        expect(open_as("supervisor", address).get_by_role("link", name=link)).to_have_count(0)
+        page = open_as(role, address)
+        follow(page, link)
+        expect(page.locator("input[type=file]")).to_be_visible()
+        assert page.url.endswith(target)
+
+
 def test_an_administrator_removes_a_member_of_staff(controlled, open_as):
     page = open_as("administrator", "/staff")
     dealer = page.get_by_role("listitem").filter(has_text="Simulated dealer")
