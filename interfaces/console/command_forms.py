@@ -33,6 +33,7 @@ FORMS = {
         Form(c.BringForward, "Bring a balance forward", _CUSTOMER),
         Form(c.Exclude, "Exclude the customer", _CUSTOMER),
         Form(c.LiftExclusion, "Lift the exclusion", _CUSTOMER),
+        Form(c.Forfeit, "Ask to forfeit winnings", _CUSTOMER),
         Form(c.Reopen, "Reopen the account", _CUSTOMER),
         Form(c.AddExclusion, "Add to the register", _ENTRY),
         Form(c.LiftEntry, "Lift the entry", _ENTRY),

@@ -209,6 +209,26 @@ def test_reopening_an_account_and_lifting_its_exclusion_are_separate_acts(contro
     assert standings == ["closed", "excluded", "active"]
 
 
+def test_winnings_made_while_excluded_are_forfeited_by_two_people(controlled, open_as):
+    controlled.new_shoe(controlled.open_table(shoe="physical", burn=False))
+    customer = controlled.seat()
+    controlled.bet(customer, "player", "100.00")
+    controlled.deal(cards="9h 2c Kd 3c")
+    controlled.compliance.do(c.Exclude(customer=customer, start="2026-01-01", reason="Simulated"))
+    page = open_as("supervisor", f"/customers/{customer}")
+    follow(page, "Forfeit winnings")
+    page.get_by_label("Reason").fill("Simulated finding")
+    press(page, "Ask to forfeit winnings")
+    expect(page.get_by_role("row", name="Forfeited winnings")).to_contain_text("+100.00")
+
+    page = open_as("compliance", f"/corrections/{customer}.1")
+    press(page, "Approve")
+    follow(page, customer)
+
+    expect(page.get_by_role("listitem").filter(has_text="Winnings forfeited")).to_be_visible()
+    assert controlled.casino.account(customer)["balance"] == "10000.00"
+
+
 def test_each_import_is_offered_to_the_role_that_runs_it(open_as):
     for role, address, link, target in (
         ("cashier", "/customers", "Import customers", "/imports/customers"),
