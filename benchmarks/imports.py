@@ -60,7 +60,7 @@ def measure(casino: Casino, token: str, rows: int) -> None:
     row_times: list[float] = []
     with measured("Approving"), watching(lambda *_: row_times.append(monotonic())):
         supervisor.do(Approve(correction=asked["correction"]))
-        print(f"After the last row, encoding and storing: {monotonic() - row_times[-1]:.1f} s")
+        print(f"Of that, after the progress bar is full: {monotonic() - row_times[-1]:.1f} s")
     print(f"C{rows} holds {casino.account(f'C{rows}')['balance']}")
 
 

@@ -29,7 +29,7 @@ from ..writing.unit_of_work import UnitOfWork
 from .approval import NeedsApproval
 from .command import CASHIER, Answer
 
-#: All are stored in one transaction, for which other writers wait 30 seconds at most.
+#: All are stored in one transaction, which other writers wait for and give up on after 30 seconds.
 MAX_CUSTOMERS = 100_000
 _LARGEST_SHOWN = 10
 _BAD_ROWS_NAMED = 5
