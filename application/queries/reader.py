@@ -157,9 +157,11 @@ class Reader:
 
     def staff(self) -> list[StaffMember]:
         self.guard.permit("staff")
+        names = self.context.texts.staff_names()
+        people = [(self._load(Staff, staff), name) for staff, name in names.items()]
         return [
-            {"staff": staff, "full_name": name, "roles": list(self._load(Staff, staff).roles)}
-            for staff, name in self.context.texts.staff_names().items()
+            {"staff": one.name, "full_name": name, "roles": list(one.roles), "removed": one.removed}
+            for one, name in people
         ]
 
     def coups(self, **filters: Any) -> Iterator[CoupRecord]:

@@ -12,6 +12,7 @@ class RolesReply(TypedDict):
 
 class StaffMember(RolesReply):
     full_name: str
+    removed: bool
 
 
 class CallerView(TypedDict):
