@@ -16,6 +16,8 @@ from support.requests import fields_for
 
 ROLES = ("dealer", "supervisor", "cashier", "compliance", "auditor", "administrator", "customer")
 READS = {
+    "exclusions": lambda session: session.exclusions(),
+    "safeguards": lambda session: session.safeguards("C1"),
     "venue": lambda session: session.venue(),
     "tables": lambda session: session.table("T1"),
     "accounts": lambda session: session.account("C1"),

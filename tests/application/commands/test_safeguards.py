@@ -50,7 +50,7 @@ def test_a_host_whose_clock_is_ahead_cannot_move_a_real_venues_day(database_url,
             administrator.do(hiring)
         casino.context.clock = wall_clock
         assert administrator.do(hiring)["staff"] == "S2"
-        assert casino.context.store.recorder.head()[1] <= wall_clock().date()
+        assert casino.context.store.open_day() <= wall_clock().date()
 
 
 def test_rules_of_a_later_edition_are_not_judged_by_this_engine(played):
