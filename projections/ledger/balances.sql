@@ -15,7 +15,7 @@ WITH sides AS (
     FROM sides GROUP BY account
 )
 SELECT * FROM accounts
-WHERE (opening, debit, credit) <> (0, 0, 0) AND EXISTS (SELECT FROM accounts WHERE debit > 0)
+WHERE (opening, debit, credit) <> (0, 0, 0)
 ORDER BY account;
 
 -- name: daily

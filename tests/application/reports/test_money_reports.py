@@ -256,7 +256,21 @@ def test_a_void_of_an_open_coup_is_listed_and_an_empty_period_has_no_rows(house)
     house.supervisor.do(c.VoidCoup(coup="T1-1-1", reason="A card fell"))
     [void] = rows(house, "voids", customer="C1")
     assert pick(void, "action coup requested_by") == ["void_open", "T1-1-1", "S3"]
-    assert not any(rows(house, name, day="2026-05-01") for name in (*MONEY, "changes"))
+    assert not any(rows(house, name, day="2026-03-01") for name in (*MONEY, "changes"))
+    assert [name for name in MONEY if rows(house, name, day="2026-05-01")] == ["trial-balance"]
+
+
+def test_the_trial_balance_of_a_day_with_no_transfers_shows_the_balances(worked_day):
+    closing = {row["account"]: row["closing"] for row in rows(worked_day, "trial-balance", day=DAY)}
+
+    idle = rows(worked_day, "trial-balance", day="2026-03-15")
+
+    assert {row["account"]: pick(row, "opening debit credit closing") for row in idle} == {
+        account: [balance, "0.00", "0.00", balance]
+        for account, balance in closing.items()
+        if balance != "0.00"
+    }
+    assert len(idle) == 4
 
 
 def test_a_reopened_tables_money_belongs_to_the_game_that_it_was_playing_then(house):
