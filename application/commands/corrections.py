@@ -313,4 +313,5 @@ class Reject(_Verdict):
         owner = work.find(Dispute, request.dispute).customer if request.dispute else None
         reason = work.keep("reason", owner or file.name, self.reason)
         work.record(file, events.CorrectionRejected(correction=self.correction, reason=reason))
+        approval.after_decision(work, request)
         return {"correction": self.correction, "status": "rejected"}

@@ -11,17 +11,7 @@ from .options import format_option, given, open_casino, request_options, venue_o
 from .printing import print_view, print_views
 
 
-class _OwnFirst(Acting):
-    """A subcommand that is added by hand takes the place of the one made from its model."""
-
-    def list_commands(self, ctx: click.Context) -> list[str]:
-        return sorted(set(super().list_commands(ctx)))
-
-    def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
-        return self.commands.get(cmd_name) or super().get_command(ctx, cmd_name)
-
-
-exclusion = _OwnFirst("exclusion", help="Keep the exclusion register, and decide likely matches.")
+exclusion = Acting("exclusion", help="Keep the exclusion register, and decide likely matches.")
 exclusion.add_command(import_list)
 
 _many = format_option("table", "json", "jsonl")

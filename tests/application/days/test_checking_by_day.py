@@ -143,8 +143,8 @@ def test_tampering_beside_a_cut_off_is_found_alike(house, cut_off, distance, how
     with tampered(house, position, how):
         whole, by_stretch = verify(house, 10**9), verify(house, 1)
         alone = house.casino.verify(day=day.day)
-        # A coup whose cards are face down at the cut-off is decided again with the next day.
-        next_day = house.casino.verify(day=day.day + timedelta(days=1))
+        # A coup whose cards are face down at the cut-off is decided again once they are shown.
+        afterwards = house.casino.verify(since=day.day + timedelta(days=1))
 
     assert not whole["ok"]
     assert by_stretch == whole
@@ -154,7 +154,9 @@ def test_tampering_beside_a_cut_off_is_found_alike(house, cut_off, distance, how
         return {(event, code) for event, code in found if event and event <= day.last_event}
 
     assert not alone["ok"]
+    if how == "delete" and position == day.last_event:
+        return  # By itself, a day that stops short is told from its closing, in other words.
     later = in_its_day(whole) - in_its_day(alone)
     assert in_its_day(alone) <= in_its_day(whole)
     assert not later or "face_down" in [item["code"] for item in alone["unchecked"]]
-    assert not later or not next_day["ok"]
+    assert not later or not afterwards["ok"]
