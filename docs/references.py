@@ -35,7 +35,8 @@ the code.
 ROLES = """\
 # Roles
 
-Staff are known by token, never by a typed name. The application layer makes these checks, so the
+Staff are known by a token or by their identity at the [provider](../guides/sign-in.md), never by a
+typed name. The application layer makes these checks, so the
 library, command line, API and console all get the same. `docs/references.py` writes this page from
 the code.
 
@@ -45,7 +46,8 @@ the code.
 
 - Nobody grants themselves a role, or takes away their own as administrator. An administrator can
   still issue a token for anyone on the staff and keep it, so review `croupier report changes`.
-  Each command's receipt holds the number of the token that sent it.
+  Each command's receipt holds the number of the token that sent it. With the control
+  `provider_approvals`, no token approves anything.
 - Revoking the role `dealer` or `supervisor` also empties that person's posts in it at every table.
   A coup whose bets have closed can still be finished by a supervisor. Any other waits for a dealer.
 - `staff remove` ends a person's roles, posts, tokens and sign-ins in one step, and nobody can then

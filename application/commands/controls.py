@@ -8,6 +8,7 @@ from ...domain.refusal import Refusal
 from ...domain.venue import controls
 from ...domain.venue.controls import THE_CONTROLS, Controls, ControlsSet, VenueControls
 from ..exclusion import identities, screening
+from ..plurals import counted
 from ..queries.views import controls_view
 from ..replies.cases import DifferenceView
 from ..replies.venue import ControlsReply, ControlsView
@@ -43,7 +44,7 @@ class SetControls(NeedsApproval):
     def why_wait(self, work: UnitOfWork) -> str | None:
         looser = controls.loosened(work.controls, self._wanted(work))
         if looser and work.controls.approve_loosening:
-            return f"It loosens {', '.join(looser).replace('_', ' ')}."
+            return f"It loosens {counted(len(looser), 'control')}."
         return None
 
     def differences(self, work: UnitOfWork) -> list[DifferenceView]:

@@ -72,7 +72,11 @@ class OpenTable(_MovesHouseMoney):
         opened = f"open for {base.game.replace('_', ' ')}, preset {base.preset}"
         table: DifferenceView = {"what": f"Table {self.table}", "before": "closed", "after": opened}
         return [table] + [
-            {"what": f"Rule {name}", "before": str(usual.get(name)), "after": str(value)}
+            {
+                "what": f"Rule: {name.replace('_', ' ')}",
+                "before": "not set" if usual.get(name) is None else str(usual[name]),
+                "after": "not set" if value is None else str(value),
+            }
             for name, value in self.rules.items()
         ]
 

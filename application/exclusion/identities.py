@@ -111,7 +111,7 @@ def open_accounts(work: UnitOfWork, identities: Sequence[Identity]) -> list[Acco
         raise problem
     opened, people = [], []
     for identity in identities:
-        opened.append(work.load(Account, work.next_id("customer")))
+        opened.append(work.new(Account, work.next_id("customer")))
         people.append(_keep(work, opened[-1].name, identity))
         work.record(opened[-1], accounts.AccountOpened(identity=people[-1].text))
     screening.screen_customers(work, people)

@@ -52,7 +52,7 @@ class AggregateCache:
     def tidy(self, written: Iterable[str]) -> None:
         """After a commit: save the snapshots that are due, and drop the longest unused."""
         due = []
-        for stream in written:
+        for stream in filter(self._held.__contains__, written):
             aggregate, snapshot = self._held[stream]
             # A crowded table has a large snapshot, so it takes one less often.
             size = len(aggregate.patrons) if isinstance(aggregate, Table) else 0

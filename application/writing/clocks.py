@@ -5,6 +5,7 @@ from time import monotonic
 from typing import NamedTuple
 
 from ...infrastructure.errors import Unavailable
+from ...infrastructure.postgres.database import Connection
 from ..context import Context
 
 #: How far a host's clock may be from the database's.
@@ -41,12 +42,16 @@ class ClockWatch:
         now = self._context.now()
         return max([now, *map(Reading.now, decided)], key=lambda time: abs(time - now))
 
-    def require_no_jump(self, day: date) -> None:
+    def require_no_jump(self, day: date, connection: Connection, tolerance: timedelta) -> None:
         """Both clocks may be wrong together, but time that passed in this process is known."""
         if self._started is None:
             return
-        jump = self._context.now() - self._started.now()
+        here = self._context.now()
+        jump = here - self._started.now()
         if jump > _LONGEST_JUMP and day > (self._context.store.open_day() or date.min):
+            [(there,)] = connection.execute("SELECT clock_timestamp()")
+            if abs(here - there) > tolerance:
+                raise wrong_clock(here, there)
             raise Unavailable(
                 "clock_jumped",
                 f"the clock has jumped {jump.days} days or more, so gaming day {day} was not "

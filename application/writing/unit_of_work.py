@@ -48,10 +48,20 @@ class UnitOfWork:
         #: The hashes of texts to delete in the same save.
         self.erased: list[str] = []
         self._load = load
+        self._new: dict[str, Any] = {}
 
     def load(self, kind: type[A], name: str) -> A:
         """The save will check that the aggregate has not changed since."""
-        aggregate: A = self._load(kind, name)
+        made = self._new and self._new.get(kind.stream_of(name))
+        aggregate: A = made or self._load(kind, name)
+        return aggregate
+
+    def new(self, kind: type[A], name: str) -> A:
+        """The aggregate of an id that this command has just issued, without a look in the log.
+
+        The cache does not hold it, so only a command with ``reads_store`` may use this.
+        """
+        aggregate = self._new[kind.stream_of(name)] = kind(name=name)
         return aggregate
 
     @property

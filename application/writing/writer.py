@@ -218,7 +218,7 @@ class Writer:
                 batch.find_receipts(connection, jobs)
             outcomes = batch.decide(jobs)
             if batch.day > self._day:
-                self._clock.require_no_jump(batch.day)
+                self._clock.require_no_jump(batch.day, connection, TOLERANCE)
             premises = self._premises(batch)
             batch.commit(connection, premises)
         except Conflict as conflict:

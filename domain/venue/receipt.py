@@ -12,7 +12,8 @@ class CommandAnswered(Event):
     topic = "receipt.command_answered"
 
     name: str
-    #: The number of the actor's token that sent it. Null for Croupier's own commands.
+    #: The number of the actor's token that sent it. Null for Croupier's own commands, and after a
+    #: sign-in at the identity provider.
     token: int | None
     #: A keyed hash of the request, after the id of its key: ``1:9f3c…``.
     request: str

@@ -10,7 +10,6 @@ from .imports import import_list
 from .options import format_option, given, open_casino, request_options, venue_option
 from .printing import print_view, print_views
 
-
 exclusion = Acting("exclusion", help="Keep the exclusion register, and decide likely matches.")
 exclusion.add_command(import_list)
 

@@ -54,7 +54,7 @@ def test_a_large_opener_opens_the_table_only_once_it_is_approved(house):
     asked = house.supervisor.do(c.OpenTable(table="T1", opener="25000.01", rules={"tie_pays": 9}))
     assert house.casino.tables() == []
     shown = house.casino.correction(asked["correction"])["differences"]
-    assert {"what": "Rule tie_pays", "before": "8", "after": "9"} in shown
+    assert {"what": "Rule: tie pays", "before": "8", "after": "9"} in shown
     with pytest.raises(Refusal, match="own_request"):
         approve(house.supervisor, asked)
     approve(house.compliance, asked)
