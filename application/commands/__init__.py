@@ -39,6 +39,7 @@ from .corrections import (
     RequestVoid,
     RequestWriteOff,
 )
+from .count_sheets import ImportCounts
 from .counts import CountTable
 from .disputes import AddNote, DecideDispute, OpenDispute, ReferenceVideo
 from .exclusions import (
@@ -131,6 +132,7 @@ __all__ = [
     "Forfeit",
     "GrantRole",
     "ImportAccounts",
+    "ImportCounts",
     "ImportExclusions",
     "IssueCustomerToken",
     "IssueStaffToken",

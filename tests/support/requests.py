@@ -29,6 +29,7 @@ _VALUES = {
     "day": "2026-03-14",
     "closer": "1.00",
     "drop": "1.00",
+    "counts": [{"table": "T1", "day": "2026-03-14", "closer": "1.00", "drop": "1.00"}],
     "event": 1,
     "customers": [{"full_name": "Simulated import", "birth_date": "1980-01-01"}],
     "control_total": "0",
