@@ -6,7 +6,7 @@ from datetime import date, timedelta
 from typing import TYPE_CHECKING, cast
 
 from ...domain.days.closing_state import ClosingState
-from ...domain.days.day import DayEnded
+from ...domain.days.day import DayEnded, GamingDay
 from ...domain.events import Recorded
 from ...domain.refusal import Refusal
 from ...domain.venue.spent import VersionSpent
@@ -35,9 +35,15 @@ def first_day(context: Context) -> date:
 
 
 def end_days(
-    system: "Session", through: date = date.max, tell: Callable[[DayEnded], None] | None = None
+    system: "Session",
+    through: date = date.max,
+    tell: Callable[[DayEnded], None] | None = None,
+    interrupt: Callable[[], None] = lambda: None,
 ) -> list[DayEnded]:
-    """End every day whose cut-off has passed, up to ``through``. Gives the closings recorded."""
+    """End every day whose cut-off has passed, up to ``through``. Gives the closings recorded.
+
+    ``interrupt`` is called often, and may raise to stop the work. A later call goes on from there.
+    """
     context = system.context
     today = context.calendar.day_of(context.now())
     with closings_of(context) as closings:
@@ -55,26 +61,46 @@ def end_days(
         state = closings.state(before)
     recorded: list[DayEnded] = []
     while day <= last:
-        before = _close(context, day, before, state)
-        try:
-            system.do(RecordClosing(closing=before))
-        except Refusal:
-            return recorded + end_days(system, through, tell)  # Another process got there first.
-        recorded.append(before)
-        if tell:
-            tell(before)
+        interrupt()
+        before = _close(context, day, before, state, interrupt)
+        if _record(system, before):
+            recorded.append(before)
+            if tell:
+                tell(before)
         day += _ONE_DAY
     sealing.seal(context)
     return recorded
 
 
-def _close(context: Context, day: date, before: DayEnded | None, state: ClosingState) -> DayEnded:
+def _record(system: "Session", closing: DayEnded) -> bool:
+    """False if another process got there first. Every process works out the same closing."""
+    try:
+        system.do(RecordClosing(closing=closing))
+    except Refusal:
+        if system.context.aggregates.load(GamingDay, str(closing.day)).closing == closing:
+            return False
+        wrong = f"the closing of {closing.day} does not fit those in the log; run `croupier verify`"
+        raise DamagedLog("wrong_closing", wrong) from None
+    return True
+
+
+def _close(
+    context: Context,
+    day: date,
+    before: DayEnded | None,
+    state: ClosingState,
+    interrupt: Callable[[], None] = lambda: None,
+) -> DayEnded:
     """Fold the day's events into the state of the day before, and keep a copy of the result."""
     first_leaf, last_event = (before.size, before.last_event) if before else (0, 0)
     leaves = 0
     for recorded in _events_of(context, day, last_event):
+        interrupt()
         state.fold(recorded)
         leaves, last_event = leaves + 1, recorded.position
+    if before and not leaves:  # A quiet day has the same root and state as the day before.
+        quiet = {"day": day, "first_leaf": first_leaf, "leaves": 0, "previous": before.digest}
+        return before.model_copy(update=quiet)
     with closings_of(context) as closings:
         digest = closings.keep_state(state)
     return DayEnded(

@@ -79,8 +79,31 @@ class FailedVerification(TypedDict):
     time: Time
 
 
+class DayReading(TypedDict):
+    """The latest time that a service verified an ended gaming day."""
+
+    day: Day
+    time: Time
+    ok: bool
+
+
+class OldestReading(TypedDict):
+    """The ended day that has gone unread for longest.
+
+    If it has never been read, `time` is null and the age counts from its cut-off.
+    """
+
+    day: Day
+    time: Time | None
+    age_seconds: int
+
+
 class ProofView(TypedDict):
-    """How far the log is projected, sealed and verified."""
+    """How far the log is projected, sealed and verified.
+
+    `verified` is this service's latest result, unless that found nothing and the latest reading
+    of an ended day was not clean. `latest_readings` has up to ten days, the last read first.
+    """
 
     position: int
     open_day: Day | None
@@ -88,6 +111,8 @@ class ProofView(TypedDict):
     sealed: int
     verifying: bool
     verified: TimedVerification | FailedVerification | None
+    oldest_reading: OldestReading | None
+    latest_readings: list[DayReading]
 
 
 class QuarantineReply(MayWait):

@@ -139,7 +139,7 @@ def show_correction(caller: Caller, correction: CorrectionId) -> CorrectionFile:
 
 @router.get("/proof", tags=["Proof"])
 def show_proof(caller: Caller, service: Served) -> ProofView:
-    """How far the log is projected and sealed, and this service's latest verification."""
+    """How far the log is projected and sealed, the latest verification, and the oldest reading."""
     return service.proof(caller)
 
 

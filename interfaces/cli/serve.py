@@ -33,15 +33,23 @@ _NO_PROVIDER = (
     type=click.IntRange(0, 10_000),
     default=24,
     show_default=True,
-    help="Hours between verifications, from the start. 0 for only when asked.",
+    help="Hours between verifications of a gaming day, from the start. 0 for only when asked.",
+)
+@click.option(
+    "--reread-events",
+    type=click.IntRange(0, 10**12),
+    default=Options.reread_events,
+    show_default=True,
+    help="How many events of older gaming days to verify again in an hour. 0 for none.",
 )
 @venue_option
-def serve(host: str, port: int, seal_every: int, verify_every: int) -> None:
+def serve(host: str, port: int, seal_every: int, verify_every: int, reread_events: int) -> None:
     """Run the API, the console, the projections and the sealer, until interrupted."""
     casino = open_casino()
     with listen(host, port) as listener:
         address, port = listener.getsockname()[:2]
-        options = Options(seal_every, verify_every, local=ip_address(address).is_loopback)
+        local = ip_address(address).is_loopback
+        options = Options(seal_every, verify_every, local=local, reread_events=reread_events)
         service = Service(casino, options)
         server = Server(service)
         start_logging()

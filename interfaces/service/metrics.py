@@ -1,6 +1,6 @@
 """The service's figures, for Prometheus."""
 
-from prometheus_client import CollectorRegistry, Counter, Gauge, Histogram
+from prometheus_client import CollectorRegistry, Counter, Gauge, Histogram, Info
 
 from ...application import CroupierError, Refusal
 
@@ -33,6 +33,14 @@ class Metrics:
         self.database_up = self._gauge("database_up", "1 if the database answered")
         self.failing = self._gauge("workers_failing", "Background workers whose last round failed")
         self.verified = self._gauge("verified", "1 if the last verify was clean, 0 if not, else -1")
+        self.oldest_reading = self._gauge(
+            "oldest_reading_seconds", "The longest that any ended gaming day has gone unverified"
+        )
+        self.readings = Info(
+            "croupier_readings",
+            "The gaming days with the oldest and the latest reading",
+            registry=self.registry,
+        )
 
     def _gauge(self, name: str, meaning: str) -> Gauge:
         return Gauge(f"croupier_{name}", meaning, registry=self.registry)

@@ -10,16 +10,19 @@ from typing import cast
 
 from ...application import Casino, CroupierError, Overloaded, Session
 from ...application.proof import sealing
+from ...application.queries.views import View
 from ...application.queries.watching import TableWatch
 from ...application.replies.venue import FailedVerification, ProofView, TimedVerification
 from ...application.writing.timers import Timekeeper
 from ...domain.venue.controls import THE_CONTROLS, VenueControls
 from ...infrastructure.identity_provider import provider_of
+from .days import DayKeeper
 from .metrics import Metrics
 from .verifier import Verifier
 from .workers import Stopping, Worker
 
 _WATCH_SECONDS, _PROJECT_SECONDS = 0.05, 0.25
+_DAY_SECONDS = 2
 _LAST_ROUND_SECONDS = 20
 
 
@@ -37,6 +40,9 @@ class Options:
     #: Requests in ten seconds.
     staff_rate: int = 20_000
     customer_rate: int = 200
+    #: How many events of older gaming days it verifies again in an hour. 0 for none.
+    reread_events: int = 1_000_000
+    ends_days: bool = True
 
 
 class Service:
@@ -46,6 +52,9 @@ class Service:
         self.provider = None if self.context.keyless else provider_of(self.context.settings)
         self.metrics = Metrics()
         self.verifier = Verifier(self.context)
+        self.days = DayKeeper(casino, options.verify_hours, options.reread_events)
+        self._day_failures: list[View] = []
+        self._has_tried_ending = False
         self.stopping = Event()
         #: What each open stream waits on, by table.
         self.listeners: dict[str, set[asyncio.Event]] = {}
@@ -64,10 +73,15 @@ class Service:
             Worker("timers", _PROJECT_SECONDS, self._keep_time, self.stopping),
             Worker("verifier", 1, self._verify, self.stopping),
         ]
+        #: Play can go on while these fail, so they have no say in readiness.
+        self.day_workers = [
+            Worker("day ends", _DAY_SECONDS, self._end_days, self.stopping),
+            Worker("day readings", _DAY_SECONDS, self.days.read_a_day, self.stopping),
+        ]
 
     def start(self) -> None:
         self._loop = asyncio.get_running_loop()
-        for worker in self.workers:
+        for worker in self.workers + self.day_workers:
             worker.thread.start()
 
     def begin_stopping(self) -> None:
@@ -79,7 +93,8 @@ class Service:
         """Answer the commands that are waiting, and seal them."""
         self.begin_stopping()
         self.verifier.stop()
-        for worker in self.workers:
+        self.days.stop()
+        for worker in self.workers + self.day_workers:
             worker.thread.join(_LAST_ROUND_SECONDS)
         self.casino.writer.close()
         self._sealer.round()
@@ -88,7 +103,7 @@ class Service:
         if damage := self.context.follower.catch_up(self._unless_stopping).damage:
             raise damage
 
-    def _unless_stopping(self, done: int, total: int) -> None:
+    def _unless_stopping(self, *progress: int) -> None:
         if self.stopping.is_set():
             raise Stopping
 
@@ -120,10 +135,26 @@ class Service:
         if not self.context.keyless:
             keeper.act()
 
+    def _end_days(self) -> None:
+        try:
+            if self.options.ends_days:
+                self.days.end_days(self._unless_stopping)
+        finally:
+            self._has_tried_ending = True
+
     def _verify(self) -> None:
-        if self.options.verify_hours and monotonic() >= self._next_verify:
-            self._next_verify = monotonic() + self.options.verify_hours * 3600
-            self.verifier.start()
+        """The days that have not been ended. Ending comes first, so that they are few."""
+        hours = self.options.verify_hours
+        if hours and self._has_tried_ending and monotonic() >= self._next_verify:
+            self.verifier.start(self.days.first_unended())
+            self._next_verify = monotonic() + hours * 3600
+
+    def _verified(self) -> View | None:
+        """Findings come before a failure to run, and that before a clean result."""
+        with suppress(CroupierError):
+            self._day_failures = self.days.readings.failures()
+        results = filter(None, [self.verifier.last, *self._day_failures])
+        return min(results, key=lambda one: (one["ok"], "error" in one), default=None)
 
     @contextmanager
     def heavy(self) -> Iterator[None]:
@@ -145,7 +176,9 @@ class Service:
             "projected": reach.position,
             "sealed": sealing.sealed_position(self.context),
             "verifying": self.verifier.running,
-            "verified": cast(TimedVerification | FailedVerification | None, self.verifier.last),
+            "verified": cast(TimedVerification | FailedVerification | None, self._verified()),
+            "oldest_reading": self.days.readings.oldest(),
+            "latest_readings": self.days.readings.latest(),
         }
 
     def needs_provider(self) -> bool:
@@ -162,9 +195,9 @@ class Service:
         return faults | ({"service": "shutting_down"} if self.stopping.is_set() else {})
 
     def measure(self) -> None:
-        metrics, last = self.metrics, self.verifier.last
+        metrics, last = self.metrics, self._verified()
         metrics.waiting.set(self.casino.writer.waiting)
-        metrics.failing.set(sum(bool(worker.failure) for worker in self.workers))
+        metrics.failing.set(sum(bool(one.failure) for one in self.workers + self.day_workers))
         metrics.verified.set(last["ok"] if last and "error" not in last else -1)
         up = False
         with suppress(CroupierError):
@@ -173,4 +206,15 @@ class Service:
             metrics.projection_lag.set(max(0, reach.head - reach.position))
             metrics.sealing_lag.set(max(0, reach.head - sealed))
             up = True
+            self._measure_readings()
         metrics.database_up.set(up)
+
+    def _measure_readings(self) -> None:
+        oldest, latest = self.days.readings.oldest(), self.days.readings.latest()
+        self.metrics.oldest_reading.set(oldest["age_seconds"] if oldest else 0)
+        self.metrics.readings.info(
+            {
+                "oldest_day": oldest["day"] if oldest else "",
+                "latest_day": latest[0]["day"] if latest else "",
+            }
+        )

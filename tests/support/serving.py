@@ -36,7 +36,7 @@ class Served:
 def serving(casino, **options):
     """Serves the casino, and closes it. For a house, give it ``house.reopen()``."""
     with casino, listen("127.0.0.1", 0) as listener:
-        service = Service(casino, Options(**{"verify_hours": 0, **options}))
+        service = Service(casino, Options(**{"verify_hours": 0, "ends_days": False, **options}))
         server = Server(service)
         served = Served(service, f"http://127.0.0.1:{listener.getsockname()[1]}")
         thread = Thread(target=server.run, args=([listener],))

@@ -1,0 +1,7 @@
+-- Written by write_expected.py from the migrations. Never run.
+-- view: day_readings
+AS
+ SELECT day,
+    last_read,
+    failure
+   FROM day_reading_times
