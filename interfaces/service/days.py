@@ -51,7 +51,12 @@ class DayKeeper:
 
     def first_unended(self) -> date:
         """The day after the latest closing. With no closing, the earliest date there is."""
-        latest = self._closing(date.max)
+        try:
+            latest = self._closing(date.max)
+        except CroupierError as error:
+            if error.code != "schema_damaged":
+                raise
+            latest = None  # verify will say what is wrong with the schema.
         return latest.day + timedelta(days=1) if latest else date.min
 
     def _closing(self, last: date) -> DayEnded | None:

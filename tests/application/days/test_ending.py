@@ -74,8 +74,8 @@ def test_nobody_but_croupier_records_a_closing(house):
 def test_two_processes_that_end_days_together_record_each_once(house, monkeypatch):
     both, close = Barrier(2), ending._close
 
-    def close_together(context, day, before, state):
-        ended = close(context, day, before, state)
+    def close_together(context, day, before, *others):
+        ended = close(context, day, before, *others)
         if before is None:
             both.wait(30)
         return ended

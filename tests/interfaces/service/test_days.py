@@ -332,3 +332,12 @@ def test_starting_reads_no_more_rows_with_300_days_than_with_30(house):
 
     few, many = rows_after(30), rows_after(270)
     assert 0 < many.total() <= 1.5 * few.total(), many - few
+
+
+@pytest.mark.slow
+def test_a_schema_too_damaged_to_give_a_closing_is_still_reported(house, host):
+    service = host(ends_days=False)
+    service.day_workers[0].round()
+    house.sql("ALTER VIEW records RENAME COLUMN name TO other")
+    verify_open_day(service)
+    assert service.verifier.last["ok"] is False
