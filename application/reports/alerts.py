@@ -66,4 +66,5 @@ ALERTS = Definition(
     (*PERIOD, "table", "game", "customer", "threshold"),
     _rows,
     reading="alerts",
+    default_threshold=DEFAULT_THRESHOLD,
 )

@@ -51,4 +51,5 @@ CASH_LOG = Definition(
     _rows,
     reading="identities",
     shows_identities=True,
+    default_threshold=_DEFAULT_THRESHOLD,
 )

@@ -5,12 +5,12 @@ from ..context import Context
 from ..queries.filters import ReportFilters
 from .access import ACCESS
 from .alerts import ALERTS
-from .balances import DAILY, STATEMENT, TRIAL_BALANCE
+from .balances import CUSTOMER_BALANCES, DAILY, STATEMENT, TRIAL_BALANCE
 from .cash_log import CASH_LOG
 from .ledger import LEDGER
 from .oversight import CHANGES, VOIDS
 from .report import Definition, Report
-from .results import LEVIES, TABLES
+from .results import LEVIES, TABLES, TURNOVER
 from .rotation import BANK_HISTORY, OFFERS, ROTATION, SHOE_HOLDERS
 from .safeguards import SAFEGUARDS
 
@@ -21,7 +21,9 @@ REPORTS: dict[str, Definition] = {
         TRIAL_BALANCE,
         STATEMENT,
         DAILY,
+        CUSTOMER_BALANCES,
         TABLES,
+        TURNOVER,
         LEVIES,
         CASH_LOG,
         VOIDS,

@@ -39,6 +39,8 @@ LEDGER = Definition(
         Column("balance", "money"),
         Column("coup"),
         Column("event", "count"),
+        Column("reference", label="Slip or reference"),
+        Column("actor"),
     ),
     (*PERIOD, "table", "game", "customer", "account", "coup", "kind", "transfer"),
     _rows,

@@ -7,6 +7,7 @@ from typing import Any
 
 from pydantic import TypeAdapter
 
+from ...domain import ledger
 from ...domain.games import presets
 from ...domain.money import Currency
 from ...domain.table.rules import Rules
@@ -20,11 +21,18 @@ def _reason(report: Report, hashed: str | None) -> str | None:
     return hashed and report.context.texts.notes([hashed]).get(hashed, "(erased)")
 
 
+def _is_income(party: str) -> bool:
+    """Whether it is an account of the house's gains or losses. The vault only holds its chips."""
+    return party.startswith("house:") and party not in (ledger.VAULT, ledger.OPENING_BALANCES)
+
+
 def _voids(report: Report) -> Iterator[Row]:
     for row in report.select(cases.voids):
         changes = [change for change in row["changes"] if ":" not in change["party"]]
         posted = [change["amount"] for change in changes if row["status"] == "approved"]
+        to_house = sum(change["amount"] for change in row["changes"] if _is_income(change["party"]))
         yield row | {
+            "house_gain": to_house if row["status"] == "approved" else 0,
             "customers": " ".join(dict.fromkeys(change["party"] for change in changes)) or None,
             "to_customers": sum(amount for amount in posted if amount > 0),
             "from_customers": -sum(amount for amount in posted if amount < 0),
@@ -94,6 +102,7 @@ VOIDS = Definition(
         Column("decided_by"),
         Column("reason", "text"),
         Column("event", "count"),
+        *summed("house_gain"),
     ),
     (*PERIOD, "table", "game", "customer"),
     _voids,

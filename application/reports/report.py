@@ -29,10 +29,14 @@ class Column:
     kind: Kind = "id"
     #: It is summed at the foot.
     total: bool = False
+    #: It is a balance, so it is summed only if all the rows are of one ``gaming_day``.
+    one_day_only: bool = False
+    #: The heading, where the name does not make a good one.
+    label: str | None = None
 
     @property
     def heading(self) -> str:
-        return self.name.replace("_", " ").capitalize()
+        return self.label or self.name.replace("_", " ").capitalize()
 
     @property
     def is_number(self) -> bool:
@@ -41,6 +45,15 @@ class Column:
 
 def summed(*names: str) -> list[Column]:
     return [Column(name, "money", total=True) for name in names]
+
+
+@dataclass(frozen=True)
+class Group:
+    """Rows that have a subtotal of their own, because other rows obey other formulas."""
+
+    label: str
+    #: Columns that are left out of any total that takes in these rows.
+    not_summed: tuple[str, ...] = ()
 
 
 @dataclass(frozen=True)
@@ -54,6 +67,9 @@ class Definition:
     #: The permission that a member of staff needs to read it.
     reading: str = "reports"
     shows_identities: bool = False
+    #: The filter ``threshold`` where none is given, for a report that has it.
+    default_threshold: str | None = None
+    group_of: Callable[[Row], Group] | None = None
 
 
 class Report:
@@ -90,6 +106,11 @@ class Report:
         if self.provisional and reach.open_day:
             notices.append(f"Gaming day {reach.open_day} is still open: figures are provisional.")
         return notices
+
+    @property
+    def threshold(self) -> str | None:
+        """What this run takes for a large sum, if the report looks for any."""
+        return self.filters.threshold or self.definition.default_threshold
 
     @property
     def scope(self) -> Scope:

@@ -14,11 +14,17 @@ from ...domain.table.game import Game, edition_of
 from ...domain.table.rules import Spot
 from ...domain.table.state import Table
 from ...projections.coups import play
+from ...projections.coups.turnover import settled_coups
 from ...projections.ledger import results
 from ..replay.dossier import expect
-from .report import PERIOD, Column, Definition, Report, Row, summed
+from .report import PERIOD, Column, Definition, Group, Report, Row, summed
 
 _SUMS = ("staked", "returned", "fills", "credits", "drop", "levy", "corrections")
+_HOUSE_BANKS = Group("House banks")
+#: With no tray, the win is the cagnotte, and follows from none of these columns.
+_CUSTOMERS_BANK = Group(
+    "Customers bank", ("opener", "fills", "credits", "closer", "theoretical_win", "difference")
+)
 
 
 @lru_cache(64)
@@ -53,6 +59,7 @@ def _result(row: Row, turnover: int, expected: Fraction) -> Row:
     return {
         **row,
         **sums,
+        "has_tray": has_tray,
         "opener": opener,
         "closer": closer,
         "turnover": turnover,
@@ -79,16 +86,34 @@ TABLES = Definition(
         Column("gaming_day", "day"),
         Column("table"),
         Column("game"),
-        *summed("opener", "fills", "credits", "closer", "drop", "turnover", "win"),
+        Column("opener", "money", total=True, one_day_only=True),
+        *summed("fills", "credits"),
+        Column("closer", "money", total=True, one_day_only=True),
+        *summed("drop", "turnover", "win"),
         Column("hold", "percent"),
         *summed("theoretical_win", "difference", "corrections"),
         Column("counted_closer", "money"),
         Column("counted_drop", "money"),
-        *summed("over_short"),
+        Column("over_short", "money", total=True, label="Over or short"),
         Column("counted_by"),
     ),
     (*PERIOD, "table", "game"),
     _tables,
+    group_of=lambda row: _HOUSE_BANKS if row["has_tray"] else _CUSTOMERS_BANK,
+)
+
+TURNOVER = Definition(
+    "turnover",
+    "Turnover and win by coup",
+    (
+        Column("gaming_day", "day"),
+        Column("time", "time"),
+        *map(Column, ("table", "game", "coup", "banker")),
+        Column("wagers", "count", total=True),
+        *summed("turnover", "win"),
+    ),
+    (*PERIOD, "table", "game"),
+    lambda report: report.select(settled_coups),
 )
 
 LEVIES = Definition(

@@ -5,6 +5,7 @@ from datetime import date, datetime
 from functools import partial
 from typing import Any
 
+from ...domain import ledger
 from ...projections.rotation import queries
 from ..queries.views import View
 from .report import PERIOD, Column, Definition, Report, Row, summed
@@ -80,6 +81,13 @@ def _detail(report: Report, name: str, entries: list[dict[str, Any]]) -> list[Vi
     return list(report.outward(_DETAIL[name], entries))
 
 
+def _bank_history(report: Report) -> Iterator[Row]:
+    only = report.filters.account
+    for row in report.select(queries.bank_history):
+        if only in (None, ledger.bank(row["table"], row["tenure"])):
+            yield row
+
+
 ROTATION = Definition(
     "rotation",
     "Bank rotation",
@@ -109,8 +117,8 @@ BANK_HISTORY = Definition(
     "bank-history",
     "The bank coup by coup",
     (*_TENURE, *_COUP),
-    _FILTERS,
-    lambda report: report.select(queries.bank_history),
+    (*_FILTERS, "account"),
+    _bank_history,
 )
 SHOE_HOLDERS = Definition(
     "shoe-holders",

@@ -1,4 +1,4 @@
-"""Reports, as pages of rows or as files."""
+"""Reports, as pages of rows or as files, and coups as a file."""
 
 from typing import Annotated, Any
 
@@ -6,17 +6,17 @@ from fastapi import APIRouter, Path, Query, Response
 from pydantic import Field
 from typing_extensions import TypedDict
 
-from ...application.queries.filters import ReportFilters
+from ...application.queries.filters import CoupFilters, ReportFilters
 from ...application.reports.catalogue import REPORTS
 from ...application.reports.paging import page_of
 from ..exports.formats import FORMATS, Format
-from .downloads import BINARY, report_file
+from .downloads import BINARY, coups_file, report_file
 from .gate import Caller, Served
 from .paging import DEFAULT_LIMIT, Cursor, Limit, Page
 from .report_rows import any_row
 from .routing import UnfilteredRoute
 
-router = APIRouter(prefix="/reports", tags=["Reports"], route_class=UnfilteredRoute)
+router = APIRouter(tags=["Reports"], route_class=UnfilteredRoute)
 
 _Name = Annotated[str, Path(json_schema_extra={"enum": [*REPORTS]})]
 
@@ -63,7 +63,7 @@ def _filters(query: ReportFilters) -> dict[str, Any]:
     return query.model_dump(include=set(ReportFilters.model_fields), exclude_defaults=True)
 
 
-@router.get("")
+@router.get("/reports")
 def list_reports() -> Page[ReportDefinition]:
     """The reports, with their filters and columns."""
     items: list[ReportDefinition] = [
@@ -78,7 +78,7 @@ def list_reports() -> Page[ReportDefinition]:
     return Page(items=items, next=None)
 
 
-@router.get("/{name}")
+@router.get("/reports/{name}")
 def read_report(
     caller: Caller, service: Served, name: _Name, query: Annotated[_PageQuery, Query()]
 ) -> ReportPage:
@@ -96,7 +96,7 @@ def read_report(
 
 
 @router.get(
-    "/{name}/file",
+    "/reports/{name}/file",
     response_class=Response,
     responses={200: {"content": _FILES}},
 )
@@ -105,3 +105,15 @@ def download_report(
 ) -> Response:
     """A whole report as a file. Taking it is recorded."""
     return report_file(service, caller, name, query.format, _filters(query))
+
+
+@router.get(
+    "/coups.csv",
+    response_class=Response,
+    responses={200: {"content": {FORMATS["csv"].media_type: {"schema": {"type": "string"}}}}},
+)
+def download_coups(
+    caller: Caller, service: Served, filters: Annotated[CoupFilters, Query()]
+) -> Response:
+    """Coup records as CSV, one row a coup. Taking it is recorded."""
+    return coups_file(service, caller, filters)

@@ -10,8 +10,9 @@ import click
 from ...application import BadInput
 from ...application.queries.filters import CoupFilters, ReportFilters
 from ...application.reports.catalogue import REPORTS, definition_of
-from ..exports.formats import FORMATS
-from ..exports.readable import NO_ACTIVITY
+from ..exports.coups import export_coups
+from ..exports.formats import FORMATS, as_text
+from ..exports.readable import NO_ACTIVITY, threshold_of
 from . import printing
 from .main import FOUND_SOMETHING
 from .options import format_option, given, open_casino, request_options, token_option, venue_option
@@ -21,9 +22,14 @@ from .replay_text import coup_lines, replay_lines
 
 @click.command(params=request_options(CoupFilters))
 @venue_option
-@format_option("table", "json", "jsonl")
+@format_option("table", "json", "jsonl", "csv")
 def coups(form: str, **filters: Any) -> None:
     """Find coups. For "T3, about 23:40": --table T3 --at 23:40."""
+    if form == "csv":
+        with as_text(sys.stdout.buffer) as out:
+            if not export_coups(open_casino(), CoupFilters(**given(filters)), out):
+                say("No coup matches.")
+        return
     records = open_casino().coups(**given(filters))
     if form != "table":
         print_views(records, form)
@@ -48,7 +54,7 @@ def replay(coup: str, form: str) -> None:
         sys.exit(FOUND_SOMETHING)
 
 
-_NAMES = "\b\n" + "\n".join(f"{name:<16}{report.title}" for name, report in REPORTS.items())
+_NAMES = "\b\n" + "\n".join(f"{name:<20}{report.title}" for name, report in REPORTS.items())
 
 
 @click.command(params=request_options(ReportFilters), epilog=_NAMES)
@@ -75,6 +81,9 @@ def report(name: str, form: str | None, output: Path | None, **filters: Any) -> 
         any_rows = chosen.write(result, out)
     if not any_rows and form != "table":
         say(NO_ACTIVITY)
+    if form == "table":
+        for fact, value in threshold_of(result).items():
+            say(f"{fact}: {value}")
     for notice in result.notices:
         say(notice)
 

@@ -1,13 +1,12 @@
 """A report's rows as a page shows them, with each id and amount linked to what it stands for."""
 
-import re
 from collections.abc import Callable
 from typing import NamedTuple
 
 from ...application.reports.report import Column, Report, Row
 from ..exports.readable import readable
 from .drilldown import drilldown_link
-from .wording import listed_page, words
+from .wording import listed_page
 
 #: By column: where an id's page is, and the kind of reading that it needs.
 _PAGES = {
@@ -17,8 +16,6 @@ _PAGES = {
     "dispute": ("/disputes/", "cases"),
     "correction": ("/corrections/", "cases"),
 }
-_WORDS = {"game", "kind", "action", "status", "change", "activity", "terms", "outcome", "reason"}
-_WORDS |= {"acquired_by", "ended_by"}
 
 
 class Cell(NamedTuple):
@@ -41,7 +38,5 @@ def cell(report: Report, row: Row, column: Column, may_read: Callable[[str], boo
         return Cell("", ids)
     if name == "entry" and text and may_read("exclusions"):
         return Cell("", [(text, listed_page(text) + text)])
-    if name in _WORDS and re.fullmatch("[a-z_]+", text):
-        text = words(text)
     is_flagged = name == "flagged" and row[name]
     return Cell("flagged" if is_flagged else "nowrap" * (len(text) < 28), [(text, None)])

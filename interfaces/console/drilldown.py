@@ -1,6 +1,7 @@
-"""Where a report's figure leads: to the transfers behind it.
+"""Where a report's figure leads: to a page that has the same figure at its foot.
 
-A figure that is worked out, and not a sum of transfers, leads nowhere.
+A figure that no page adds up to leads nowhere. Where reversals or losses are deducted, the page
+is the ledger of one account, whose foot has the net change.
 """
 
 from collections.abc import Callable
@@ -8,10 +9,14 @@ from datetime import timedelta
 from typing import Any
 
 from ...application.reports.report import Report, Row
+from ...domain import ledger
+from ...domain.table.bank import HOUSE
 from .wording import address
 
 _LEVY = "commission,cagnotte"
 _PLAY = "winnings,stake_lost"
+_FILLS, _CREDITS = "fill,fill_reversal", "credit,credit_reversal"
+_ADJUSTMENTS = "correction,reversal,adjustment,write_off,debt_repayment,opening_balance,forfeiture"
 #: By a request's action, the kinds of transfer that approving it posts. Others post corrections.
 REQUEST_KINDS = {
     "reverse": "reversal,fill_reversal,credit_reversal",
@@ -24,50 +29,15 @@ REQUEST_KINDS = {
     "bank.fill": "fill",
     "bank.credit": "credit",
 }
-#: By column, the kinds of transfer that it sums.
-_KINDS = {
-    "daily": {
-        "deposits": "deposit",
-        "withdrawals": "withdrawal",
-        "win_or_loss": f"{_PLAY},{_LEVY}",
-        "adjustments": (
-            "correction,reversal,adjustment,write_off,debt_repayment,opening_balance,forfeiture"
-        ),
-    },
-    "tables": {
-        "fills": "fill,fill_reversal",
-        "credits": "credit,credit_reversal",
-        "drop": "buy_in",
-        "win": f"{_PLAY},{_LEVY}",
-        "corrections": "correction",
-    },
-    "levies": {"commission": "commission", "cagnotte": "cagnotte", "total": _LEVY},
-    "cash-log": {
-        "cash_in": "deposit,debt_repayment",
-        "cash_out": "withdrawal",
-        "reversed_in": "reversal",
-        "reversed_out": "reversal",
-    },
-    "rotation": {
-        "opening": "opener",
-        "added": "addition,raise,top_up,refill,fill,fill_reversal",
-        "won": _PLAY,
-        "lost": _PLAY,
-        "levy": "cagnotte",
-        "withdrawn": "garage,credit,credit_reversal",
-        "closing": "",
-    },
-    "bank-history": {"won": _PLAY, "lost": _PLAY, "levy": _LEVY},
-}
 
 
-def _ledger(**filters: Any) -> str:
-    return address("/reports/ledger", **filters)
+def _page(report: str, /, **filters: Any) -> str:
+    return address(f"/reports/{report}", **filters)
 
 
 def _one_transfer(report: Report, row: Row, column: str) -> str | None:
-    is_this_transfer = column in ("debit", "credit", "amount", "change")
-    return _ledger(transfer=row["transfer"]) if is_this_transfer else None
+    is_its_amount = column in ("debit", "credit", "amount")
+    return _page("ledger", transfer=row["transfer"]) if is_its_amount else None
 
 
 def _trial_balance(report: Report, row: Row, column: str) -> str | None:
@@ -77,55 +47,75 @@ def _trial_balance(report: Report, row: Row, column: str) -> str | None:
         since, until = None, filters.first_day - timedelta(days=1)
     others = filters.model_dump(include={"table", "game", "customer"})
     since = None if column == "closing" else since
-    return _ledger(account=row["account"], since=since, until=until, **others)
+    return _page("ledger", account=row["account"], since=since, until=until, **others)
 
 
 def _daily(report: Report, row: Row, column: str) -> str | None:
-    day, customer = row["gaming_day"], report.filters.customer
-    # A banker's gains are transfers of the punters, so only the statement has them all.
-    if column not in _KINDS["daily"] or (customer and column == "win_or_loss"):
-        return address("/reports/statement", day=day, customer=customer)
-    return _ledger(day=day, customer=customer, kind=_KINDS["daily"][column])
+    whose = {"day": row["gaming_day"], "customer": report.filters.customer}
+    balances = _page("customer-balances", **whose)
+    return {
+        "deposits": _page("ledger", **whose, kind="deposit"),
+        "withdrawals": _page("ledger", **whose, kind="withdrawal"),
+        # A banker's gains are transfers of the punters, so only the statement has them all.
+        "win_or_loss": _page("statement", **whose, kind=f"{_PLAY},{_LEVY}"),
+        "adjustments": _page("statement", **whose, kind=_ADJUSTMENTS),
+        **dict.fromkeys(("opening", "closing", "in_accounts", "on_tables", "debt"), balances),
+    }.get(column)
 
 
 def _tables(report: Report, row: Row, column: str) -> str | None:
     place = {"day": row["gaming_day"], "table": row["table"]}
-    if column == "turnover":
-        return address("/coups", **place)
-    if column == "win" and row["theoretical_win"] is None:
-        return _ledger(**place, kind=_LEVY)
-    kind = _KINDS["tables"].get(column)
-    return kind and _ledger(**place, kind=kind)
+    return {
+        "fills": _page("ledger", **place, account=ledger.VAULT, kind=_FILLS),
+        "credits": _page("ledger", **place, account=ledger.VAULT, kind=_CREDITS),
+        "drop": _page("ledger", **place, kind="buy_in"),
+        "turnover": _page("turnover", **place),
+        "win": _page("turnover", **place),
+        "corrections": _page("voids", **place),
+    }.get(column)
 
 
 def _levies(report: Report, row: Row, column: str) -> str | None:
     place = {"day": row["gaming_day"], "table": row["table"], "game": row["game"]}
-    return _ledger(**place, customer=report.filters.customer, kind=_KINDS["levies"][column])
+    kind = {"commission": "commission", "cagnotte": "cagnotte", "total": _LEVY}.get(column)
+    return kind and _page("ledger", **place, customer=report.filters.customer, kind=kind)
 
 
 def _cash_log(report: Report, row: Row, column: str) -> str | None:
-    kind = _KINDS["cash-log"][column]
-    return _ledger(day=row["gaming_day"], customer=row["customer"], account="cage:cash", kind=kind)
-
-
-def _voids(report: Report, row: Row, column: str) -> str | None:
-    kind = REQUEST_KINDS.get(row["action"], "correction")
-    customer = None if kind == "correction" else row["customers"]
-    return _ledger(
-        day=row["gaming_day"], table=row["table"], coup=row["coup"], customer=customer, kind=kind
-    )
+    kind = {
+        "cash_in": "deposit,debt_repayment",
+        "cash_out": "withdrawal",
+        "reversed_in": "reversal",
+        "reversed_out": "reversal",
+    }.get(column)
+    whose = {"day": row["gaming_day"], "customer": row["customer"]}
+    return kind and _page("ledger", **whose, account=ledger.cage("cash"), kind=kind)
 
 
 def _rotation(report: Report, row: Row, column: str) -> str | None:
-    if column == "levy" and row["acquired_by"] == "table_opened":
-        # Where the house banks from the opening, punters pay commission and the bank pays no levy.
-        return None
-    return _ledger(account=f"bank:{row['table']}:{row['tenure']}", kind=_KINDS["rotation"][column])
+    bank = ledger.bank(row["table"], row["tenure"])
+    if column in ("won", "lost", "levy"):
+        day_of = report.context.calendar.day_of
+        days = {"since": day_of(row["started"]), "until": row["ended"] and day_of(row["ended"])}
+        return _page("bank-history", **days, table=row["table"], account=bank)
+    kind = {
+        "opening": "opener",
+        "added": f"addition,raise,top_up,refill,{_FILLS}",
+        "withdrawn": f"garage,{_CREDITS}",
+        # While the tenure runs, its closing sum is the net of all the bank's transfers.
+        "closing": "closer" if row["ended"] else None,
+    }[column]
+    return _page("ledger", account=bank, kind=kind)
 
 
 def _bank_history(report: Report, row: Row, column: str) -> str | None:
-    kind = _KINDS["bank-history"].get(column)
-    return kind and _ledger(coup=row["coup"], kind=kind)
+    if column == "levy":
+        return _page("ledger", coup=row["coup"], kind=_LEVY)
+    # The house's result includes commission, which does not pass through its bank.
+    if column not in ("won", "lost") or (row["banker"] == HOUSE and row["levy"]):
+        return None
+    bank = ledger.bank(row["table"], row["tenure"])
+    return _page("ledger", coup=row["coup"], account=bank, kind=_PLAY)
 
 
 _LINKS: dict[str, Callable[[Report, Row, str], str | None]] = {
@@ -136,7 +126,6 @@ _LINKS: dict[str, Callable[[Report, Row, str], str | None]] = {
     "tables": _tables,
     "levies": _levies,
     "cash-log": _cash_log,
-    "voids": _voids,
     "rotation": _rotation,
     "bank-history": _bank_history,
 }

@@ -6,8 +6,9 @@ from fastapi import APIRouter, Request, Response
 
 from ...application import BadInput, NotFound, Session
 from ...application.fields import CoupId
+from ...application.queries.filters import CoupFilters
 from ...application.replies.accounts import CustomerIdentity
-from ..api.downloads import attachment
+from ..api.downloads import attachment, coups_file
 from .errors import refusal
 from .pages import Served, SignedIn, go_to, may_read, query_of, render
 from .wording import CUSTOMER_ID
@@ -62,6 +63,15 @@ def find_coups(request: Request, session: SignedIn, service: Served) -> Response
     typed.pop("cursor", None)
     tables = {name: name for name in session.tables()}
     return render(request, "coups.html", typed=typed, tables=tables, margins=_MARGINS, **found)
+
+
+@router.get("/coups/file")
+def download_coups(request: Request, session: SignedIn, service: Served) -> Response:
+    typed = query_of(request)
+    filters: dict[str, Any] = {
+        name: typed[name] for name in (*_FILTERS, "customer") if name in typed
+    }
+    return coups_file(service, session, CoupFilters(**filters))
 
 
 @router.get("/coups/{coup}/evidence")

@@ -11,10 +11,10 @@ from ...application import BadInput
 from ...application.commands import RequestReversal
 from ...application.reports.catalogue import REPORTS, definition_of
 from ...application.reports.paging import page_of, rows_before
-from ...application.reports.report import Definition, Report, Row
+from ...application.reports.report import Column, Definition, Report, Row
 from ..api.downloads import report_file
 from ..exports.formats import FORMATS
-from ..exports.readable import Totals, facts, period_of, readable
+from ..exports.readable import Foot, facts, period_of, readable
 from .acting import may_send
 from .cells import cell
 from .errors import refusal
@@ -29,6 +29,7 @@ MOST_TOTALLED = 20_000
 
 _ABOUT = {
     "tables": ("Play", "Drop, win and hold of each table, against its count."),
+    "turnover": ("Play", "What was staked on each coup, and what the house made from it."),
     "levies": ("Play", "What the house took from each table each day."),
     "rotation": ("Play", "Who held the bank, and what became of it."),
     "offers": ("Play", "Who was offered the bank, and how they answered."),
@@ -36,6 +37,7 @@ _ABOUT = {
     "shoe-holders": ("Play", "Who held the shoe where the house banks."),
     "statement": ("Money", "Each change in a customer's money."),
     "daily": ("Money", "What customers brought, won, lost and took away."),
+    "customer-balances": ("Money", "What each customer had before and after a period."),
     "cash-log": ("Money", "Each customer's cash in and out, with large sums flagged."),
     "ledger": ("Money", "Every transfer. Money leaves the debited account for the credited one."),
     "trial-balance": ("Money", "Each account's opening, movement and closing."),
@@ -44,6 +46,20 @@ _ABOUT = {
     "safeguards": ("Oversight", "What was done to each account, by whom and why."),
     "changes": ("Oversight", "Changes to tables' rules, to staff and to their roles."),
     "access": ("Oversight", "Who came in, and what they looked at or took."),
+}
+#: A report too wide for a screen is shown as two tables. For the second: its caption, the columns
+#: that it repeats, and the columns that move to it.
+_SECOND_TABLE = {
+    "tables": (
+        "Expected win, and the count",
+        "gaming_day table",
+        "theoretical_win difference corrections counted_closer counted_drop over_short counted_by",
+    ),
+    "rotation": (
+        "What became of each bank",
+        "table tenure banker",
+        "coups opening added won lost levy withdrawn closing",
+    ),
 }
 _DOWNLOADS = {"pdf": "PDF", "xlsx": "Excel", "csv": "CSV", "json": "JSON", "beancount": "Beancount"}
 
@@ -71,22 +87,37 @@ def _downloads(definition: Definition) -> dict[str, str]:
     return offered
 
 
+def _sheets(definition: Definition) -> dict[str, list[Column]]:
+    """The columns of each table on the page, by its caption."""
+    columns = list(definition.columns)
+    if definition.name not in _SECOND_TABLE:
+        return {definition.title: columns}
+    caption, repeated, moved = _SECOND_TABLE[definition.name]
+    return {
+        definition.title: [one for one in columns if one.name not in moved.split()],
+        caption: [one for one in columns if one.name in repeated.split() + moved.split()],
+    }
+
+
 def _sums(report: Report, whole: list[Row] | None) -> dict[str, Any]:
     """Totals of the whole report only: one page's totals would be mistaken for them."""
-    columns, by_kind, seen = list(report.definition.columns), Counter[str](), None
-    totals, is_ledger = Totals(columns), report.definition.name == "ledger"
+    columns, foot, by_kind = report.definition.columns, Foot(report), Counter[str]()
     if not any(column.total for column in columns):
         return {}
     with closing(row for row in (report.raw() if whole is None else whole)) as rows:
         for count, row in enumerate(rows):
             if count == MOST_TOTALLED:
                 return {"too_long": True}
-            totals.add(row)
-            if is_ledger and seen != row["transfer"]:
-                by_kind[row["kind"]] += row["amount"]
-                seen = row["transfer"]
+            foot.add(row)
+            if report.definition.name == "ledger":
+                # For one account it is the net change, and otherwise the sum transferred.
+                debit = row["debit"] if report.filters.account else 0
+                by_kind[row["kind"]] += row["credit"] - debit
     return {
-        "totals": [readable(report, column, totals.sums.get(column.name)) for column in columns],
+        "foot": {
+            label: {one.name: readable(report, one, sums.get(one.name)) for one in columns}
+            for label, sums in foot.lines().items()
+        },
         "by_kind": {kind: report.context.money.plain(total) for kind, total in by_kind.items()},
     }
 
@@ -118,7 +149,8 @@ def show_report(request: Request, session: SignedIn, service: Served, name: str)
         report=report,
         period=period_of(report),
         facts=facts(report),
-        rows=[[cell(report, row, column, allows) for column in columns] for row in rows],
+        sheets=_sheets(report.definition),
+        rows=[{one.name: cell(report, row, one, allows) for one in columns} for row in rows],
         skipped=skipped,
         before=before,
         after=after,

@@ -7,6 +7,7 @@ from fastapi import APIRouter, Request, Response
 from ...application import BadInput, Session
 from ...application.reports.paging import page_of, rows_before
 from ...domain.table.catalogue import GAMES
+from .drilldown import drilldown_link
 from .errors import refusal
 from .pages import Served, SignedIn, query_of, render
 from .rotation_picture import plot_of, sittings_of
@@ -32,8 +33,11 @@ def rotation_page(request: Request, session: SignedIn, service: Served) -> Respo
             rows, after = page_of(report, query.get("cursor"), TENURES_A_PAGE)
     except BadInput as error:
         return render(request, "rotation.html", **(form | refusal(error)))
+    columns = report.definition.columns
+    links = [{one.name: drilldown_link(report, row, one.name) for one in columns} for row in rows]
     tenures = [
-        row | {"plot": plot_of(row)} for row in report.outward(report.definition.columns, rows)
+        tenure | {"plot": plot_of(tenure), "links": its_links}
+        for tenure, its_links in zip(report.outward(columns, rows), links, strict=True)
     ]
     _, before = rows_before(query.get("cursor"), TENURES_A_PAGE)
     return render(

@@ -46,6 +46,10 @@ def _account(name: str) -> str:
     return ":".join([root, *(part[0].upper() + part[1:] for part in parts)])
 
 
+def _quoted(text: str) -> str:
+    return '"' + text.replace("\\", "\\\\").replace('"', '\\"') + '"'
+
+
 def _posting(report: Report, account: str, debit: int) -> str:
     money = report.context.money
     return f"  {account:<40} {money.plain(debit):>16} {money.code}\n"
@@ -56,8 +60,8 @@ def _write_heading(report: Report, out: TextIO) -> None:
     if filters_of(report):
         lines.append("Balances count only the transfers that pass the filters.")
     out.writelines(f"; {line}\n" for line in lines)
-    title = f"Ledger of {venue_of(report)}".replace("\\", "\\\\").replace('"', '\\"')
-    out.write(f'\noption "title" "{title}"\n')
+    title = _quoted(f"Ledger of {venue_of(report)}")
+    out.write(f'\noption "title" {title}\n')
     out.write(f'option "operating_currency" "{report.context.money.code}"\n\n')
 
 
@@ -81,11 +85,13 @@ def _write_transfers(report: Report, out: TextIO) -> bool:
     any_rows = False
     for row in ledger.transfers(report):
         link = f" ^{row['coup']}" if row["coup"] else ""
+        slip = f"  reference: {_quoted(row['reference'])}\n" if row["reference"] else ""
         out.write(
             f'\n{row["gaming_day"]} * "{row["kind"]}"{link}\n'
             f'  transfer: "{row["transfer"]}"\n'
             f'  time: "{report.context.local(row["time"])}"\n'
             f"  event: {row['event']}\n"
+            f"  actor: {_quoted(row['actor'])}\n{slip}"
             + _posting(report, _account(row["debit_account"]), row["amount"])
             + _posting(report, _account(row["credit_account"]), -row["amount"])
         )

@@ -1,7 +1,8 @@
 """The formats in which a report can be written."""
 
 import io
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass
 from typing import BinaryIO, TextIO
 
@@ -21,13 +22,20 @@ class Format:
     check: Callable[[Definition], None] = lambda definition: None
 
 
+@contextmanager
+def as_text(out: BinaryIO) -> Iterator[TextIO]:
+    """For writing UTF-8 to a file, which stays open afterwards."""
+    wrapper = io.TextIOWrapper(out, encoding="utf-8", newline="")
+    try:
+        yield wrapper
+    finally:
+        wrapper.detach()
+
+
 def _in_utf8(write: Callable[[Report, TextIO], bool]) -> Callable[[Report, BinaryIO], bool]:
     def encoded(report: Report, out: BinaryIO) -> bool:
-        wrapper = io.TextIOWrapper(out, encoding="utf-8", newline="")
-        try:
+        with as_text(out) as wrapper:
             return write(report, wrapper)
-        finally:
-            wrapper.detach()
 
     return encoded
 

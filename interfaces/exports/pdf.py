@@ -9,7 +9,7 @@ from fpdf import FPDF
 from ...application import BadInput
 from ...application.reports.report import Report
 from .pdf_layout import GAP, MARGIN, lay_out
-from .readable import NO_ACTIVITY, Totals, facts, flat_columns, period_of, readable_rows, venue_of
+from .readable import NO_ACTIVITY, Foot, facts, flat_columns, period_of, readable_rows, venue_of
 from .typesetter import Typesetter
 
 #: Widths and the count of pages need every row in memory.
@@ -28,10 +28,12 @@ _HEADING_SHADE, _STRIPE = 222, 244
 
 
 def write_pdf(report: Report, out: BinaryIO) -> bool:
-    totals = Totals(flat_columns(report))
-    with closing(readable_rows(report, totals)) as source:
-        rows = list(islice(source, MAX_ROWS + 2))
-    if len(rows) - bool(totals.sums) > MAX_ROWS:
+    foot = Foot(report)
+    with closing(readable_rows(report, foot)) as source:
+        rows = list(islice(source, MAX_ROWS + 1))
+        foot_lines = len(foot.lines())
+        rows += islice(source, foot_lines)
+    if len(rows) - foot_lines > MAX_ROWS:
         raise BadInput(
             "too_many_rows",
             f"a PDF holds at most {MAX_ROWS:,} rows; narrow the period or filters, or use xlsx",
@@ -41,7 +43,7 @@ def write_pdf(report: Report, out: BinaryIO) -> bool:
     pdf.set_title(report.definition.title)
     pdf.set_creator(f"Croupier {report.software}")
     pdf.set_creation_date(report.generated)
-    _Pages(report, pdf, Typesetter(pdf), rows).draw(bool(totals.sums))
+    _Pages(report, pdf, Typesetter(pdf), rows).draw(foot_lines)
     out.write(pdf.output())
     return bool(rows)
 
@@ -58,7 +60,7 @@ class _Pages:
         self._room, self._bottom = width - 2 * MARGIN, height - MARGIN - 2 * _FOOTER
         self._y: float = MARGIN
 
-    def draw(self, has_totals: bool) -> None:
+    def draw(self, foot_lines: int) -> None:
         self._pdf.add_page(format=self._layout.paper)
         self._draw_facts()
         if self._rows:
@@ -66,7 +68,7 @@ class _Pages:
         else:
             self._setter.draw(MARGIN, self._y + _TITLE, NO_ACTIVITY, 11, bold=True)
         for number, row in enumerate(self._rows, 1):
-            if has_totals and number == len(self._rows):
+            if number > len(self._rows) - foot_lines:
                 self._draw_row(row, _HEADING_SHADE, bold=True)
             else:
                 self._draw_row(row, None if number % 2 else _STRIPE)

@@ -56,8 +56,8 @@ def _needs(setter: Typesetter, column: Column, cells: list[str]) -> tuple[float,
     """The least width that the column can do with, and the width at which nothing wraps."""
     distinct = set(cells)
     whole = max(map(setter.width, distinct), default=0)
-    # The last row can be the totals, in bold.
-    whole = least = max(whole, setter.width(cells[-1], bold=True) if cells else 0)
+    # The last rows can be subtotals and the total, in bold.
+    whole = least = max([whole, *(setter.width(cell, bold=True) for cell in cells[-3:])])
     if column.kind in ("id", "text") and whole > _SHORT_LINE:
         words = {word for cell in distinct for word in cell.split()}
         longest = max(map(setter.width, words), default=0)

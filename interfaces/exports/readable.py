@@ -1,13 +1,16 @@
 """A report as people read it: its cells, its totals, and the facts of the run."""
 
+from collections import defaultdict
 from collections.abc import Generator
-from datetime import datetime
+from datetime import date, datetime
 from typing import Any
 
-from ...application.reports.report import PERIOD, Column, Report, Row
+from ...application.reports.report import PERIOD, Column, Group, Report, Row
+from .code_words import code_list, in_words
 
 NO_ACTIVITY = "No activity"
 TOTAL = "Total"
+NET = "Net"
 
 
 def flat_columns(report: Report) -> list[Column]:
@@ -34,7 +37,7 @@ def readable(report: Report, column: Column, value: Any) -> str:
             return f"{local:%Y-%m-%d %H:%M:%S}{repeated_offset(local)}"
         case "flag":
             return "yes" if value else "no"
-    return str(value)
+    return in_words(column, str(value))
 
 
 class Totals:
@@ -50,16 +53,52 @@ class Totals:
                 self.sums[name] = self.sums.get(name, 0) + int(row[name])
 
 
-def readable_rows(report: Report, totals: Totals | None = None) -> Generator[list[str], None, None]:
-    """The rows and then, if anything was summed, the totals."""
-    columns = flat_columns(report)
-    totals = totals or Totals(columns)
+class Foot:
+    """The lines below a report's rows: any subtotals, the total, and one account's net change."""
+
+    def __init__(self, report: Report) -> None:
+        self._report, self._columns = report, flat_columns(report)
+        self._total = Totals(self._columns)
+        self._groups = defaultdict[Group, Totals](lambda: Totals(self._columns))
+        self._days: set[date | None] = set()
+
+    def add(self, row: Row) -> None:
+        self._total.add(row)
+        self._days.add(row.get("gaming_day"))
+        if group_of := self._report.definition.group_of:
+            self._groups[group_of(row)].add(row)
+
+    def lines(self) -> dict[str, dict[str, int]]:
+        """By each line's label, its figures by column. There is no line if nothing was summed."""
+        sums, groups = self._total.sums, sorted(self._groups, key=lambda one: one.not_summed)
+        lines = {
+            group.label: self._shown(self._groups[group].sums, [group])
+            for group in groups
+            if len(groups) > 1
+        }
+        if sums:
+            lines[TOTAL] = self._shown(sums, groups)
+        if self._report.filters.account and "debit" in sums:
+            gain = sums["credit"] - sums["debit"]
+            lines[NET] = {"debit": -gain, "credit": gain}
+        return lines
+
+    def _shown(self, sums: dict[str, int], groups: list[Group]) -> dict[str, int]:
+        left_out = {name for group in groups for name in group.not_summed}
+        if len(self._days) > 1:
+            left_out |= {column.name for column in self._columns if column.one_day_only}
+        return {name: total for name, total in sums.items() if name not in left_out}
+
+
+def readable_rows(report: Report, foot: Foot | None = None) -> Generator[list[str], None, None]:
+    """The rows, and then the lines of the foot."""
+    columns, foot = flat_columns(report), foot or Foot(report)
     for row in report.flat().raw():
-        totals.add(row)
+        foot.add(row)
         yield [readable(report, column, row[column.name]) for column in columns]
-    if totals.sums:
-        first, *rest = (readable(report, col, totals.sums.get(col.name)) for col in columns)
-        yield [first or TOTAL, *rest]
+    for label, sums in foot.lines().items():
+        first, *rest = (readable(report, column, sums.get(column.name)) for column in columns)
+        yield [first or label, *rest]
 
 
 def venue_of(report: Report) -> str:
@@ -81,7 +120,14 @@ def period_of(report: Report) -> str:
 def filters_of(report: Report) -> str:
     """The filters other than the period, if any."""
     given = report.filters.model_dump(exclude_defaults=True, exclude=set(PERIOD))
-    return ", ".join(f"{name} {value}" for name, value in given.items())
+    worded = {name: code_list(given[name]).lower() for name in ("game", "kind") if name in given}
+    return ", ".join(f"{name} {value}" for name, value in (given | worded).items())
+
+
+def threshold_of(report: Report) -> dict[str, str]:
+    """The fact ``Threshold``, for a report that looks for large sums."""
+    money, threshold = report.context.money, report.threshold
+    return {"Threshold": money.show(money.parse(threshold, least=0))} if threshold else {}
 
 
 def facts(report: Report) -> dict[str, str]:
@@ -91,6 +137,7 @@ def facts(report: Report) -> dict[str, str]:
         "Venue": venue_of(report),
         "Period": period_of(report),
         "Filters": filters_of(report) or "None",
+        **threshold_of(report),
         "Currency": charter.currency,
         "Times": f"{charter.time_zone}; a gaming day starts at {charter.cutoff:%H:%M}",
         "Generated": report.generated.isoformat(" ", "seconds"),

@@ -32,12 +32,12 @@ def write_csv(report: Report, out: TextIO) -> bool:
     columns, writer, any_rows = flat_columns(report), csv.writer(out), False
     writer.writerow(column.name for column in columns)
     for row in report.flat():
-        writer.writerow([_csv_cell(column, row[column.name]) for column in columns])
+        writer.writerow([csv_cell(column, row[column.name]) for column in columns])
         any_rows = True
     return any_rows
 
 
-def _csv_cell(column: Column, value: Any) -> Any:
+def csv_cell(column: Column, value: Any) -> Any:
     if isinstance(value, bool):
         return str(value).lower()
     # Some ids, such as a deposit's reference, were typed too.

@@ -14,7 +14,7 @@ from xlsxwriter import Workbook
 from xlsxwriter.exceptions import FileCreateError
 
 from ...application.reports.report import Column, Report, Row
-from .readable import NO_ACTIVITY, TOTAL, Totals, facts, flat_columns, readable, repeated_offset
+from .readable import NO_ACTIVITY, Foot, facts, flat_columns, readable, repeated_offset
 
 #: A sheet holds 1,048,576, with the headings and totals.
 SHEET_ROWS = 1_000_000
@@ -43,7 +43,7 @@ class _Book:
     def __init__(self, report: Report, workbook: Any) -> None:
         self._report, self._workbook = report, workbook
         self._columns = flat_columns(report)
-        self._totals = Totals(self._columns)
+        self._foot = Foot(report)
         self._rows = 0
         self._any_too_long = False
         self._styles: dict[tuple[Any, ...], Any] = {}
@@ -59,9 +59,9 @@ class _Book:
             sheet = self._add_sheet()
             last = self._write_rows(sheet, islice(chain([following], rows), SHEET_ROWS))
             following = next(rows, None)
-            if following is None and self._totals.sums:
+            if following is None:
                 # The gap keeps the totals out of sorting and filtering.
-                self._write_totals(sheet, last + 2)
+                self._write_foot(sheet, last + 2)
             self._fit(sheet)
         self._write_about()
         return self._rows > 0
@@ -91,17 +91,18 @@ class _Book:
     def _write_rows(self, sheet: Any, rows: Iterable[Row]) -> int:
         line = 0
         for line, row in enumerate(rows, 1):
-            self._totals.add(row)
+            self._foot.add(row)
             self._write_row(sheet, line, row)
         sheet.autofilter(0, 0, line, len(self._columns) - 1)
         self._rows += line
         return line
 
-    def _write_totals(self, sheet: Any, line: int) -> None:
-        label = TOTAL if self._rows <= SHEET_ROWS else f"{TOTAL}, all sheets"
-        sheet.write_string(line, 0, label, self._style(bold=True, top=1))
-        self._widths[0] = max(self._widths[0], len(label))
-        self._write_row(sheet, line, self._totals.sums, bold=True, top=1)
+    def _write_foot(self, sheet: Any, first_line: int) -> None:
+        for line, (name, sums) in enumerate(self._foot.lines().items(), first_line):
+            label = name if self._rows <= SHEET_ROWS else f"{name}, all sheets"
+            sheet.write_string(line, 0, label, self._style(bold=True, top=1))
+            self._widths[0] = max(self._widths[0], len(label))
+            self._write_row(sheet, line, sums, bold=True, top=1)
 
     def _write_row(self, sheet: Any, line: int, row: Row, **style: Any) -> None:
         for number, column in enumerate(self._columns):

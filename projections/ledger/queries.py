@@ -78,3 +78,10 @@ def next_active_day(database: Database, day: date) -> date | None:
     """The first gaming day, from this one on, that has a transfer or a coup."""
     [(found,)] = database.rows(_SQL["next_day"], {"day": day})
     return found if isinstance(found, date) else None
+
+
+def bankers(database: Database, accounts: list[str]) -> dict[str, str]:
+    """For each of these ledger accounts that is a bank, whose it is: a customer's id, or house."""
+    banks = [account for account in accounts if account.startswith("bank:")]
+    found = database.dicts(_SQL["bankers"], {"banks": banks})
+    return {row["account"]: row["banker"] for row in found}

@@ -64,3 +64,10 @@ SELECT least(
     (SELECT min(gaming_day) FROM coup_moments WHERE gaming_day >= %(day)s),
     (SELECT min(gaming_day) FROM coup_endings WHERE gaming_day >= %(day)s)
 );
+
+-- name: bankers
+SELECT account, (
+    SELECT banker FROM tenure_starts
+    WHERE table_name = split_part(account, ':', 2) AND tenure = split_part(account, ':', 3)::integer
+) AS banker
+FROM unnest(%(banks)s::text[]) AS account;

@@ -38,6 +38,7 @@ READS = {
     "/v1/tables/{table}/events": AT_TABLE,
     "/v1/tables/{table}/stream": AT_TABLE,
     "/v1/coups": OVERSEERS | {"customer"},
+    "/v1/coups.csv": OVERSEERS | {"customer"},
     "/v1/coups/{coup}": OVERSEERS | {"customer"},
     "/v1/coups/{coup}/evidence": OVERSEERS,
     "/v1/shoes/{shoe}": OVERSEERS,

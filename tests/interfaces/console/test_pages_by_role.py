@@ -18,6 +18,7 @@ ROUTES = {
     "GET /proof": OVERSEERS,
     "POST /proof": OVERSEERS,
     "GET /coups": OVERSEERS,
+    "GET /coups/file": OVERSEERS,
     "GET /coups/{coup}": OVERSEERS,
     "GET /coups/{coup}/evidence": OVERSEERS,
     "GET /shoes/{shoe}": OVERSEERS,

@@ -68,7 +68,7 @@ def test_a_download_and_a_half_written_form_survive_signing_in(
     page.goto("/reports/ledger/file?format=csv")
     with page.expect_download() as download:
         sign_in_as(page, subject)
-    assert download.value.suggested_filename == "ledger.csv"
+    assert download.value.suggested_filename == "ledger-all-days.csv"
     expect(page).to_have_url("/reports/ledger")
 
     page.goto("/disputes/new?coup=T1-1-1")

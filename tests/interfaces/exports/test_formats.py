@@ -6,6 +6,7 @@ from openpyxl import load_workbook
 
 from croupier.application import Casino
 from croupier.application.reports.catalogue import REPORTS
+from croupier.interfaces.exports.code_words import in_words
 from croupier.interfaces.exports.formats import FORMATS
 from support.cli import croupier
 
@@ -30,6 +31,8 @@ def test_every_report_has_the_same_rows_as_a_workbook_and_in_json(demo, name):
         read = {"money": float, "count": int, "id": str, "text": str}.get(column.kind)
         if read:
             expected = [row[column.name] and read(row[column.name]) for row in rows]
+            if not column.is_number:
+                expected = [text and in_words(column, text) for text in expected]
             assert [line[number] for line in lines] == expected
 
 
