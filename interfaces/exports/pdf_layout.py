@@ -7,7 +7,7 @@ from .typesetter import Typesetter
 
 #: In points.
 MARGIN = 30
-_A4_UPRIGHT, _A4, _A3 = (595.28, 841.89), (841.89, 595.28), (1190.55, 841.89)
+_A4_UPRIGHT, A4_WIDE, _A3 = (595.28, 841.89), (841.89, 595.28), (1190.55, 841.89)
 _LARGEST, _COMFORTABLE, _SMALLEST = 8.0, 7.0, 6.0
 #: In ems: the space between columns, the longest word of text kept whole, and a line of text that
 #: is worth smaller type.
@@ -23,7 +23,13 @@ class Layout:
     gap: float
 
 
-def lay_out(setter: Typesetter, columns: list[Column], rows: list[list[str]]) -> Layout:
+def lay_out(
+    setter: Typesetter,
+    columns: list[Column],
+    rows: list[list[str]],
+    smallest: tuple[float, float] = _A4_UPRIGHT,
+) -> Layout:
+    """The paper is at least as wide as ``smallest``."""
     needs = [
         _needs(setter, column, [row[number] for row in rows])
         for number, column in enumerate(columns)
@@ -31,10 +37,11 @@ def lay_out(setter: Typesetter, columns: list[Column], rows: list[list[str]]) ->
     least, most = (sum(widths) + GAP * len(columns) for widths in zip(*needs, strict=True))
     if most * _LARGEST <= _room(_A4_UPRIGHT):
         paper = _A4_UPRIGHT
-    elif least * _SMALLEST <= _room(_A4):
-        paper = _A4
+    elif least * _SMALLEST <= _room(A4_WIDE):
+        paper = A4_WIDE
     else:
         paper = (max(_A3[0], least * _SMALLEST + 2 * MARGIN), _A3[1])
+    paper = max(paper, smallest)
     unwrapped = _room(paper) / most
     size = min(_LARGEST, unwrapped if unwrapped >= _COMFORTABLE else _room(paper) / least)
     spare = _room(paper) / size - least
