@@ -110,8 +110,9 @@ def open_accounts(work: UnitOfWork, identities: Sequence[Identity]) -> list[Acco
     for problem in problems(work, identities).values():
         raise problem
     opened, people = [], []
+    load_new = work.loader_of_new(Account, len(identities))
     for identity in identities:
-        opened.append(work.new(Account, work.next_id("customer")))
+        opened.append(load_new(work.next_id("customer")))
         people.append(_keep(work, opened[-1].name, identity))
         work.record(opened[-1], accounts.AccountOpened(identity=people[-1].text))
     screening.screen_customers(work, people)

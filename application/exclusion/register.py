@@ -73,7 +73,8 @@ def note_change(work: UnitOfWork, added: int = 0) -> list[Entry]:
     register = work.load(ExclusionRegister, THE_REGISTER)
     first = register.issued + 1
     work.record(register, entries.RegisterChanged(issued=register.issued + added))
-    return [work.new(Entry, f"X{number}") for number in range(first, first + added)]
+    load_new = work.loader_of_new(Entry, added)
+    return [load_new(f"X{number}") for number in range(first, first + added)]
 
 
 def keep_details(work: UnitOfWork, entry: Entry, details: Details) -> Person:

@@ -24,6 +24,9 @@ A = TypeVar("A", bound=Aggregate)
 #: Who may act at a table only while assigned to it.
 _DEALER_ONLY = frozenset({"dealer"})
 
+#: From this many, looking each new id up in the log takes noticeable time.
+MANY_NEW = 100
+
 
 class UnitOfWork:
     def __init__(
@@ -56,13 +59,23 @@ class UnitOfWork:
         aggregate: A = made or self._load(kind, name)
         return aggregate
 
-    def new(self, kind: type[A], name: str) -> A:
-        """The aggregate of an id that this command has just issued, without a look in the log.
+    def loader_of_new(self, kind: type[A], how_many: int) -> Callable[[str], A]:
+        """Loads the aggregates of ids that this command issues.
 
-        The cache does not hold it, so only a command with ``reads_store`` may use this.
+        Very many are not looked up in the log, unless a quarantined row might lie in one's stream.
+        The cache then does not hold them, so only a command with ``reads_store`` may use this.
         """
-        aggregate = self._new[kind.stream_of(name)] = kind(name=name)
-        return aggregate
+
+        def new(name: str) -> A:
+            aggregate = self._new[kind.stream_of(name)] = kind(name=name)
+            return aggregate
+
+        if how_many >= MANY_NEW:
+            quarantined = self.context.store.quarantined
+            quarantined.refresh()
+            if not quarantined.orders:
+                return new
+        return lambda name: self.load(kind, name)
 
     @property
     def controls(self) -> Controls:
