@@ -26,6 +26,7 @@ from .commands.provider_links import ConfirmLink, link_view
 from .commands.staff import FoundVenue
 from .context import Clock, Context
 from .days import ending
+from .days.day_records import restore_figures
 from .queries.reader import Reader
 from .replies.provider_links import LinkReply
 from .replies.tables import AllowedCommand
@@ -190,6 +191,7 @@ class Casino(Reader):
         """Build the projections again from the log. Returns the position reached."""
         position = self.context.follower.rebuild(progress)
         ending.restore_states(self.context)
+        restore_figures(self.context)
         return position
 
     def end_days(self) -> list[str]:

@@ -1,6 +1,6 @@
 """Acting as one member of staff or one customer."""
 
-from concurrent.futures import Future
+from concurrent.futures import Future, ThreadPoolExecutor
 
 from ..domain.refusal import Refusal
 from ..domain.table.state import Table
@@ -8,8 +8,9 @@ from ..domain.venue.provider_links import ProviderLink
 from .auth.allowed import allowed
 from .auth.guards import TokenGuard
 from .auth.privacy import table_for
-from .auth.tokens import Claim
+from .auth.tokens import THE_SYSTEM, Claim
 from .commands.command import Answer, Command
+from .commands.days import DayCommand
 from .commands.provider_links import link_view
 from .context import Context
 from .queries.reader import Reader
@@ -17,6 +18,9 @@ from .queries.views import table_view
 from .replies.provider_links import LinkReply
 from .replies.tables import AllowedCommand, HeldCards, TableWithAllowed
 from .writing.writer import Writer
+
+#: A command about a gaming day reads the whole day first, which ``submit`` must not wait for.
+_DAY_READERS = ThreadPoolExecutor(max_workers=4, thread_name_prefix="croupier-day")
 
 
 class Session(Reader):
@@ -39,11 +43,23 @@ class Session(Reader):
 
         The same ``key`` and command give the same answer, or the same refusal, and act once.
         """
+        if isinstance(command, DayCommand):
+            command = self._with_groundwork(command)
         return self._writer.do(command, self.guard.claim, key)
 
     def submit(self, command: Command, key: str | None = None) -> Future[Answer]:
         """Like ``do``, without waiting."""
+        if isinstance(command, DayCommand):
+            return _DAY_READERS.submit(self.do, command, key)
         return self._writer.submit(command, self.guard.claim, key)
+
+    def _with_groundwork(self, command: DayCommand) -> DayCommand:
+        """Nothing is read or ended for somebody whom the writer is going to deny."""
+        from .days.groundwork import lay  # Here, so that other commands start without verify.
+
+        if not self.guard.actor().roles & command.roles:
+            return command
+        return lay(Session(self.context, self._writer, THE_SYSTEM), command)
 
     def provider_links(self) -> dict[str, LinkReply]:
         """Whether each member of staff can sign in through the identity provider, by their id."""

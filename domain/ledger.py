@@ -12,6 +12,10 @@ CORRECTIONS = "house:corrections"
 ADJUSTMENTS = "house:adjustments"
 WRITE_OFFS = "house:write_offs"
 FORFEITURES = "house:forfeitures"
+#: What counts found over, less what they found short.
+OVER_SHORT = "house:over_short"
+#: The other side of that: what the cage paid out or took in to bring trays back to the record.
+COUNT_DIFFERENCES = "cage:count_differences"
 OPENING_BALANCES = "house:opening_balances"
 
 

@@ -5,7 +5,7 @@ from collections.abc import Iterable
 from .accounts import account, exclusion, imports, safeguards
 from .corrections import dispute
 from .corrections import events as corrections
-from .days import day
+from .days import audit, day
 from .events import Event, Posting
 from .exclusion import entries, matches
 from .games import BUILT_IN
@@ -49,6 +49,7 @@ _MODULES = (
     controls,
     slips,
     day,
+    audit,
 )
 
 EVENTS: dict[str, type[Event]] = {}

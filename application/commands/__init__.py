@@ -40,7 +40,8 @@ from .corrections import (
     RequestWriteOff,
 )
 from .count_sheets import ImportCounts
-from .counts import CountTable
+from .counts import AmendCount, CountTable
+from .days import ExplainExceptions, PrepareDay, SignDay, StartSigning
 from .disputes import AddNote, DecideDispute, OpenDispute, ReferenceVideo
 from .exclusions import (
     AddExclusion,
@@ -100,6 +101,7 @@ __all__ = [
     "AddNote",
     "AddStaff",
     "AddToBank",
+    "AmendCount",
     "AmendIdentity",
     "Approve",
     "Assign",
@@ -128,6 +130,7 @@ __all__ = [
     "Erase",
     "EraseEntry",
     "Exclude",
+    "ExplainExceptions",
     "Fill",
     "Forfeit",
     "GrantRole",
@@ -150,6 +153,7 @@ __all__ = [
     "PlaceBet",
     "PlaceHold",
     "PlayForAbsent",
+    "PrepareDay",
     "QuarantineRow",
     "RecordLoss",
     "ReferenceVideo",
@@ -177,9 +181,11 @@ __all__ = [
     "Settle",
     "ShowCards",
     "Shuffle",
+    "SignDay",
     "Sit",
     "SkipOffer",
     "Stand",
+    "StartSigning",
     "SubmitCard",
     "Suspend",
     "TakeBack",

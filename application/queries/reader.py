@@ -17,6 +17,7 @@ from ..auth import privacy
 from ..auth.guards import Guard
 from ..commands.exclusions import ImportExclusions
 from ..context import Context
+from ..days import views as day_views
 from ..exclusion import views as register
 from ..proof import sealing
 from ..replay.story import replay
@@ -24,6 +25,7 @@ from ..replies.accounts import AccountView, CustomerIdentity
 from ..replies.cases import CorrectionFile, CorrectionView, DisputeFile, DisputeView
 from ..replies.coups import CoupRecord
 from ..replies.customer_file import CustomerFile
+from ..replies.days import DayBook, DaySummary, DayView
 from ..replies.exclusions import EntryFile, EntryView, ImportPreview, MatchView, SafeguardsView
 from ..replies.replays import Replay
 from ..replies.shoes import ShoeView
@@ -209,6 +211,21 @@ class Reader:
             subject = " ".join([definition.name, *(f"{k}={v}" for k, v in given.items())])
             self.guard.note("export" if export else "identity_lookup", subject)
         return report
+
+    def days(self) -> list[DaySummary]:
+        """Every gaming day up to that of the last event, oldest first."""
+        self.guard.permit("reports")
+        return day_views.list_days(self.context)
+
+    def day(self, day: date | str) -> DayView:
+        """A day's figures, counts and exceptions, and what stands between it and a signature."""
+        self.guard.permit("reports")
+        return day_views.day_view(self.context, day)
+
+    def day_book(self, day: date | str) -> DayBook:
+        """All that an ended day's book prints. A signed day's never changes."""
+        self.guard.permit("reports")
+        return day_views.day_book(self.context, day)
 
     def checkpoint(self) -> str:
         """Seal everything so far, and give the signed note."""

@@ -7,27 +7,12 @@ from typing import Literal
 
 from typing_extensions import TypedDict
 
+from ...domain.days.record import FlagKind
 from .cases import MayWait
 from .values import Day, Money, Time
 
 DayStatus = Literal["open", "ended", "prepared", "signed"]
-ExceptionKind = Literal[
-    "not_counted",
-    "variance",
-    "opener_differs",
-    "missing_slip",
-    "repeated_slip",
-    "void",
-    "correction",
-    "coup_left_open",
-    "rules_changed",
-    "controls_changed",
-    "access_changed",
-    "unusual_hold",
-    "quarantine",
-    "signed_day_amended",
-    "verify_finding",
-]
+ExceptionKind = FlagKind
 
 
 class DaySummary(TypedDict):
@@ -139,15 +124,12 @@ class TableResult(GameResult):
     """One table's row of the master game report.
 
     Where customers bank, `house_banked` is false, `win` is the house's fee, and `hold` is null.
-    `brought_forward` is over or short from earlier days that is still in a tray which stayed
-    open. It is part of `opener` and `computed_closer`, so that it is not found twice.
     """
 
     table: str
     house_banked: bool
     has_activity: bool
     counted: bool
-    brought_forward: Money
     turnover: Money
     computed_closer: Money
     computed_drop: Money

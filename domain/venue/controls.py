@@ -93,6 +93,16 @@ class Controls(Value):
         "Nobody approves a correction of a coup that they dealt or supervised.",
         "Staff can approve the correction of their own coup.",
     )
+    independent_auditors: bool = _control(
+        False,
+        "Nobody prepares or signs a gaming day whose money they moved.",
+        "Staff can sign a day whose money they moved.",
+    )
+    explain_variance_above: _Threshold = _control(
+        None,
+        "Only a count that is over or short by more than this amount needs an explanation.",
+        "",
+    )
     provider_approvals: bool = _control(
         False,
         "An approval counts only from a sign-in at the identity provider.",
@@ -108,6 +118,8 @@ class Controls(Value):
 NAMES = tuple(name for name in Controls.model_fields if name != "preset")
 #: Amounts above which something more is needed. The higher, the looser, and None is the loosest.
 _THRESHOLDS = frozenset({"approve_bank_above"})
+#: Amounts up to which something is let pass. The higher, the looser, and None lets nothing pass.
+_TOLERANCES = frozenset({"explain_variance_above"})
 
 PRESETS: dict[str, dict[str, object]] = {
     "none": {},
@@ -123,6 +135,8 @@ PRESETS: dict[str, dict[str, object]] = {
         "approve_loosening": True,
         "compliance_decides": True,
         "independent_approvers": True,
+        "independent_auditors": True,
+        "explain_variance_above": "25",
     },
 }
 
@@ -167,7 +181,9 @@ def change(
 def outward(controls: Controls, money: Currency) -> dict[str, Any]:
     """Every value as JSON would show it, with amounts as decimal strings."""
     return {
-        name: money.plain(value) if name in _THRESHOLDS and value is not None else value
+        name: money.plain(value)
+        if name in _THRESHOLDS | _TOLERANCES and value is not None
+        else value
         for name, value in controls
     }
 
@@ -179,6 +195,8 @@ def loosened(before: Controls, after: Controls) -> list[str]:
         was, now = getattr(before, name), getattr(after, name)
         if name in _THRESHOLDS:
             return was is not None and (now is None or now > was)
+        if name in _TOLERANCES:
+            return bool((now or 0) > (was or 0))
         return bool(now < was)
 
     return list(filter(is_looser, NAMES))
@@ -194,5 +212,5 @@ def left_open(controls: Controls) -> list[str]:
     return [
         fields[name].title or name
         for name in NAMES
-        if getattr(controls, name) == fields[name].default
+        if getattr(controls, name) == fields[name].default and name not in _TOLERANCES
     ]

@@ -42,9 +42,12 @@ class SlipFreed(Event):
 
 
 def slip_of(event: Event) -> str | None:
-    """The name of the Slip that an event posts under, if any. A reversal names a transfer."""
+    """The name of the Slip that an event posts under, if any.
+
+    A reversal's reference is a transfer, and that of an over or short is a day.
+    """
     reference = event.__dict__.get("reference")
-    if reference and isinstance(event, Posting) and event.kind != "reversal":
+    if reference and isinstance(event, Posting) and event.kind not in ("reversal", "over_short"):
         return f"{event.kind}:{reference.upper()}"
     return None
 

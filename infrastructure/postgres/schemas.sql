@@ -70,7 +70,7 @@ GRANT USAGE ON ALL SEQUENCES IN SCHEMA {schema} TO {role};
 GRANT UPDATE ON SEQUENCE events_notification_id_seq TO {role};
 GRANT UPDATE ON gate, seal_gate TO {role};
 GRANT SELECT, UPDATE ON heartbeat TO {role};
-GRANT SELECT, INSERT, UPDATE ON closing_state_copies, day_reading_times TO {role};
+GRANT SELECT, INSERT, UPDATE ON closing_state_copies, day_figure_copies, day_reading_times TO {role};
 GRANT SELECT, INSERT, DELETE ON texts TO {role};
 GRANT SELECT, INSERT, UPDATE, DELETE ON sign_ins TO {role};
 GRANT SELECT, INSERT, UPDATE, DELETE ON snapshots, tracking TO {role};

@@ -6,7 +6,7 @@ from typing import Any, NamedTuple
 
 from ...domain.events import Recorded
 from ...domain.table import floor_events as floor
-from ...domain.table.count import CountTaken
+from ...domain.table.count import CountAmended, CountTaken
 from ...domain.table.coup_events import VoidDeclared
 from ...domain.venue import credentials, provider_links, staff
 from ...domain.venue.controls import ControlsSet
@@ -67,7 +67,10 @@ class VoidRow(NamedTuple):
 
 
 class CountRow(NamedTuple):
-    """One person's count of a table's chips and drop."""
+    """One person's count of a table's chips and drop, or an amendment that they approved.
+
+    Of a table's rows for a day, the last with ``agrees_with`` stands.
+    """
 
     event: int
     time: datetime
@@ -94,6 +97,7 @@ class Floor(Projection):
             ControlsSet.topic: _controls_set,
             VoidDeclared.topic: _voided,
             CountTaken.topic: _counted,
+            CountAmended.topic: _counted,
         }
 
 
@@ -139,7 +143,7 @@ def _voided(recorded: Recorded, event: VoidDeclared) -> Iterator[VoidRow]:
     )
 
 
-def _counted(recorded: Recorded, event: CountTaken) -> Iterator[CountRow]:
+def _counted(recorded: Recorded, event: CountTaken | CountAmended) -> Iterator[CountRow]:
     yield CountRow(
         event=recorded.position,
         time=recorded.time,
@@ -149,5 +153,5 @@ def _counted(recorded: Recorded, event: CountTaken) -> Iterator[CountRow]:
         counted_day=event.day,
         closer=event.closer,
         drop=event.drop,
-        agrees_with=event.agrees_with,
+        agrees_with=event.agrees_with if isinstance(event, CountTaken) else event.requested_by,
     )

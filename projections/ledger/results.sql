@@ -14,15 +14,19 @@ WITH moved AS (
            )) FILTER (WHERE kind = 'correction') AS corrections
     FROM transfers
     WHERE event <= %(position)s AND gaming_day BETWEEN %(first_day)s AND %(last_day)s
+      AND kind <> 'over_short'
       AND table_name IS NOT NULL AND (%(table)s::text IS NULL OR table_name = %(table)s)
     GROUP BY gaming_day, table_name
 ), counted AS (
-    SELECT counted_day AS gaming_day, table_name, closer AS counted_closer, drop AS counted_drop,
+    -- An amendment comes after the count that it replaces.
+    SELECT DISTINCT ON (counted_day, table_name)
+           counted_day AS gaming_day, table_name, closer AS counted_closer, drop AS counted_drop,
            agrees_with || ' ' || actor AS counted_by
     FROM counts
     WHERE event <= %(position)s AND agrees_with IS NOT NULL
       AND counted_day BETWEEN %(first_day)s AND %(last_day)s
       AND (%(table)s::text IS NULL OR table_name = %(table)s)
+    ORDER BY counted_day, table_name, event DESC
 ), days AS MATERIALIZED (
     -- Once for each day, and "+ 0" keeps the planner from walking back from the end of the log.
     SELECT *, (

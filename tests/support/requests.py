@@ -27,6 +27,7 @@ _VALUES = {
     "accept": True,
     "draw": True,
     "day": "2026-03-14",
+    "exceptions": ["not_counted.T1"],
     "closer": "1.00",
     "drop": "1.00",
     "counts": [{"table": "T1", "day": "2026-03-14", "closer": "1.00", "drop": "1.00"}],

@@ -9,6 +9,7 @@ from ....domain.accounts import account as accounts
 from ....domain.accounts import safeguards
 from ....domain.accounts.account import Account, AccountMoved, DebtMoved, TableJoined, TableLeft
 from ....domain.corrections.events import Corrections
+from ....domain.days.audit import TRANSFER_PREFIX, DayAudit
 from ....domain.events import Aggregate, Event, Posting, Recorded
 from ....domain.refusal import Refusal
 from ....domain.registry import EVENTS, POSTINGS
@@ -37,10 +38,17 @@ _HOUSE = frozenset(
         ledger.WRITE_OFFS,
         ledger.FORFEITURES,
         ledger.OPENING_BALANCES,
+        ledger.OVER_SHORT,
+        ledger.COUNT_DIFFERENCES,
         *map(ledger.cage, get_args(ledger.Tender)),
     }
 )
-_TRANSFER_PREFIX = {Table.kind: "", Account.kind: "cage.", Corrections.kind: "fix."}
+_TRANSFER_PREFIX = {
+    Table.kind: "",
+    Account.kind: "cage.",
+    Corrections.kind: "fix.",
+    DayAudit.kind: TRANSFER_PREFIX,
+}
 
 
 class Books:

@@ -6,6 +6,7 @@ from operator import attrgetter
 
 from ....domain.events import Recorded
 from ...context import Context
+from .audits import DayAuditCheck
 from .books import Books
 from .controls.checks import ControlChecks
 from .corrections import CorrectionChecks
@@ -62,17 +63,22 @@ def check_play(
     )
     day_ends = DayEnds(snapshot, stretch, state, report)
     play = _Play(context, snapshot, stretch, Earlier(snapshot, state), report)
-    after = stretch.after
+    after, before = stretch.after, stretch.before
     for closing in (*stretch.closings, None):
         last = closing.ended.last_event if closing else stretch.last
+        audit = DayAuditCheck(snapshot, closing.ended.day, before, report) if closing else None
         for rows in snapshot.batches(after, last):
             events = order.events(rows)
             day_ends.see(len(rows), after := rows[-1].id, events)
+            if audit:
+                audit.see(events)
             for command in order.commands(events):
                 play.check(command)
             read(len(rows))
-        if closing:
+        if closing and audit:
             day_ends.check(closing, order.day)
+            audit.finish()
+            before = closing.ended
     last = snapshot.head if stretch.last is None else stretch.last
     for command in order.unanswered(last):
         play.check(command)

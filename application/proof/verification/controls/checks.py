@@ -10,7 +10,7 @@ from .....domain.venue.controls import THE_CONTROLS, ControlsSet, VenueControls
 from ..earlier import Earlier
 from ..findings import Report
 from ..snapshot import Snapshot
-from . import approvals, deciders, exclusions, imports, provider_links
+from . import approvals, days, deciders, exclusions, imports, provider_links
 from .judged import Judged
 
 _CHECKS = (
@@ -25,6 +25,8 @@ _CHECKS = (
     deciders.independent_approvers,
     deciders.bank_reversals,
     provider_links.one_to_one,
+    days.counts,
+    days.audits,
 )
 #: A command with none of these, such as a bet, is not looked at.
 _EVENTS = frozenset(
@@ -33,6 +35,7 @@ _EVENTS = frozenset(
         *exclusions.EVENTS,
         *imports.EVENTS,
         *deciders.EVENTS,
+        *days.EVENTS,
         *AccountPosting.__subclasses__(),
         BankReturned,
     }
