@@ -101,7 +101,7 @@ class Controls(Value):
     explain_variance_above: _Threshold = _control(
         None,
         "Only a count that is over or short by more than this amount needs an explanation.",
-        "",
+        "The smallest over or short needs an explanation, which can bury a large one.",
     )
     provider_approvals: bool = _control(
         False,
@@ -212,5 +212,5 @@ def left_open(controls: Controls) -> list[str]:
     return [
         fields[name].title or name
         for name in NAMES
-        if getattr(controls, name) == fields[name].default and name not in _TOLERANCES
+        if getattr(controls, name) == fields[name].default
     ]
