@@ -42,7 +42,6 @@ _SUBCOMMANDS = {
     },
     "Prove it and put it right": {
         "day": ("days", "List, show, end, explain, prepare and sign gaming days."),
-        "count": ("days", "Amend a table's agreed count."),
         "verify": ("verify", "Check the whole venue from its events."),
         "checkpoint": ("sealing", "Seal the log, and print the signed checkpoint."),
         "keys": ("sealing", "Print the public key; rotate keys."),
