@@ -101,9 +101,9 @@ def _status(
     Otherwise dry runs, which leave no count, could be used to guess the other person's.
     """
     count = work.load(Count, f"{one.table}:{one.day}")
-    if count.agreed:
-        if list(count.figures.values()).count(figures) > 1:
-            return "agreed"
+    if count.standing == figures:
+        return "agreed"
+    if count.standing:
         raise Refusal(
             "count_agreed",
             f"two people have agreed other figures for {one.table} on {one.day}; "

@@ -151,7 +151,7 @@ def _closer(table: str, rows: _Rows) -> int:
     """Closers are never added up. Venues differ in which shift ends the day, so none is chosen."""
     closers: dict[int, int] = {n: row["closer"] for n, row in rows.items() if "closer" in row}
     if not closers:
-        raise BadCell(f"{table} has no closer; write 0 for an empty tray")
+        raise BadCell(f"{table} has no closer that can be read; write 0 for an empty tray")
     if len(set(closers.values())) > 1:
         raise BadCell(
             f"{table} has different closers in rows {_listed(closers)}; "
@@ -164,7 +164,7 @@ def _drop(table: str, rows: _Rows, money: Currency) -> int:
     """Drops are added up only where each is of its own shift or box."""
     drops: dict[int, int] = {n: row["drop"] for n, row in rows.items() if "drop" in row}
     if not drops:
-        raise BadCell(f"{table} has no drop; write 0 for an empty box")
+        raise BadCell(f"{table} has no drop that can be read; write 0 for an empty box")
     labels = {
         number: tuple(header_key(row.get(role, "")) for role in ("shift", "box"))
         for number, row in rows.items()

@@ -142,6 +142,18 @@ def test_a_sheet_stands_when_a_second_person_sends_the_same_and_may_be_sent_twic
     assert house.casino.verify()["ok"]
 
 
+def test_a_sheet_is_compared_with_an_amended_count_as_it_stands(house):
+    sheet = SAMPLE.read_bytes()
+    for counter in (with_tables(house).cashier, house.supervisor):
+        import_counts(counter, sheet)
+    right = {"table": "T2", "day": DAY, "closer": "99250.25", "drop": "1200"}
+    house.agreed(house.cashier.do(c.AmendCount(**right, reason="Simulated reason")))
+
+    assert [bad["row"] for bad in import_counts(house.cashier, sheet)["bad_rows"]] == [4]
+    corrected = sheet.replace(b"1250.00", b"1200.00")
+    assert import_counts(house.cashier, corrected)["status"] == "unchanged"
+
+
 def test_one_bad_row_records_no_count(house):
     with_tables(house)
     good = {"table": "T1", "day": DAY, "closer": "5", "drop": "1"}
