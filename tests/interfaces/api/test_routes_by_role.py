@@ -46,6 +46,8 @@ READS = {
     "/v1/disputes/{dispute}": OVERSEERS,
     "/v1/corrections": OVERSEERS,
     "/v1/corrections/{correction}": OVERSEERS,
+    "/v1/days": OVERSEERS,
+    "/v1/days/{day}": OVERSEERS,
     "/v1/proof": OVERSEERS,
     "/v1/reports/{name}": OVERSEERS,
     "/v1/reports/{name}/file": OVERSEERS,
@@ -58,7 +60,7 @@ OTHER_REPORTS = {
     "alerts": {"compliance"},
 }
 NAMES = {"table": "T1", "tenure": 1, "customer": "C1", "coup": "T1-1-1", "shoe": "T1-1"}
-NAMES["entry"] = "X1"
+NAMES |= {"entry": "X1", "day": "2026-03-14"}
 NAMES |= {"dispute": "D1", "correction": "T1-1-1.1", "name": "ledger"}
 
 
