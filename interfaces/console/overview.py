@@ -12,6 +12,7 @@ from ...application.queries.filters import ReportFilters
 from ...application.reports.report import Report, Row
 from ...domain.venue.controls import NAMES
 from ..exports.readable import Totals
+from .day_pages import day_to_audit
 from .drilldown import drilldown_link
 from .forms import Posted
 from .pages import Served, SignedIn, go_to, may_read, query_of, render
@@ -31,6 +32,13 @@ def _totals(report: Report, rows: list[Row] | None = None) -> dict[str, str]:
     return {c.name: money.plain(totals.sums.get(c.name, 0)) for c in columns if c.total}
 
 
+def _counted(results: Report, rows: list[Row]) -> dict[str, Any]:
+    """The over or short of the tables that have an agreed count."""
+    found = [row["over_short"] for row in rows if row["over_short"] is not None]
+    over_short = results.context.money.plain(int(sum(found)))
+    return {"over_short": over_short, "counted": len(found), "tables": len(rows)}
+
+
 def _figures(session: Session, day: str) -> dict[str, Any]:
     results = session.report("tables", day=day)
     rows, columns = list(results.raw()), results.definition.columns
@@ -38,10 +46,21 @@ def _figures(session: Session, day: str) -> dict[str, Any]:
     return {
         "tables": list(zip(results.outward(columns, rows), links, strict=True)),
         "play": _totals(results, rows),
+        "counts": _counted(results, rows),
         "levies": _totals(session.report("levies", day=day)),
         "cage": _totals(session.report("daily", day=day)),
         "provisional": results.provisional,
     }
+
+
+def _audit(session: Session) -> dict[str, Any] | None:
+    """The day that waits. Its own view may read all its events, so this asks the tables report."""
+    waiting = day_to_audit(session)
+    if waiting is None:
+        return None
+    results = session.report("tables", day=waiting.name)
+    counts = _counted(results, list(results.raw()))
+    return {"day": waiting.name, "is_prepared": bool(waiting.prepared), **counts}
 
 
 @router.get("/")
@@ -60,6 +79,7 @@ def overview(request: Request, session: SignedIn, service: Served) -> Response:
         latest = list(session.coups(limit=1, newest_first=True))
         day = chosen or (date.fromisoformat(latest[0]["gaming_day"]) if latest else today)
         figures, alerts = _figures(session, str(day)), None
+        waiting_day = _audit(session)
         if may_read(request, "alerts"):
             alerts = list(islice(session.report("alerts", day=day), _LISTED + 1))
     return render(
@@ -69,6 +89,7 @@ def overview(request: Request, session: SignedIn, service: Served) -> Response:
         is_fallback=not chosen and day < today,
         before=day - timedelta(days=1),
         after=day + timedelta(days=1) if day < today else None,
+        waiting_day=waiting_day,
         alerts=alerts,
         disputes=session.disputes(status="open", limit=_LISTED + 1),
         corrections=session.corrections(status="pending", limit=_LISTED + 1),

@@ -11,6 +11,8 @@ from support.console import signed_in
 ACTING = {"supervisor", "compliance"}
 OVERSEERS = ACTING | {"auditor"}
 STAFF = OVERSEERS | {"cashier", "dealer", "administrator"}
+AUDITORS = {"auditor", "compliance"}
+COUNTERS = {"cashier", "dealer", "supervisor"}
 PUBLIC = {"GET /sign-in", "POST /sign-in", "GET /docs"}
 PUBLIC |= {"GET /sign-in/provider", "GET /sign-in/callback", "POST /sign-in/confirm"}
 ROUTES = {
@@ -58,6 +60,19 @@ ROUTES = {
     "POST /imports/{what}": {"compliance"},
     "GET /imports/{what}/{key}": {"compliance"},
     "POST /imports/{what}/{key}": {"compliance"},
+    "GET /days": OVERSEERS,
+    "GET /days/{day}": OVERSEERS,
+    "POST /days/{day}": AUDITORS,
+    **{
+        f"{method} /days/{{day}}/{step}": AUDITORS
+        for method in ("GET", "POST")
+        for step in ("start", "prepare", "sign")
+    },
+    "GET /count": COUNTERS,
+    "POST /count": COUNTERS,
+    "GET /imports/counts": COUNTERS,
+    "GET /count/amend": COUNTERS | {"compliance"},
+    "POST /count/amend": COUNTERS | {"compliance"},
     "POST /sign-out": STAFF,
 }
 READERS = dict.fromkeys(REPORTS, OVERSEERS) | {
@@ -87,6 +102,7 @@ def call(demo):
         "command": "account.exclude",
         "entry": "X1",
         "change": "unlink",
+        "day": "2001-01-01",
     }
 
     def send(client, route, **form):
@@ -151,6 +167,7 @@ def test_no_form_acts_without_its_own_csrf_token(demo, call):
         *("/disputes?status=x", "/disputes?cursor=x", "/disputes/D999", "/corrections/T1.9"),
         *("/reports/none", "/reports/ledger?export=1", "/reports/ledger?self=1"),
         *("/reports/ledger?cursor=9", "/reports/daily?table=T1", "/reports/ledger?kind=%00"),
+        *("/days/soon", "/days/2001-01-01", "/days?until=x", "/count/amend?table=T1&day=soon"),
         *("/reports/daily/file?format=beancount", "/reports/daily/file?name=x&format=csv"),
     ],
 )
