@@ -10,9 +10,10 @@ from fastapi import APIRouter, Depends, Query, Request, Response
 from starlette.datastructures import UploadFile
 
 from ...application import BadInput, CroupierError, Denied, NotFound, Session
-from ...application.commands import Command
+from ...application.commands import Command, ImportCounts
 from ...application.commands.exclusions import ImportExclusions
 from ...application.commands.imports import ImportAccounts
+from ..imports.counts import COUNTS, import_counts
 from ..imports.customers import CUSTOMERS, import_customers
 from ..imports.exclusions import EXCLUSIONS, import_exclusions
 from ..spreadsheets.list_kinds import DateOrder, ListKind, ListOptions
@@ -26,7 +27,7 @@ from .wording import address
 
 PAGE_ROWS = 200
 _WRAPPING_BYTES = 16 * 1024
-_FIRST_BOXES = ("control_total", "list_name")
+_FIRST_BOXES = ("control_total", "list_name", "day")
 #: What the form calls each option that the reader's messages name.
 _BOXES = {
     r"(give|choose with) --column \w+=HEADER": "name its header",
@@ -81,7 +82,15 @@ def _customers(
     return import_customers(session, data, total, options, dry_run=key is None, key=key)
 
 
+def _counts(
+    session: Session, data: bytes, typed: dict[str, str], key: str | None
+) -> dict[str, Any]:
+    options = _options(COUNTS, typed)
+    return import_counts(session, data, typed.get("day"), options, dry_run=key is None, key=key)
+
+
 _IMPORTS = {
+    "counts": _Import(ImportCounts, COUNTS, "import_counts.html", _counts),
     "customers": _Import(ImportAccounts, CUSTOMERS, "import_customers.html", _customers),
     "exclusions": _Import(ImportExclusions, EXCLUSIONS, "import_exclusions.html", _exclusions),
 }
