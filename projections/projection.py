@@ -38,6 +38,12 @@ class Projection:
     def recall(self, connection: Connection, events: Sequence[Recorded]) -> None:
         """When not reading from the start, fetch what these events need from earlier rows."""
 
+    def resume(self, connection: Connection, events: Sequence[Recorded], position: int) -> None:
+        """For ``verify``, when it starts after the gaming day that ends at this position.
+
+        Fetch what these events need, and a closing state lacks, from the rows up to there.
+        """
+
 
 def name_of(recorded: Recorded) -> str:
     """The name of the event's aggregate: T3, for an event of the stream table:T3."""

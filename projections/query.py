@@ -12,15 +12,18 @@ from ..infrastructure.postgres.sql import statements
 RowT = TypeVar("RowT")
 
 _GAME_AT = statements(__file__)["game_at"]
+_TABLE_NAMES = b"(%b)" % statements(__file__)["table_names"]
 
 
 def statements_of(module_file: str) -> dict[str, bytes]:
     """The statements of the module's .sql file, which may use ``{game_at(t.table_name, t.event)}``.
 
     It becomes the subquery in query.sql. PostgreSQL would not inline a function with that body.
+    ``{table_names}`` becomes the other subquery there.
     """
+    call = re.compile(rb"\{game_at\((\w+\.\S+), (\w+\.\S+)\)\}")
     return {
-        name: re.sub(rb"\{game_at\((\w+\.\S+), (\w+\.\S+)\)\}", _game_at, text)
+        name: call.sub(_game_at, text).replace(b"{table_names}", _TABLE_NAMES)
         for name, text in statements(module_file).items()
     }
 

@@ -38,6 +38,7 @@ from . import cases, table_feed, views
 from .coup_records import find_coups
 from .customer_file import customer_file
 from .filters import CoupFilters, ReportFilters
+from .past_tables import past_table
 from .shoe_story import shoe_story
 
 A = TypeVar("A", bound=Aggregate)
@@ -282,9 +283,12 @@ class Reader:
         name, aggregates = name.strip().upper(), self.context.aggregates
         if not name.isprintable():
             raise NotFound(f"unknown_{kind.kind}", f"there is no such {kind.kind}")
-        found = (
-            aggregates.load_as_of(kind, name, at) if at else aggregates.load(kind, name, version)
-        )
+        if kind is Table and (at or version is not None):
+            found = cast(A, past_table(self.context, name, at, version))
+        elif at:
+            found = aggregates.load_as_of(kind, name, at)
+        else:
+            found = aggregates.load(kind, name, version)
         if not found.exists:
             then = " at that point" if at or version is not None else ""
             raise NotFound(f"unknown_{kind.kind}", f"there is no {kind.kind} {name[:40]}{then}")

@@ -21,7 +21,8 @@ ORDER BY event LIMIT %(limit)s::bigint;
 -- name: voids
 WITH found AS (
     SELECT decided_event AS event, decided AS time, gaming_day, action, status, correction,
-           CASE WHEN subject LIKE '%%-%%' THEN split_part(subject, '-', 1) END AS table_name,
+           CASE WHEN subject LIKE '%%-%%' THEN split_part(subject, '-', 1)
+                WHEN reverses NOT LIKE 'cage.%%' THEN subject END AS table_name,
            CASE WHEN action IN ('void', 'resettle') THEN subject END AS coup, reverses, dispute,
            requested_by, decided_by, reason, changes::jsonb,
            coalesce((

@@ -56,6 +56,9 @@ def search(
     database: Database, wanted: Mapping[str, Any], *, newest_first: bool
 ) -> Iterator[FoundCoup]:
     """Rows of the ``coups`` view, with their wagers. Each value that is not None narrows them."""
+    first_day = wanted.get("first_day")
+    is_one_day = first_day is not None and first_day == wanted["last_day"]
+    wanted = {**wanted, "day": None} | ({"day": first_day, "first_day": None} if is_one_day else {})
     conditions = [
         _SQL[f"where_{name}"]
         for name, value in wanted.items()
@@ -80,3 +83,16 @@ def coups_in_retired_shoe(database: Database, shoe: str) -> int | None:
     table, _, number = shoe.partition("-")
     rows = database.dicts(_SQL["retired_shoe"], (table, int(number)))
     return rows[0]["coups"] if rows else None
+
+
+def last_opening(database: Database, table: str, moment: datetime | int) -> int | None:
+    """The version at which a table last opened a coup, up to a time or a version."""
+    by = "time" if isinstance(moment, datetime) else "version"
+    rows = database.dicts(_SQL[f"opening_by_{by}"], {"table": table, by: moment})
+    return rows[0]["version"] if rows else None
+
+
+def timers_changed(database: Database, table: str, before: int) -> int | None:
+    """The last version before this one at which the table's timers were set, or it closed."""
+    rows = database.dicts(_SQL["timers_changed"], {"table": table, "version": before})
+    return rows[0]["version"] if rows else None

@@ -55,6 +55,11 @@ gaming_day BETWEEN %(first_day)s AND %(last_day)s AND coup IN (
     SELECT coup FROM coup_moments WHERE gaming_day BETWEEN %(first_day)s AND %(last_day)s
 )
 
+-- name: where_day
+-- One day's coups are listed first, or the planner would walk the whole history in order.
+gaming_day = %(day)s
+AND coup = ANY (ARRAY(SELECT coup FROM coup_moments WHERE gaming_day = %(day)s))
+
 -- name: where_instants
 coup = ANY (ARRAY(
     SELECT m.coup FROM unnest(%(instants)s::timestamptz[]) AS wanted (time)
@@ -78,3 +83,17 @@ SELECT (
     SELECT count(*) FROM coup_openings AS o WHERE (o.table_name, o.shoe) = (e.table_name, e.shoe)
 ) AS coups
 FROM shoe_ends AS e WHERE table_name = %s AND shoe = %s;
+
+-- name: opening_by_version
+SELECT version FROM coup_openings WHERE table_name = %(table)s AND version <= %(version)s::bigint
+ORDER BY table_name DESC, version DESC LIMIT 1;
+
+-- name: opening_by_time
+SELECT version FROM coup_openings WHERE table_name = %(table)s AND time <= %(time)s
+ORDER BY table_name DESC, time DESC LIMIT 1;
+
+-- name: timers_changed
+-- Closing a table turns its timers off.
+SELECT version FROM table_changes
+WHERE table_name = %(table)s AND change IN ('timers_set', 'closed') AND version < %(version)s
+ORDER BY table_name DESC, version DESC LIMIT 1;

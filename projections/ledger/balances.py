@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from datetime import date, datetime
 from decimal import Decimal
-from typing import TypedDict
+from typing import Any, TypedDict
 
 from ...infrastructure.postgres.database import Database
 from ..query import Query, Scope, statements_of
@@ -56,12 +56,35 @@ class StatementLine(TypedDict):
     debt: Decimal
 
 
-trial_balance = Query(_SQL["trial_balance"], AccountBalance)
-daily = Query(_SQL["daily"], CustomerFundsDay)
-_STATEMENT = Query(_SQL["statement"], StatementLine)
+_TRIAL_BALANCE = Query(_SQL["trial_balance"], AccountBalance)
+_DAILY = Query(_SQL["customers_money"] + b"\n" + _SQL["daily"], CustomerFundsDay)
+_STATEMENT = Query(_SQL["customers_money"] + b"\n" + _SQL["statement"], StatementLine)
+
+
+def trial_balance(database: Database, scope: Scope) -> Iterator[AccountBalance]:
+    """With a filter, an opening is the sum of the earlier transfers that pass it, not a balance."""
+    span = _span(database, scope)
+    if scope.table or scope.customer or scope.game:
+        span["start"] = 0
+    return _TRIAL_BALANCE(database, scope, **span)
+
+
+def daily(database: Database, scope: Scope) -> Iterator[CustomerFundsDay]:
+    return _DAILY(database, scope, **_span_and_accounts(database, scope))
 
 
 def statement(database: Database, scope: Scope) -> Iterator[StatementLine]:
+    return _STATEMENT(database, scope, **_span_and_accounts(database, scope))
+
+
+def _span(database: Database, scope: Scope) -> dict[str, Any]:
+    """The latest event at which balances were carried into the period, and the period's last."""
+    [span] = database.dicts(_SQL["span"], vars(scope))
+    return span
+
+
+def _span_and_accounts(database: Database, scope: Scope) -> dict[str, Any]:
     """One customer's ledger accounts are listed first, so that indexes can find their transfers."""
-    found = database.rows(_SQL["accounts_of"], vars(scope)) if scope.customer else []
-    return _STATEMENT(database, scope, accounts=[name for (name,) in found])
+    span = _span(database, scope)
+    found = database.dicts(_SQL["accounts_of"], vars(scope) | span) if scope.customer else []
+    return span | {"accounts": [row["account"] for row in found]}

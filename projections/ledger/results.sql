@@ -39,8 +39,9 @@ WITH moved AS (
     FROM moved FULL JOIN counted USING (gaming_day, table_name) JOIN days USING (gaming_day)
 )
 SELECT found.*, table_name AS "table", played.game, house_bank.at_start, house_bank.at_end,
-       played.game IN (
-           SELECT game FROM tenure_starts WHERE banker = 'house' AND acquired_by = 'table_opened'
+       EXISTS (
+           SELECT FROM tenure_starts AS s
+           WHERE s.game = played.game AND banker = 'house' AND acquired_by = 'table_opened' OFFSET 0
        ) AS is_house_banked
 FROM found,
 LATERAL (

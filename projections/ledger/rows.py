@@ -8,7 +8,7 @@ from ...domain.events import Posting, Recorded
 from ...domain.registry import EVENTS
 from ...infrastructure.postgres.database import Connection
 from ...infrastructure.postgres.sql import statements
-from ..projection import Handler, Projection, ProjectionTable
+from ..projection import Handler, Projection, ProjectionTable, Row
 
 _SQL = statements(__file__)
 
@@ -33,22 +33,44 @@ class TransferRow(NamedTuple):
     actor: str
 
 
+class CarriedBalanceRow(NamedTuple):
+    """A balance that is not zero, just before a gaming day's first transfer, which is the event."""
+
+    event: int
+    gaming_day: date
+    account: str
+    balance: int
+
+
 class Ledger(Projection):
     name = "ledger"
-    tables = (ProjectionTable(TransferRow, "transfer_rows", "transfers"),)
+    tables = (
+        ProjectionTable(TransferRow, "transfer_rows", "transfers"),
+        ProjectionTable(
+            CarriedBalanceRow, "carried_balance_rows", "carried_balances", "event, account"
+        ),
+    )
 
     def __init__(self) -> None:
         #: Accounts at zero are left out, so this does not grow with finished banks and stacks.
         self.balances: dict[str, int] = {}
+        #: The gaming day of the latest transfer. None before a day's first, where reading starts.
+        self._day: date | None = None
 
     def handlers(self) -> dict[str, Handler]:
         return {name: self._post for name, event in EVENTS.items() if issubclass(event, Posting)}
 
     def recall(self, connection: Connection, events: Sequence[Recorded]) -> None:
-        postings = [recorded.event for recorded in events if isinstance(recorded.event, Posting)]
-        accounts = list({side for posting in postings for side in (posting.debit, posting.credit)})
-        found = connection.execute(_SQL["balances"], (accounts,), prepare=False)
-        self.balances = {account: int(balance) for account, balance in found}
+        postings = {one.position: one.event for one in events if isinstance(one.event, Posting)}
+        if not postings:
+            return
+        self._day = next((day for (day,) in connection.execute(_SQL["latest_day"])), None)
+        if any(one.day != self._day for one in events if one.position in postings):
+            found = connection.execute(_SQL["all_balances"], prepare=False)
+        else:
+            accounts = {side for one in postings.values() for side in (one.debit, one.credit)}
+            found = connection.execute(_SQL["balances"], (list(accounts),), prepare=False)
+        self.balances = {account: int(balance) for account, balance in found if balance}
 
     def _move(self, account: str, change: int) -> int:
         balance = self.balances.pop(account, 0) + change
@@ -56,7 +78,11 @@ class Ledger(Projection):
             self.balances[account] = balance
         return balance
 
-    def _post(self, recorded: Recorded, event: Posting) -> Iterator[TransferRow]:
+    def _post(self, recorded: Recorded, event: Posting) -> Iterator[Row]:
+        if recorded.day != self._day:
+            self._day = recorded.day
+            for account, balance in sorted(self.balances.items()):
+                yield CarriedBalanceRow(recorded.position, recorded.day, account, balance)
         kind, _, name = recorded.stream.partition(":")
         fields = vars(event)
         yield TransferRow(

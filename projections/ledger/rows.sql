@@ -9,3 +9,15 @@ SELECT wanted.account, coalesce((
     ) AS latest ORDER BY event DESC LIMIT 1
 ), 0)
 FROM unnest(%s::text[]) AS wanted (account);
+
+-- name: latest_day
+SELECT gaming_day FROM transfers ORDER BY event DESC LIMIT 1;
+
+-- name: all_balances
+WITH start AS (SELECT coalesce(max(event), 0) AS event FROM carried_balances)
+SELECT account, sum(change) FROM (
+    SELECT account, balance FROM carried_balances WHERE event = (SELECT event FROM start)
+    UNION ALL
+    SELECT account, credit - debit FROM ledger WHERE event >= (SELECT event FROM start)
+) AS changes (account, change)
+GROUP BY account;

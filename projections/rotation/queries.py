@@ -101,8 +101,17 @@ def _statement(name: str) -> bytes:
 
 offers = Query(_statement("offers"), Offer)
 bank_history = Query(_statement("bank_history"), BankCoup)
-shoe_holders = Query(_statement("shoe_holders"), ShoeHolder)
+_SHOE_HOLDERS = Query(_statement("shoe_holders"), ShoeHolder)
 _TENURES = Query(_statement("rotation"), Tenure)
+
+
+def _span(database: Database, scope: Scope, view: bytes) -> dict[str, Any]:
+    [span] = database.dicts(_SQL["span"].replace(b"{view}", view), vars(scope))
+    return span
+
+
+def shoe_holders(database: Database, scope: Scope) -> Iterator[ShoeHolder]:
+    return _SHOE_HOLDERS(database, scope, **_span(database, scope, b"holding_steps"))
 
 
 def tenures(
@@ -110,6 +119,7 @@ def tenures(
 ) -> Iterator[Tenure]:
     """Fetched ``page`` at a time, with at most ``named`` passed over and ``detail`` in a list."""
     given, after = vars(scope) | {"page": page, "named": named, "detail": detail}, 0
+    given |= _span(database, scope, b"tenure_starts")
     # The rows up to a position never change, so the pages need no common snapshot.
     while found := _TENURES.fetch(database, after=after, **given):
         yield from found

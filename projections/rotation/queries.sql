@@ -64,7 +64,7 @@ WITH held AS NOT MATERIALIZED (
                  AND c.event <= coalesce(r.event, %(position)s)
            ) AS coups
     FROM holding_steps AS h
-    JOIN coup_openings AS o USING (coup)
+    CROSS JOIN LATERAL (SELECT * FROM coup_openings WHERE coup = h.coup LIMIT 1) AS o
     LEFT JOIN LATERAL (
         SELECT * FROM holding_steps AS r
         WHERE h.step = 'taken' AND r.table_name = h.table_name AND r.step = 'released'
@@ -81,8 +81,10 @@ AND (%(banker)s::text IS NULL OR banker = %(banker)s)
 
 -- name: rotation
 SELECT t.*, t.table_name AS "table",
-       play.coups, play.won, play.lost, play.levy, put.opening,
-       put.added - took.reversed AS added, took.withdrawn - put.reversed AS withdrawn,
+       coalesce(at_rest.coups, 0) AS coups, coalesce(at_rest.won, 0) AS won,
+       coalesce(at_rest.lost, 0) AS lost, coalesce(at_rest.levy, 0) AS levy,
+       coalesce(at_rest.opening, 0) AS opening, coalesce(at_rest.added, 0) AS added,
+       coalesce(at_rest.withdrawn, 0) AS withdrawn,
        passed.latest AS passed_over, passed.count AS passed_count,
        coalesce(t.taken_back, (
            -- A follower's batch can end inside a settlement, whose transfers do not count yet.
@@ -112,35 +114,29 @@ SELECT t.*, t.table_name AS "table",
            ORDER BY event DESC LIMIT %(detail)s
        ) AS d) AS shoe_holders
 FROM (
-    SELECT * FROM held
+    SELECT held.* FROM (
+        -- Each table's last tenure from before the period, and then those that began in it.
+        SELECT last_before.event FROM {table_names} AS tables, LATERAL (
+            SELECT event FROM tenure_starts WHERE table_name = name AND event < %(start)s
+              AND event <= %(position)s
+            ORDER BY table_name DESC, event DESC LIMIT 1
+        ) AS last_before
+        WHERE last_before.event > %(after)s
+        UNION ALL (
+            SELECT event FROM tenure_starts
+            WHERE event BETWEEN %(start)s AND %(end)s AND event > %(after)s
+              AND {filters} AND (%(customer)s::text IS NULL OR banker = %(customer)s)
+            ORDER BY event LIMIT %(page)s
+        )
+    ) AS wanted, LATERAL (SELECT * FROM held WHERE held.event = wanted.event LIMIT 1) AS held
     WHERE {filters} AND (%(customer)s::text IS NULL OR banker = %(customer)s)
       AND first_day <= %(last_day)s AND (last_day IS NULL OR last_day >= %(first_day)s)
-      AND event > %(after)s
-    ORDER BY event LIMIT %(page)s
-) AS t,
-LATERAL (
-    SELECT count(*) AS coups, coalesce(sum(won), 0) AS won, coalesce(sum(lost), 0) AS lost,
-           coalesce(sum(levy), 0) AS levy, max(event) AS event
-    FROM settled WHERE (table_name, tenure) = (t.table_name, t.tenure)
-) AS play,
-LATERAL (
-    SELECT coalesce(sum(amount) FILTER (WHERE kind = 'opener'), 0) AS opening,
-           coalesce(sum(amount) FILTER (WHERE kind NOT IN ('opener', 'credit_reversal')), 0) AS added,
-           coalesce(sum(amount) FILTER (WHERE kind = 'credit_reversal'), 0) AS reversed,
-           max(event) AS event
-    FROM transfers
-    WHERE credit_account = t.account AND event <= %(position)s
-      AND kind IN ('opener', 'addition', 'raise', 'top_up', 'refill', 'fill', 'credit_reversal')
-) AS put,
-LATERAL (
-    SELECT coalesce(sum(amount) FILTER (WHERE kind <> 'fill_reversal'), 0) AS withdrawn,
-           coalesce(sum(amount) FILTER (WHERE kind = 'fill_reversal'), 0) AS reversed,
-           max(event) AS event
-    FROM transfers
-    WHERE debit_account = t.account AND event <= %(position)s
-      AND kind IN ('garage', 'credit', 'fill_reversal')
-) AS took,
-LATERAL (SELECT greatest(play.event, put.event, took.event) AS event) AS at_rest,
+    ORDER BY held.event LIMIT %(page)s
+) AS t
+LEFT JOIN LATERAL (
+    SELECT * FROM tenure_totals WHERE account = t.account AND event <= %(position)s
+    ORDER BY account DESC, event DESC LIMIT 1
+) AS at_rest ON true,
 LATERAL (
     SELECT coalesce(max(event), 0) AS event FROM tenure_starts
     WHERE (table_name, tenure) = (t.table_name, t.tenure - 1)
@@ -157,19 +153,42 @@ LATERAL (
 ORDER BY t.event;
 
 -- name: offers
+-- Here and below, "+ 0" keeps the planner from walking the whole history in order.
 SELECT *, table_name AS "table" FROM offers
 WHERE {filters} AND (%(customer)s::text IS NULL OR customer = %(customer)s)
   AND gaming_day BETWEEN %(first_day)s AND %(last_day)s
-ORDER BY event;
+ORDER BY event + 0;
 
 -- name: bank_history
 SELECT *, table_name AS "table" FROM history
 WHERE {filters} AND (%(customer)s::text IS NULL OR banker = %(customer)s)
   AND gaming_day BETWEEN %(first_day)s AND %(last_day)s
-ORDER BY event;
+ORDER BY event + 0;
 
 -- name: shoe_holders
-SELECT *, table_name AS "table" FROM holders
+-- From each table's last release before the period, since whoever took the shoe next may hold it.
+SELECT found.*, table_name AS "table" FROM {table_names} AS tables, LATERAL (
+    SELECT coalesce((
+        SELECT event FROM holding_steps
+        WHERE table_name = name AND step = 'released' AND event < %(start)s
+          AND event <= %(position)s
+        ORDER BY table_name DESC, event DESC LIMIT 1
+    ), 0) AS event
+) AS last_release, LATERAL (
+    SELECT * FROM holders
+    WHERE table_name = name AND event > last_release.event AND event <= %(end)s OFFSET 0
+) AS found
 WHERE {filters} AND (%(customer)s::text IS NULL OR customer = %(customer)s)
   AND first_day <= %(last_day)s AND (last_day IS NULL OR last_day >= %(first_day)s)
-ORDER BY event;
+ORDER BY found.event;
+
+-- name: span
+-- The first and last events between which a view's rows are those of the period.
+SELECT coalesce((
+           SELECT event FROM {view} WHERE gaming_day >= %(first_day)s
+           ORDER BY gaming_day, event LIMIT 1
+       ), %(position)s + 1) AS start,
+       least(%(position)s, (
+           SELECT event - 1 FROM {view} WHERE gaming_day > %(last_day)s
+           ORDER BY gaming_day, event LIMIT 1
+       )) AS end;

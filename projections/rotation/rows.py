@@ -1,10 +1,11 @@
 """Who held the bank and the shoe, and who was offered them. The money is in the ledger."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from datetime import date, datetime
 from typing import Any, NamedTuple
 
-from ...domain.events import Recorded
+from ...domain import ledger
+from ...domain.events import Posting, Recorded
 from ...domain.games.banked.tenure_events import (
     BankOffered,
     OfferAccepted,
@@ -13,8 +14,13 @@ from ...domain.games.banked.tenure_events import (
 )
 from ...domain.games.banque.events import BidJudged, BidMade
 from ...domain.games.punto_banco.ceremony import HolderSkipped, ShoeReleased, ShoeTaken
+from ...domain.registry import EVENTS
+from ...domain.table.coup_events import CoupEnded, CoupOpened
 from ...domain.table.floor_events import ClosingBegun, TenureBegun, TenureEnded
+from ...infrastructure.eventstore.recorder import NO_LIMIT
+from ...infrastructure.postgres.database import Connection
 from ..projection import Handler, Projection, ProjectionTable, name_of
+from .totals import TenureTotalRow, TenureTotals
 
 
 class TenureStartRow(NamedTuple):
@@ -81,11 +87,26 @@ class Rotation(Projection):
         ProjectionTable(TenureEndRow, "tenure_end_rows", "tenure_ends"),
         ProjectionTable(OfferStepRow, "offer_step_rows", "offer_steps"),
         ProjectionTable(HoldingStepRow, "holding_step_rows", "holding_steps"),
+        ProjectionTable(TenureTotalRow, "tenure_total_rows", "tenure_totals"),
     )
 
+    def __init__(self) -> None:
+        self._totals = TenureTotals()
+
+    def recall(self, connection: Connection, events: Sequence[Recorded]) -> None:
+        self._totals.clear()
+        self._totals.fetch(connection, events, NO_LIMIT)
+
+    def resume(self, connection: Connection, events: Sequence[Recorded], position: int) -> None:
+        self._totals.fetch(connection, events, position)
+
     def handlers(self) -> dict[str, Handler]:
+        totals = self._totals
         return {
-            TenureBegun.topic: _begun,
+            **{name: totals.posted for name, kind in EVENTS.items() if issubclass(kind, Posting)},
+            **{name: totals.ended for name, kind in EVENTS.items() if issubclass(kind, CoupEnded)},
+            CoupOpened.topic: totals.opened,
+            TenureBegun.topic: self._begun,
             TenureEnded.topic: _ended,
             BankOffered.topic: _offered,
             OfferAccepted.topic: _accepted,
@@ -99,19 +120,19 @@ class Rotation(Projection):
             ShoeReleased.topic: _released,
         }
 
-
-def _begun(recorded: Recorded, event: TenureBegun) -> Iterator[TenureStartRow]:
-    yield TenureStartRow(
-        event=recorded.position,
-        time=recorded.time,
-        gaming_day=recorded.day,
-        table_name=name_of(recorded),
-        tenure=event.tenure,
-        game=event.game,
-        banker=event.banker,
-        seat=event.seat,
-        acquired_by=event.acquired_by,
-    )
+    def _begun(self, recorded: Recorded, event: TenureBegun) -> Iterator[TenureStartRow]:
+        self._totals.forget(ledger.bank(name_of(recorded), event.tenure - 1))
+        yield TenureStartRow(
+            event=recorded.position,
+            time=recorded.time,
+            gaming_day=recorded.day,
+            table_name=name_of(recorded),
+            tenure=event.tenure,
+            game=event.game,
+            banker=event.banker,
+            seat=event.seat,
+            acquired_by=event.acquired_by,
+        )
 
 
 def _ended(recorded: Recorded, event: TenureEnded) -> Iterator[TenureEndRow]:

@@ -10,7 +10,7 @@ from croupier.projections.query import Query
 
 DAY = date(2026, 3, 14)
 NUMBERS = ("position", "cursor", "limit", "after", "page", "named", "detail", "large", "shoe")
-VALUES = dict.fromkeys((*NUMBERS, "first", "last"), 1) | dict.fromkeys(
+VALUES = dict.fromkeys((*NUMBERS, "first", "last", "start", "end"), 1) | dict.fromkeys(
     ("day", "first_day", "last_day"), DAY
 )
 

@@ -9,7 +9,7 @@ from croupier.domain.refusal import Refusal
 
 #: Each table's game, preset and number of customers.
 TABLES = {
-    "T1": ("punto_banco", "mini", 2),
+    "T1": ("punto_banco", "full", 2),
     "T2": ("chemin_de_fer", "club", 3),
     "T3": ("banque", "club", 3),
 }
@@ -68,16 +68,23 @@ class PlayedDays:
             house.cashier.do(c.Deposit(**cash, reference=house.slip()))
             for customer in customers:
                 house.seat(table, "20000.00", customer)
-            coups = [self._play_coup(table) for _ in range(self.coups_a_day)]
+            coups = []
+            for _ in range(self.coups_a_day):
+                coups.append(self.play_coup(table))
+                house.casino.checkpoint()
             self.coups[self._today(), table] = coups
             while house.casino.table(table)["riding"]:
-                self._play_coup(table)
+                self.play_coup(table)
             # The banker goes last, or the bank would be offered to each of the others.
             banker = (house.casino.table(table)["bank"] or {}).get("banker")
             for customer in sorted(customers, key=lambda customer: customer == banker):
                 house.dealer.do(c.Stand(table=table, customer=customer))
+            # A real shoe lasts about an hour. One that lasted many small days would be history.
+            if house.casino.table(table)["shoe"]:
+                house.supervisor.do(c.RetireShoe(table=table, reason="Simulated end of day"))
+            house.casino.checkpoint()
 
-    def _play_coup(self, table):
+    def play_coup(self, table):
         crowd = (
             Crowd(self._chance)
             if table == "T1"

@@ -39,12 +39,13 @@ def rows_read_afresh(house, function):
 def plan_as_if_large(database_url):
     """Make the plans of later connections repeatable, and like those for a large venue.
 
-    PostgreSQL reads a table of a few pages whole, even where it has an index for the query.
-    After this it does so only where it has none.
+    PostgreSQL reads a table of a few pages whole, or by whichever index touches the fewest pages.
+    After this it chooses by the rows that it expects to read.
     """
     with psycopg.connect(database_url, autocommit=True) as connection:
         name = sql.Identifier(connection.info.dbname)
-        connection.execute(sql.SQL("ALTER DATABASE {} SET enable_seqscan = off").format(name))
+        for setting in ("enable_seqscan = off", "seq_page_cost = 0.01", "random_page_cost = 0.01"):
+            connection.execute(sql.SQL(f"ALTER DATABASE {{}} SET {setting}").format(name))
         connection.execute("VACUUM ANALYZE")
 
 

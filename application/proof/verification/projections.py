@@ -34,11 +34,15 @@ class ProjectionChecks:
         self._positions = positions(connection)
         self._projector = Projector(balances)
         self.topics = frozenset(self._projector.topics)
+        self._start = after
         self._after = -NO_LIMIT if after is None else after
 
     def check(self, events: list[Recorded], last: int) -> None:
         """The next events, and every stored row that names a position up to ``last``."""
         wanted = self._after < max(self._positions.values())
+        if wanted and self._start is not None:
+            for resumed in self._projector.projections:
+                resumed.resume(self._connection, events, self._start)
         rows = self._projector.project(events if wanted else (), {})
         for projection in PROJECTIONS:
             reached = self._positions[projection.name]

@@ -29,6 +29,10 @@ text COLLATE "C"
 PRIMARY KEY (event)
 -- index: correction_rows_correction_idx
 CREATE INDEX correction_rows_correction_idx ON correction_rows USING btree (correction)
+-- index: correction_rows_gaming_day_idx
+CREATE INDEX correction_rows_gaming_day_idx ON correction_rows USING btree (gaming_day)
+-- index: correction_rows_subject_idx
+CREATE INDEX correction_rows_subject_idx ON correction_rows USING btree (subject)
 -- not-null rule: "time"
 NOT NULL
 -- not-null rule: actor

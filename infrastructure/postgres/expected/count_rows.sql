@@ -19,6 +19,8 @@ date
 text COLLATE "C"
 -- constraint: count_rows_pkey
 PRIMARY KEY (event)
+-- index: count_rows_counted_day_idx
+CREATE INDEX count_rows_counted_day_idx ON count_rows USING btree (counted_day)
 -- not-null rule: "time"
 NOT NULL
 -- not-null rule: actor

@@ -19,6 +19,8 @@ text
 text COLLATE "C"
 -- constraint: holding_step_rows_pkey
 PRIMARY KEY (event)
+-- index: holding_step_rows_gaming_day_event_idx
+CREATE INDEX holding_step_rows_gaming_day_event_idx ON holding_step_rows USING btree (gaming_day, event)
 -- index: holding_step_rows_table_name_event_idx
 CREATE INDEX holding_step_rows_table_name_event_idx ON holding_step_rows USING btree (table_name, event)
 -- not-null rule: "time"

@@ -39,6 +39,10 @@ CREATE INDEX opening_rows_coup_idx ON opening_rows USING btree (coup)
 CREATE INDEX opening_rows_table_name_shoe_number_idx ON opening_rows USING btree (table_name, shoe, number)
 -- index: opening_rows_table_name_tenure_event_idx
 CREATE INDEX opening_rows_table_name_tenure_event_idx ON opening_rows USING btree (table_name, tenure, event)
+-- index: opening_rows_table_name_time_idx
+CREATE INDEX opening_rows_table_name_time_idx ON opening_rows USING btree (table_name, "time")
+-- index: opening_rows_table_name_version_idx
+CREATE INDEX opening_rows_table_name_version_idx ON opening_rows USING btree (table_name, version)
 -- not-null rule: "time"
 NOT NULL
 -- not-null rule: banker

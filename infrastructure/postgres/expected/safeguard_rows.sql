@@ -21,6 +21,8 @@ text COLLATE "C"
 PRIMARY KEY (event)
 -- index: safeguard_rows_customer_event_idx
 CREATE INDEX safeguard_rows_customer_event_idx ON safeguard_rows USING btree (customer, event)
+-- index: safeguard_rows_gaming_day_idx
+CREATE INDEX safeguard_rows_gaming_day_idx ON safeguard_rows USING btree (gaming_day)
 -- not-null rule: "time"
 NOT NULL
 -- not-null rule: actor

@@ -21,6 +21,10 @@ integer
 PRIMARY KEY (event)
 -- index: tenure_start_rows_banker_event_idx
 CREATE INDEX tenure_start_rows_banker_event_idx ON tenure_start_rows USING btree (banker, event)
+-- index: tenure_start_rows_game_idx
+CREATE INDEX tenure_start_rows_game_idx ON tenure_start_rows USING btree (game) WHERE banker = 'house'::text AND acquired_by = 'table_opened'::text
+-- index: tenure_start_rows_gaming_day_event_idx
+CREATE INDEX tenure_start_rows_gaming_day_event_idx ON tenure_start_rows USING btree (gaming_day, event)
 -- index: tenure_start_rows_table_name_event_idx
 CREATE INDEX tenure_start_rows_table_name_event_idx ON tenure_start_rows USING btree (table_name, event)
 -- index: tenure_start_rows_table_name_tenure_idx

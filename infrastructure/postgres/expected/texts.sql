@@ -36,6 +36,8 @@ ALTER INDEX persons_by_document ALTER 1 SET STATISTICS 0
 -- index: persons_by_number
 CREATE INDEX persons_by_number ON texts USING btree (comparable(content::jsonb ->> 'patron_number'::text)) WHERE kind = ANY (ARRAY['identity'::text, 'identity_kept'::text, 'identity_listed'::text]);
 ALTER INDEX persons_by_number ALTER 1 SET STATISTICS 0
+-- index: staff_names
+CREATE INDEX staff_names ON texts USING btree (subject) WHERE kind = 'staff_name'::text
 -- index: texts_by_subject
 CREATE INDEX texts_by_subject ON texts USING btree (subject)
 -- not-null rule: content

@@ -17,6 +17,8 @@ text COLLATE "C"
 text COLLATE "C"
 -- constraint: void_rows_pkey
 PRIMARY KEY (event)
+-- index: void_rows_gaming_day_idx
+CREATE INDEX void_rows_gaming_day_idx ON void_rows USING btree (gaming_day)
 -- not-null rule: "time"
 NOT NULL
 -- not-null rule: actor
