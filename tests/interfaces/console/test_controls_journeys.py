@@ -248,7 +248,7 @@ def test_an_administrator_removes_a_member_of_staff(controlled, open_as):
     expect(page.get_by_text("S2 is Simulated dealer.")).to_be_visible()
     press(page, "Remove from the staff")
 
-    expect(dealer).to_contain_text("No role")
+    expect(dealer).to_contain_text("Removed")
 
 
 def test_a_fill_is_reversed_from_the_ledger(controlled, open_as):

@@ -134,7 +134,8 @@ def test_a_form_sent_twice_acts_once(demo):
 
 
 def test_hostile_text_stays_text_and_a_refused_form_keeps_it(demo, page_as):
-    registered = demo.casino.sign_in(demo.tokens["cashier"]).do(c.OpenAccount(full_name=HOSTILE))
+    opening = c.OpenAccount(full_name=HOSTILE, birth_date="1970-01-01")
+    registered = demo.casino.sign_in(demo.tokens["cashier"]).do(opening)
     customer, page = registered["customer"], page_as("compliance")
 
     def stays_text():
