@@ -1,6 +1,7 @@
 """The daily audit in the console."""
 
 import re
+from html import unescape
 
 import pytest
 from playwright.sync_api import expect
@@ -180,3 +181,15 @@ def test_the_overview_names_the_oldest_day_that_waits_for_a_signature(house):
             house.auditor.do(c.PrepareDay(day=day))
             house.compliance.do(c.SignDay(day=day))
         assert waiting() == []
+
+
+@pytest.mark.slow
+def test_every_exception_of_the_demo_leads_to_a_page(demo):
+    client, links = signed_in(demo, demo.tokens["auditor"]), set()
+    for one in demo.casino.days():
+        page = client.get(f"/days/{one['day']}")
+        assert page.status_code == 200
+        links |= set(re.findall('href="([^"]*)">See the rows', page.text))
+    assert {link.split("/")[1] for link in links} >= {"reports", "corrections"}
+    for link in links:
+        assert client.get(unescape(link)).status_code == 200, link
