@@ -32,7 +32,7 @@ def test_commands_read_a_standby_whose_default_isolation_is_serializable(tmp_pat
         environment = house.environment("cashier") | {"CROUPIER_DATABASE_URL": url}
         assert "test" in croupier(environment, "venue", "list").out
         assert coup in croupier(environment, "replay", coup).out
-        assert "deposit" in croupier(environment, "report", "ledger", "--day", "2026-03-14").out
+        assert "Deposit" in croupier(environment, "report", "ledger", "--day", "2026-03-14").out
         found = croupier(environment, "verify", "--format", "json", expect=1).json["findings"]
         assert [finding["code"] for finding in found] == ["wrong_schema"]
         assert "database_forbids" in croupier(environment, "db", "migrate", expect=3).err
