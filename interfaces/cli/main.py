@@ -41,7 +41,7 @@ _SUBCOMMANDS = {
         "rebuild": ("reading", "Build the projections again from the log."),
     },
     "Prove it and put it right": {
-        "day": ("days", "List, show, end, explain, prepare and sign gaming days."),
+        "day": ("day_book", "List, explain, prepare and sign gaming days; write a day's book."),
         "verify": ("verify", "Check the whole venue from its events."),
         "checkpoint": ("sealing", "Seal the log, and print the signed checkpoint."),
         "keys": ("sealing", "Print the public key; rotate keys."),

@@ -48,6 +48,7 @@ READS = {
     "/v1/corrections/{correction}": OVERSEERS,
     "/v1/days": OVERSEERS,
     "/v1/days/{day}": OVERSEERS,
+    "/v1/days/{day}/book.pdf": OVERSEERS,
     "/v1/proof": OVERSEERS,
     "/v1/reports/{name}": OVERSEERS,
     "/v1/reports/{name}/file": OVERSEERS,
@@ -115,7 +116,9 @@ def test_the_table_covers_every_route_and_none_opens_without_a_token(floor):
 
 @pytest.mark.parametrize(("route", "roles"), READS.items())
 def test_who_may_read(floor, route, roles):
-    assert admitted(floor, reading(route.format(**NAMES))) == roles
+    # The floor's one day is still open, so a book is asked of a day that it never had.
+    names = NAMES | {"day": "2001-01-01"} if route.endswith("book.pdf") else NAMES
+    assert admitted(floor, reading(route.format(**names))) == roles
 
 
 @pytest.mark.parametrize("name", REPORTS)

@@ -62,6 +62,7 @@ ROUTES = {
     "POST /imports/{what}/{key}": {"compliance"},
     "GET /days": OVERSEERS,
     "GET /days/{day}": OVERSEERS,
+    "GET /days/{day}/book.pdf": OVERSEERS,
     "POST /days/{day}": AUDITORS,
     **{
         f"{method} /days/{{day}}/{step}": AUDITORS
