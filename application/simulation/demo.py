@@ -1,4 +1,4 @@
-"""The demo: a simulation venue, played over the three gaming days before today."""
+"""The demo: a simulation venue, played over the gaming days before today."""
 
 import json
 import random
@@ -11,7 +11,7 @@ from typing import Any
 from zoneinfo import ZoneInfo
 
 from ...domain.ledger import Tender
-from ...domain.refusal import Refusal
+from ...domain.refusal import BadInput, Refusal
 from ...domain.table.catalogue import GAMES
 from ...domain.table.rules import GameName
 from ...domain.venue.gaming_days import Calendar
@@ -25,17 +25,19 @@ from ..casino import Casino
 from ..commands.command import Answer
 from ..context import Context, wall_clock
 from ..session import Session
+from .audit_office import AuditOffice
 from .banked_crowd import BankedCrowd
 from .crowd import Crowd
 from .incidents import bet_too_late, correct_a_card, guard_accounts
 
 VENUE = "demo"
-DAYS = 3
+DAYS, MOST_DAYS = 3, 1000
 
 _CALENDAR = Calendar(ZoneInfo("Europe/Paris"), time(6))
 _ROLES: tuple[Role, ...] = ("supervisor", "cashier", "compliance", "auditor")
 _TENDERS: tuple[Tender, ...] = ("cash", "cash", "wire", "card", "cheque")
 _COMMANDS_A_COUP = 8
+_OFFICE_STEP, _AUDIT_TIME = timedelta(seconds=20), time(9)
 #: No coup needs as many turns as this.
 _MOST_TURNS = 500
 
@@ -87,10 +89,17 @@ class _Pit:
     customers: list[str]
 
 
-def play_demo(settings: Settings, coups: int, seed: int, progress: Progress) -> Casino:
-    """Replace the venue ``demo``, play about ``coups`` coups in it, and return it open."""
+def play_demo(
+    settings: Settings, coups: int, seed: int, progress: Progress, days: int = DAYS
+) -> Casino:
+    """Replace the venue ``demo``, play about ``coups`` coups in it, and return it open.
+
+    Each table plays at least one coup on each of the ``days``. All days but the last are signed.
+    """
+    if not 1 <= days <= MOST_DAYS:
+        raise BadInput("bad_request", f"the demo plays from 1 to {MOST_DAYS:,} days")
     venues.drop_simulation(settings, VENUE)
-    first_day = _CALENDAR.day_of(wall_clock()) - timedelta(days=DAYS)
+    first_day = _CALENDAR.day_of(wall_clock()) - timedelta(days=days)
     clock = _Clock(_CALENDAR.start_of(first_day))
     casino, token = Casino.create(
         VENUE,
@@ -106,8 +115,8 @@ def play_demo(settings: Settings, coups: int, seed: int, progress: Progress) -> 
         controls="standard",
     )
     try:
-        rounds = max(DAYS, round(coups / len(PLANS)))
-        demo = _Demo(casino, token, clock, random.Random(f"crowd {seed}"), rounds)
+        rounds = max(days, round(coups / len(PLANS)))
+        demo = _Demo(casino, token, clock, random.Random(f"crowd {seed}"), rounds, days)
         for played in demo.play():
             progress(played, rounds * len(PLANS))
         casino.checkpoint()
@@ -119,24 +128,50 @@ def play_demo(settings: Settings, coups: int, seed: int, progress: Progress) -> 
 
 class _Demo:
     def __init__(
-        self, casino: Casino, token: str, clock: _Clock, chance: random.Random, rounds: int
+        self,
+        casino: Casino,
+        token: str,
+        clock: _Clock,
+        chance: random.Random,
+        rounds: int,
+        days: int,
     ) -> None:
         self.casino, self.clock, self.chance, self.rounds = casino, clock, chance, rounds
-        self.first_day = _CALENDAR.day_of(clock.now)
+        self.first_day, self.days = _CALENDAR.day_of(clock.now), days
         # An evening lasts about three hours around 23:40, however many coups it has.
-        commands = max(1, rounds * len(PLANS) * _COMMANDS_A_COUP // DAYS)
+        commands = max(1, rounds * len(PLANS) * _COMMANDS_A_COUP // days)
         self.tick = min(timedelta(seconds=2), timedelta(hours=3) / commands)
         self.lead = self.tick * commands / 2
         self.slips = (f"SIM-{number:05d}" for number in count(1))
+        # The audit accounts for every number of these two, so each is an unbroken series.
+        self.fills = (f"SIM-F-{number:05d}" for number in count(1))
+        self.credits = (f"SIM-C-{number:05d}" for number in count(1))
         self.tokens = {"administrator": token}
         self.administrator = casino.sign_in(token)
         self.staff = {role: self.hire(role, role) for role in _ROLES}
         self.pits = [self.furnish(plan) for plan in PLANS]
+        self.office = self.staff_the_office()
         private_files.write(tokens_file(casino.context), json.dumps(self.tokens).encode())
 
     def do(self, session: Session, command: c.Command) -> Answer:
         self.clock.now += self.tick * self.chance.uniform(0.5, 1.5)
         return session.do(command)
+
+    def do_in_office(self, session: Session, command: c.Command) -> Answer:
+        """It draws no random number, so a seed's play is the same whatever the audit does."""
+        self.clock.now += _OFFICE_STEP
+        return session.do(command)
+
+    def staff_the_office(self) -> AuditOffice:
+        def hire(role: Role, title: str) -> str:
+            added = c.AddStaff(full_name=f"Simulated {title}", grant=(role,))
+            return str(self.do_in_office(self.administrator, added)["token"])
+
+        sign_in = self.casino.sign_in
+        counters = [sign_in(hire("cashier", f"count clerk {number}")) for number in (1, 2)]
+        self.tokens["second_auditor"] = hire("auditor", "second auditor")
+        preparer, signer = self.staff["auditor"], sign_in(self.tokens["second_auditor"])
+        return AuditOffice(self.casino, self.do_in_office, counters, preparer, signer)
 
     def hire(self, role: Role, title: str) -> Session:
         added = c.AddStaff(full_name=f"Simulated {title}", grant=(role,))
@@ -170,26 +205,33 @@ class _Demo:
     def play(self) -> Iterator[int]:
         """Yields the number of coups played so far."""
         played = count(1)
-        for day in range(DAYS):
-            evening = _CALENDAR.instants_in(self.first_day + timedelta(days=day), time(23, 40))[0]
+        last = self.days - 1
+        self.office.sign_from(self.first_day)
+        for day in range(self.days):
+            today = self.first_day + timedelta(days=day)
+            if day:
+                self.clock.now = _CALENDAR.instants_in(today, _AUDIT_TIME)[0]
+                self.office.close(today - timedelta(days=1), with_shortage=day == last)
+            evening = _CALENDAR.instants_in(today, time(23, 40))[0]
             self.clock.now = evening - self.lead - self.tick * 25 * len(PLANS)
             for pit in self.pits:
                 self.start_evening(pit, first=day == 0)
-            rounds = range(day, self.rounds, DAYS)
+            rounds = range(day, self.rounds, self.days)
             for number in rounds:
                 for pit in self.pits:
                     coup = self.play_coup(pit)
-                    if (day, number, pit.plan.table) == (DAYS - 1, rounds[len(rounds) // 2], "T3"):
+                    if (day, number, pit.plan.table) == (last, rounds[len(rounds) // 2], "T3"):
                         supervisor = self.staff["supervisor"]
                         bet_too_late(self.do, pit.dealer, supervisor, coup, pit.customers[0])
                     yield next(played)
-            if day == DAYS - 1:
+            if day == last:
                 physical = self.casino.coups(table="T5", newest_first=True, limit=30)
                 correct_a_card(self.do, self.staff, list(physical))
             for pit in self.pits:
-                self.end_evening(pit, last=day == DAYS - 1)
-        today = _CALENDAR.day_of(self.clock.now)
+                self.end_evening(pit, last=day == last)
         guard_accounts(self.do, self.staff, today, held=self.pits[-1].customers[-1])
+        # Ending this day would record an event of the next, so that is left to whoever tries it.
+        self.office.count_all_but_one(today)
 
     def start_evening(self, pit: _Pit, *, first: bool) -> None:
         plan, table, supervisor = pit.plan, pit.plan.table, self.staff["supervisor"]
@@ -208,7 +250,7 @@ class _Demo:
             self.do(supervisor, c.Assign(table=table, post="dealer", staff=pit.dealer.name))
             self.do(supervisor, c.Assign(table=table, post="supervisor", staff=supervisor.name))
         elif house_banks:
-            self.do(supervisor, c.Fill(table=table, amount="5000.00", reference=next(self.slips)))
+            self.do(supervisor, c.Fill(table=table, amount="5000.00", reference=next(self.fills)))
         for number, customer in enumerate(pit.customers):
             self.cage(c.Deposit, customer, f"{self.chance.randrange(40, 110) * 100}")
             self.do(
@@ -254,7 +296,9 @@ class _Demo:
             for customer in sorted(pit.customers, key=lambda customer: customer == banker):
                 self.do(pit.dealer, c.Stand(table=table, customer=customer))
         if not last and GAMES[pit.plan.game].house_banks:
-            self.do(supervisor, c.Credit(table=table, amount="2000.00", reference=next(self.slips)))
+            self.do(
+                supervisor, c.Credit(table=table, amount="2000.00", reference=next(self.credits))
+            )
         for customer in pit.customers:
             account = self.casino.account(customer)
             balance = account["balance"]

@@ -6,7 +6,8 @@ from collections import Counter
 import click
 
 from ...application import Casino, venues
-from ...application.simulation.demo import DAYS, VENUE, play_demo, tokens_file
+from ...application.plurals import counted
+from ...application.simulation.demo import DAYS, MOST_DAYS, VENUE, play_demo, tokens_file
 from ..exports.columns import aligned
 from . import printing
 from .options import settings
@@ -16,11 +17,15 @@ from .replay_text import replay_lines
 
 @click.command()
 @click.option("--coups", type=click.IntRange(1, 10**6), default=720, show_default=True)
+@click.option("--days", type=click.IntRange(1, MOST_DAYS), default=DAYS, show_default=True)
 @click.option("--seed", type=int, default=1, show_default=True)
-def demo(coups: int, seed: int) -> None:
-    """Replace the venue `demo` with three past days of simulated play. No other is touched."""
-    with printing.progress_bar(f"Playing {DAYS} gaming days") as progress:
-        casino = play_demo(settings(), coups, seed, progress)
+def demo(coups: int, days: int, seed: int) -> None:
+    """Replace the venue `demo` with past days of simulated play. No other is touched.
+
+    Every day but the last is counted, explained and signed.
+    """
+    with printing.progress_bar(f"Playing {counted(days, 'gaming day')}") as progress:
+        casino = play_demo(settings(), coups, seed, progress, days)
     with casino:
         coup = _worth_telling(casino)
         print_lines(replay_lines(casino.replay(coup)))
@@ -49,8 +54,18 @@ def _suggest(casino: Casino, coup: str) -> None:
     program = os.environ.get("CROUPIER_PROGRAM", "croupier")
     if len(venues.list_venues(settings())) > 1:
         program += f" --venue {VENUE}"
-    say("\nEveryone here is simulated. Try next:")
+    *signed, last = (summary["day"] for summary in casino.days())
+    say(
+        f"\nGaming day {last} waits for its audit."
+        + " Every day before it is signed." * bool(signed)
+    )
+    say("Everyone here is simulated. Try next:")
+    # Only an ended day has a book.
+    book = [f"day book {signed[-1]}"] if signed else ["day end", f"day book {last}"]
     for arguments in (
+        "day list",
+        f"day show {last}",
+        *book,
         "coups --table T3 --at 23:40",
         f"replay {coup}",
         f"report ledger --coup {coup}",

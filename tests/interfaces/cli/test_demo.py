@@ -2,14 +2,18 @@
 
 import csv
 import io
+import json
 import os
 from collections import Counter
 from decimal import Decimal
 
 import pytest
 
-from croupier.application import Casino
+from croupier.application import BadInput, Casino
+from croupier.application import commands as c
+from croupier.application.simulation.demo import MOST_DAYS, play_demo, tokens_file
 from croupier.domain.games.presets import PRESETS
+from croupier.infrastructure.settings import Settings
 from support.cli import croupier
 
 
@@ -20,7 +24,71 @@ def demo(new_database, tmp_path_factory):
     ran = croupier(environment, "demo", "--coups", 150, "--seed", 7)
     assert "gives the same result" in ran.out
     assert "Try next" in ran.err
+    assert "croupier day list" in ran.err
+    assert "croupier day book 2" in ran.err
     return environment
+
+
+def play(database_url, home, *arguments):
+    environment = os.environ | {"CROUPIER_HOME": str(home), "CROUPIER_DATABASE_URL": database_url}
+    croupier(environment, "demo", "--coups", 1, *arguments)
+    return environment
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("count", [1, 4])
+def test_it_has_exactly_the_days_asked_for_and_all_but_the_last_are_signed(
+    database_url, home, count
+):
+    environment = play(database_url, home, "--days", count)
+    days = croupier(environment, "day", "list", "--format", "jsonl").rows
+    coups = croupier(environment, "coups", "--format", "jsonl").rows
+
+    assert [day["status"] for day in days] == ["signed"] * (count - 1) + ["open"]
+    assert {coup["gaming_day"] for coup in coups} == {day["day"] for day in days}
+    assert croupier(environment, "verify", "--format", "json").json["ok"]
+
+
+def test_a_signed_day_has_one_explained_shortage_and_the_last_day_has_work_left(demo):
+    names = [day["day"] for day in croupier(demo, "day", "list", "--format", "jsonl").rows[:3]]
+    first, second, last = (
+        croupier(demo, "day", "show", name, "--format", "json").json for name in names
+    )
+
+    for day in (first, second):
+        assert day["status"] == "signed"
+        assert {count["status"] for count in day["counts"]} == {"agreed"}
+        assert all(exception["explained"] for exception in day["exceptions"])
+        assert not any("slip" in exception["kind"] for exception in day["exceptions"])
+    assert [day["figures"]["over_short"] for day in (first, second)] == ["0.00", "-50.00"]
+    assert "variance" in {exception["kind"] for exception in second["exceptions"]}
+    to_explain = {one["kind"] for one in last["exceptions"] if not one["explained"]}
+    assert to_explain >= {"not_counted", "correction"}
+
+
+@pytest.mark.slow
+def test_a_newcomer_can_sign_the_last_day_with_the_demos_tokens(database_url, home):
+    play(database_url, home, "--days", 1)
+    with Casino.open(home=home, database_url=database_url) as casino:
+        (day,) = (one["day"] for one in casino.days())
+        tokens = json.loads(tokens_file(casino.context).read_text())
+        auditor, second = (casino.sign_in(tokens[who]) for who in ("auditor", "second_auditor"))
+
+        auditor.do(c.PrepareDay(day=day))
+        ids = [exception["id"] for exception in casino.day(day)["exceptions"]]
+        auditor.do(c.ExplainExceptions(day=day, exceptions=ids, note="Simulated note"))
+
+        assert second.do(c.SignDay(day=day))["status"] == "signed"
+
+
+@pytest.mark.parametrize("days", [0, MOST_DAYS + 1])
+def test_days_past_the_limit_are_refused_before_the_old_demo_is_removed(demo, days):
+    place = Settings(home=demo["CROUPIER_HOME"], database_url=demo["CROUPIER_DATABASE_URL"])
+
+    assert "1<=x<=1000" in croupier(demo, "demo", "--days", days, expect=2).err
+    with pytest.raises(BadInput, match="from 1 to 1,000 days"):
+        play_demo(place, 1, 1, print, days)
+    assert croupier(demo, "day", "list", "--format", "jsonl").rows
 
 
 def test_it_plays_about_the_coups_asked_for_over_every_preset_and_three_days(demo):
