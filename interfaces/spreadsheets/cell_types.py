@@ -107,7 +107,7 @@ def amount(column: ColumnCells) -> Callable[[str], int]:
         )
 
     def read(cell: str) -> int:
-        if _is_foreign(cell, column):
+        if any(map(str.isdigit, _text(cell))) and _is_foreign(cell, column):
             raise BadCell(f"is not in the venue's currency, {money.code}")
         # A spreadsheet's accounting format shows zero as a sign and a dash.
         value = 0 if re.fullmatch(r"[€£¥$\s]*-[€£¥$\s]*", cell) else amounts.read(cell)
