@@ -31,6 +31,7 @@ _DEMO_ROLES = {
     "compliance": "Sees everything, with alerts. Start here.",
     "supervisor": "Handles disputes, and asks for corrections.",
     "auditor": "Reads the record, without customers' names.",
+    "second_auditor": "Signs a gaming day that the auditor has prepared.",
     "cashier": "Statements and the cash log.",
     "administrator": "Changes of staff, and the record of access.",
     "dealer": "Works through the API, and has little to see here.",
