@@ -58,12 +58,13 @@ def _folded(context: Context, day: date) -> HashedRecord:
     with closings_of(context) as closings:
         latest = closings.latest(day - timedelta(days=1))
         state = closings.state(latest.ended if latest else None)
+        last = next((own.ended.last_event for own in closings.between(day, day)), None)
     history, tally = context.aggregates.history, None
 
     def start() -> DayTally:
         return DayTally(day, state, lambda stream, first, last: history(stream, first - 1, last))
 
-    for recorded in _events_after(context, latest.ended.last_event if latest else 0):
+    for recorded in _events_after(context, latest.ended.last_event if latest else 0, last):
         if type(recorded.event) is VersionSpent:
             continue
         if recorded.day > day:
@@ -76,9 +77,9 @@ def _folded(context: Context, day: date) -> HashedRecord:
     return HashedRecord.of((tally or start()).record())
 
 
-def _events_after(context: Context, position: int) -> Iterator[Recorded]:
+def _events_after(context: Context, position: int, last: int | None) -> Iterator[Recorded]:
     store, size = context.store, 16
-    while rows := store.notification_log.select(position + 1, size):
+    while rows := store.notification_log.select(position + 1, size, last):
         yield from (cast(Recorded, store.mapper.to_domain_event(row)) for row in rows)
         position, size = rows[-1].id, min(size * 4, _PAGE)
 
