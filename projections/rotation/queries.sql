@@ -167,7 +167,10 @@ ORDER BY event + 0;
 
 -- name: shoe_holders
 -- From each table's last release before the period, since whoever took the shoe next may hold it.
-SELECT found.*, table_name AS "table" FROM {table_names} AS tables, LATERAL (
+SELECT found.*, table_name AS "table" FROM (
+    SELECT name FROM {table_names} AS every_table
+    WHERE name = (SELECT min(table_name) FROM holding_steps WHERE table_name >= name) OFFSET 0
+) AS tables, LATERAL (
     SELECT coalesce((
         SELECT event FROM holding_steps
         WHERE table_name = name AND step = 'released' AND event < %(start)s

@@ -67,7 +67,8 @@ def stretch_of(closings: Closings, first: date | None, last: date | None) -> tup
     start = closings.latest(first - timedelta(days=1)) if first else None
     since = start.ended.day + timedelta(days=1) if start else date.min
     own = closings.between(since, last or date.max)
-    has_gap = first is not None and (start is None or since < first)
+    is_first_of_venue = bool(own) and own[0].ended.day == first and own[0].ended.previous is None
+    has_gap = first is not None and (since < first if start else not is_first_of_venue)
     runs = []
     if has_gap or (last and not (own and own[-1].ended.day == last)):
         runs = closings.runs_after(start.ended if start else None)

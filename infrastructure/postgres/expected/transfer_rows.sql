@@ -31,6 +31,8 @@ text COLLATE "C"
 text COLLATE "C"
 -- constraint: transfer_rows_pkey
 PRIMARY KEY (event)
+-- index: cash_transfers
+CREATE INDEX cash_transfers ON transfer_rows USING btree (gaming_day) WHERE debit_account = 'cage:cash'::text OR credit_account = 'cage:cash'::text
 -- index: transfer_rows_coup_idx
 CREATE INDEX transfer_rows_coup_idx ON transfer_rows USING btree (coup)
 -- index: transfer_rows_credit_account_event_idx

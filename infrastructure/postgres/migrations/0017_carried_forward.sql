@@ -82,3 +82,5 @@ CREATE INDEX ON correction_rows (gaming_day);
 CREATE INDEX ON correction_rows (subject);
 CREATE INDEX ON safeguard_rows (gaming_day);
 CREATE INDEX staff_names ON texts (subject) WHERE kind = 'staff_name';
+CREATE INDEX cash_transfers ON transfer_rows (gaming_day)
+    WHERE debit_account = 'cage:cash' OR credit_account = 'cage:cash';
