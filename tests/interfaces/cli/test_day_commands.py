@@ -22,7 +22,7 @@ def test_a_day_is_shown_amended_explained_prepared_and_signed(database_url, home
             return croupier(house.environment(role), *arguments, **options)
 
         listed = run(None, "day", "list", "--format", "jsonl").rows
-        assert [(row["day"], row["status"]) for row in listed][0] == (DAY, "ended")
+        assert (listed[0]["day"], listed[0]["status"]) == (DAY, "ended")
         assert "Nothing is wrong" in run(None, "day", "check", DAY).out
         amendment = ("--day", DAY, "--closer", "185000", "--drop", "80000", "--reason", "Missed")
         assert "COUNT_T1.1 waits" in run("cashier", "count", "amend", "T1", *amendment).err
