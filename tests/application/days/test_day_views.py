@@ -131,7 +131,7 @@ def test_what_verify_finds_is_an_exception_until_signing_and_shown_apart_after(h
 
 
 @pytest.mark.slow
-def test_reading_a_day_reads_no_more_rows_as_history_grows(house):
+def test_reading_or_verifying_a_day_reads_no_more_rows_as_history_grows(house):
     played = PlayedDays(house, coups_a_day=1)
     house.signer = house.casino.sign_in(house.hire("auditor"))
     house.auditor.do(c.StartSigning(day=DAY))
@@ -145,6 +145,7 @@ def test_reading_a_day_reads_no_more_rows_as_history_grows(house):
         readings = (
             lambda casino: casino.day_book(day),
             lambda casino: casino.day(unsigned),
+            lambda casino: casino.verify(day=day),
         )
         rows = [rows_read_afresh(house, reading).total() for reading in readings]
         sign(house, unsigned.isoformat())
