@@ -59,7 +59,9 @@ class Query(Generic[RowT]):
 
     def __call__(self, database: Database, scope: Scope, **more: Any) -> Iterator[RowT]:
         """Stream the rows. The statement's parameters are the scope's fields, and ``more``."""
-        return cast("Iterator[RowT]", database.stream(self.sql, vars(scope) | more))
+        is_one_day = scope.first_day == scope.last_day
+        rows = database.stream(self.sql, vars(scope) | more, fewest_rows=is_one_day)
+        return cast("Iterator[RowT]", rows)
 
     def fetch(self, database: Database, **parameters: Any) -> list[RowT]:
         """All the rows at once, for a result that is known to be small."""

@@ -20,6 +20,11 @@ Parameters = Mapping[str, Any] | Sequence[Any] | None
 
 _POOL_SIZE = 24
 _CONNECT_SECONDS = 10
+#: Left to itself, PostgreSQL reads a whole table wherever that touches fewer pages than an index.
+_PLAN_BY_ROWS = (
+    b"SET LOCAL enable_seqscan = off; SET LOCAL seq_page_cost = 0.01; "
+    b"SET LOCAL random_page_cost = 0.01"
+)
 _STREAMED_ROWS = 2000
 #: A host that loses power closes nothing, and the system's defaults would wait for hours.
 _SILENCE = {
@@ -139,12 +144,16 @@ class Database(PostgresDatastore):
             cursor = connection.cursor(row_factory=dict_row)
             return cursor.execute(query, parameters, prepare=False).fetchall()
 
-    def stream(self, query: bytes, parameters: Parameters = None) -> Iterator[dict[str, Any]]:
-        """Any number of rows, in bounded memory."""
+    def stream(
+        self, query: bytes, parameters: Parameters = None, *, fewest_rows: bool = False
+    ) -> Iterator[dict[str, Any]]:
+        """Any number of rows, in bounded memory. ``fewest_rows`` suits a small part of history."""
         with (
             self.get_connection() as connection,
             connection.transaction(),
             connection.cursor("streamed", row_factory=dict_row) as cursor,
         ):
+            if fewest_rows:
+                connection.execute(_PLAN_BY_ROWS, prepare=False)
             cursor.itersize = _STREAMED_ROWS
             yield from cursor.execute(query, parameters)

@@ -16,7 +16,6 @@ from .options import format_option, open_casino, sign_in, token_option, venue_op
 from .printing import print_lines, print_view, print_views, say
 
 day = Acting("day", help="List, show, end, explain, prepare and sign gaming days.")
-count = Acting("count", help="Amend a table's agreed count.")
 
 _day = click.argument("name", metavar="DAY")
 _one = format_option("text", "json")

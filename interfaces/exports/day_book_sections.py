@@ -286,7 +286,7 @@ def _signatures(book: DayBook, staff_names: Mapping[str, str]) -> Section:
         return [
             (f"{step} by", f"{staff_names[staff]} ({staff})" if staff in staff_names else staff),
             ("Time", f"{moment(signature['time'])}, as event {signature['event']} of the log"),
-            ("Over hash", signature["figures"]),
+            ("Figures", signature["figures"]),
         ]
 
     return Section(

@@ -66,7 +66,7 @@ def search(
     ]
     query = _SQL["coups"].replace(b"{conditions}", b"\nAND ".join(conditions) or b"true")
     query = query.replace(b"{direction}", b"DESC" if newest_first else b"ASC")
-    return cast("Iterator[FoundCoup]", database.stream(query, wanted))
+    return cast("Iterator[FoundCoup]", database.stream(query, wanted, fewest_rows=is_one_day))
 
 
 def days_of_play(database: Database) -> tuple[date, date] | None:

@@ -50,7 +50,10 @@ def test_revoking_the_token_ends_the_visit(demo):
 
 
 def test_a_visit_ends_when_idle_and_at_its_longest_however_busy(demo):
-    now, session = [0], demo.casino.sign_in(demo.tokens["auditor"])
+    # Somebody new, since the demo's own staff may have all the sign-ins that one person can.
+    hiring = c.AddStaff(full_name="Simulated visitor", grant=("auditor",))
+    token = demo.casino.sign_in(demo.tokens["administrator"]).do(hiring)["token"]
+    now, session = [0], demo.casino.sign_in(token)
     kept = visits.Visits(demo.casino, clock=lambda: now[0])
     idle, busy = kept.begin(session, ""), kept.begin(session, "")
 
