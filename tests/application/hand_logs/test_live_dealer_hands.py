@@ -3,6 +3,8 @@
 import csv
 from decimal import Decimal
 
+import pytest
+
 from croupier.application import commands as c
 from support.outside import outside
 
@@ -17,6 +19,7 @@ def slots(row):
             yield hand, "A23456789TJQK"[int(rank) - 1] + suit.lower()
 
 
+@pytest.mark.slow
 def test_the_table_asks_for_the_cards_drawn_and_disagrees_with_14_winners(house):
     rows = list(csv.DictReader(outside("live-dealer-hands.csv").read_text().splitlines()))
     house.open_table(shoe="physical", burn=False)

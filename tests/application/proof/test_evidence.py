@@ -155,6 +155,7 @@ def test_the_page_stands_alone_and_names_nobody(venue):
             assert value in page
 
 
+@pytest.mark.slow
 def test_every_coup_of_every_game_and_preset_passes(new_database, home):
     settings = Settings(home=home, database_url=new_database())
     with play_demo(settings, 27, 3, lambda done, total: None) as casino:

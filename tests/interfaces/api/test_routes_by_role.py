@@ -137,6 +137,7 @@ def test_a_customers_token_acts_and_reads_for_nobody_else(floor):
     assert stacks[other] is None is not stacks["C1"]
 
 
+@pytest.mark.slow
 def test_who_may_send_each_command(house):
     with serving(house.reopen()) as floor:
         house.customer()
@@ -152,6 +153,7 @@ def test_who_may_send_each_command(house):
             assert found == model.roles, name
 
 
+@pytest.mark.slow
 def test_schemathesis_finds_no_server_error(house, tmp_path):
     token = furnished(house).hire("supervisor", "cashier", "compliance", "dealer", "administrator")
     checks = "not_a_server_error,content_type_conformance,response_schema_conformance"

@@ -16,6 +16,8 @@ from croupier.domain.games.presets import PRESETS
 from croupier.infrastructure.settings import Settings
 from support.cli import croupier
 
+pytestmark = pytest.mark.slow
+
 
 @pytest.fixture(scope="module")
 def demo(new_database, tmp_path_factory):
@@ -35,7 +37,6 @@ def play(database_url, home, *arguments):
     return environment
 
 
-@pytest.mark.slow
 @pytest.mark.parametrize("count", [1, 4])
 def test_it_has_exactly_the_days_asked_for_and_all_but_the_last_are_signed(
     database_url, home, count
@@ -66,7 +67,6 @@ def test_a_signed_day_has_one_explained_shortage_and_the_last_day_has_work_left(
     assert to_explain >= {"not_counted", "correction"}
 
 
-@pytest.mark.slow
 def test_a_newcomer_can_sign_the_last_day_with_the_demos_tokens(database_url, home):
     play(database_url, home, "--days", 1)
     with Casino.open(home=home, database_url=database_url) as casino:
@@ -168,7 +168,6 @@ def test_a_missing_key_or_database_exits_3(demo, tmp_path):
     assert "database_unavailable" in croupier(demo | nowhere, "coups", expect=3).err
 
 
-@pytest.mark.slow
 def test_it_runs_again_with_the_same_play_and_leaves_other_venues_alone(house):
     environment, head = house.environment(), house.context.store.recorder.head()
     plays = []

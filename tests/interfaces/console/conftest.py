@@ -51,7 +51,9 @@ def page_as(browser, request):
         is_the_page_itself = message.text.startswith("Failed to load") and (
             "/static/" not in message.location["url"]
         )
-        if message.type in ("error", "warning") and not is_the_page_itself:
+        # A test's own service may stop while a page still fetches its icon.
+        has_stopped = "net::ERR_CONNECTION_" in message.text or "ERR_EMPTY_RESPONSE" in message.text
+        if message.type in ("error", "warning") and not (is_the_page_itself or has_stopped):
             complaints.append(message.text)
 
     def open_page(role=None, served=None, **options):

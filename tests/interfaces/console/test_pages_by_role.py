@@ -133,6 +133,7 @@ def test_a_stranger_is_sent_to_sign_in(demo, call):
 
 
 @pytest.mark.parametrize("role", sorted(STAFF))
+@pytest.mark.slow
 def test_a_role_reaches_its_own_pages_and_is_offered_no_others(demo, call, role):
     client = signed_in(demo, demo.tokens[role])
 

@@ -19,6 +19,7 @@ from support.outside import REPOSITORY
 from support.serving import serving
 
 
+@pytest.mark.slow
 def test_the_example_client_plays_each_game_and_the_service_stops_cleanly(house, tmp_path):
     (tmp_path / "tokens.json").write_text(json.dumps(house.tokens))
     command = [PROGRAM, "serve", "--port", "0", "--seal-every", "86400"]
@@ -78,6 +79,7 @@ def empty_server(tmp_path):
     cluster.stop()
 
 
+@pytest.mark.slow
 def test_the_docs_lead_from_an_empty_server_to_a_verified_day(empty_server, home, tmp_path):
     page = (REPOSITORY / "docs/operations/deploying.md").read_text()
     script = "".join(re.findall(r"(?ms)^```sh\n(.*?)^```", page))
