@@ -13,7 +13,9 @@ import pytest
 #: The generator knows only one media type for a file that is not text.
 CONFIG = {
     "post_hooks": [],
-    "content_type_overrides": {"application/zip": "application/octet-stream"},
+    "content_type_overrides": dict.fromkeys(
+        ("application/zip", "application/pdf"), "application/octet-stream"
+    ),
 }
 
 

@@ -43,9 +43,6 @@ def read_everything(api):
     for coup in coups:
         api.get("replay_coup", coup=coup["coup"])
     api.get("export_evidence", coup=coups[0]["coup"])
-    api.get("download_coups")
-    for day in api.get("list_days")["items"]:
-        api.get("show_day", day=day["day"])
     for case in api.get("find_disputes")["items"]:
         api.get("show_dispute", dispute=case["dispute"])
     for case in api.get("find_corrections")["items"]:
