@@ -3,7 +3,7 @@
 import json
 import lzma
 import shutil
-from datetime import datetime
+from datetime import datetime, timedelta
 from pathlib import Path
 
 import psycopg
@@ -54,6 +54,21 @@ def test_the_dump_verifies_and_reports_the_same_before_and_after_a_rebuild(casin
         for name, rows in expected["reports"].items():
             assert narrowed(list(casino.report(name)), rows) == rows, name
         casino.rebuild()
+
+
+@pytest.mark.slow
+def test_the_dumps_past_days_end_and_each_verifies_by_itself(casino, frozen):
+    played = {one["day"]: one["events"] for one in casino.days() if one["events"]}
+    tomorrow = datetime.fromisoformat(f"{max(played)}T12:00Z") + timedelta(days=1)
+    casino.context.clock = lambda: tomorrow
+    casino.end_days()
+
+    assert len(played) > 1
+    for day, events in played.items():
+        result = casino.verify(day=day)
+        assert (result["findings"], result["first_day"], result["events"]) == ([], day, events)
+        assert casino.day(day)["status"] == "ended"
+    assert verified(casino, frozen)
 
 
 def test_the_dump_plays_on_from_cards_that_lay_face_down(casino, frozen, monkeypatch):
