@@ -81,8 +81,8 @@ class DatabaseGuard(Guard):
         self._named = named
 
     def permit(self, reading: str, about: str | None = None) -> None:
-        """One who has said who they are sees alerts only if their roles allow it."""
-        if reading == "alerts" and self._named:
+        """One who has said who they are sees alerts or day packs only if their roles allow it."""
+        if reading in ("alerts", "day_packs") and self._named:
             self._named.permit(reading)
 
     def note(self, activity: Activity, subject: str) -> None:

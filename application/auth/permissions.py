@@ -26,5 +26,9 @@ READING: dict[str, tuple[str, frozenset[str]]] = {
     "reports": ("Reports on money and play", _OVERSEERS),
     "statements": ("Customer statements", _OVERSEERS | {"cashier", CUSTOMER}),
     "access": ("The record of access", frozenset({"compliance", "auditor", "administrator"})),
+    "day_packs": (
+        "Day packs, which hold the record of access and exclusions",
+        frozenset({"compliance", "auditor"}),
+    ),
     "alerts": ("Alerts", frozenset({"compliance"})),
 }

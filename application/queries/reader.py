@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Sequence
 from datetime import date, datetime
 from itertools import islice
-from typing import Any, TypeVar, cast
+from typing import Any, BinaryIO, TypeVar, cast
 
 from ...domain.accounts.account import Account
 from ...domain.events import Aggregate
@@ -248,6 +248,25 @@ class Reader:
         pack = export(self.context, coup, checkpoint)
         self.guard.note("export", f"evidence {coup.strip().upper()}")
         return pack
+
+    def day_pack(
+        self,
+        day: date | str,
+        out: BinaryIO,
+        *,
+        until: date | str | None = None,
+        checkpoint: str | None = None,
+        progress: Progress | None = None,
+    ) -> None:
+        """Write the pack of an ended day, or of the days up to ``until``. Taking it is recorded."""
+        from ..proof.day_packs.export import prepare
+
+        self.guard.permit("day_packs")
+        days = ReportFilters.model_validate({"since": day, "until": until or day})
+        first, last = days.first_day, days.last_day
+        with prepare(self.context, first, last, checkpoint, progress) as write:
+            self.guard.note("export", f"day pack {first}" + (f" to {last}" if last > first else ""))
+            write(out)
 
     def verify(
         self,

@@ -1,6 +1,6 @@
 """Loads the events of one coup. A replay is built from these alone."""
 
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass, field
 from typing import TypeVar
 
@@ -17,7 +17,6 @@ from ...domain.table.shoe_events import ShoeLoaded, ShoeShuffled
 from ...domain.table.state import Table
 from ...domain.venue.venue import VenueCreated
 from ...infrastructure.errors import DamagedLog
-from ...infrastructure.eventstore.repository import Aggregates
 from ...infrastructure.eventstore.rows import name_event
 from ...projections.coups import queries as coup_queries
 from ..context import Context
@@ -104,7 +103,7 @@ def gather(context: Context, coup: str, *, catch_up: bool = True) -> Dossier:
     opened = expect(first, CoupOpened)
     if opened.coup != coup:
         raise DamagedLog("wrong_index", f"the index is wrong about {coup}; run `croupier verify`")
-    run = _through_the_end(aggregates.versions(stream, first.version - 1, page_size=_PAGE))
+    run = through_the_end(aggregates.versions(stream, first.version - 1, page_size=_PAGE))
     inside = range(opened.previous_end + 1, run[-1].version + 1)
     return Dossier(
         charter=context.charter,
@@ -114,18 +113,18 @@ def gather(context: Context, coup: str, *, catch_up: bool = True) -> Dossier:
         run=run,
         refusals=[aggregates.event(stream, at) for at in place.refusals if at not in inside],
         retirement=aggregates.event(stream, at) if (at := place.retired_version) else None,
-        corrections=_corrections(aggregates, coup),
+        corrections=corrections_of(aggregates.history, coup),
     )
 
 
-def _corrections(aggregates: Aggregates, coup: str) -> list[Recorded]:
-    own = list(aggregates.history(Corrections.stream_of(coup)))
+def corrections_of(history: Callable[[str], Iterable[Recorded]], coup: str) -> list[Recorded]:
+    own = list(history(Corrections.stream_of(coup)))
     named = {getattr(recorded.event, "correction", None) for recorded in own}
-    of_shoe = aggregates.history(Corrections.stream_of(coup.rpartition("-")[0])) if own else ()
+    of_shoe = history(Corrections.stream_of(coup.rpartition("-")[0])) if own else ()
     return [one for one in of_shoe if getattr(one.event, "correction", None) in named] + own
 
 
-def _through_the_end(events: Iterable[Recorded]) -> list[Recorded]:
+def through_the_end(events: Iterable[Recorded]) -> list[Recorded]:
     """As far as the last event of the command that ends the coup."""
     run: list[Recorded] = []
     ended = False

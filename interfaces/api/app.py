@@ -10,7 +10,17 @@ from starlette.types import ASGIApp, Receive, Scope, Send
 
 from ...application import BadInput, BadToken, CroupierError
 from ..service.service import Service
-from . import commands, customer_file, day_book, days, exclusions, record, reports, tables
+from . import (
+    commands,
+    customer_file,
+    day_book,
+    day_packs,
+    days,
+    exclusions,
+    record,
+    reports,
+    tables,
+)
 from .description import describe
 from .gate import Gate, is_api
 from .problems import answer_error, problem_of
@@ -21,7 +31,17 @@ def add_api(app: FastAPI, service: Service, elsewhere: ASGIApp) -> None:
     # FastAPI silences this itself, but not for models that are built on first use.
     warnings.filterwarnings("ignore", "The 'alias' attribute with value '(query|command)'")
     api = APIRouter(prefix="/v1", generate_unique_id_function=lambda route: route.name)
-    for module in (exclusions, tables, record, customer_file, days, day_book, reports, commands):
+    for module in (
+        exclusions,
+        tables,
+        record,
+        customer_file,
+        days,
+        day_book,
+        day_packs,
+        reports,
+        commands,
+    ):
         api.include_router(module.router)
     app.include_router(api)
     for kind in (CroupierError, RequestValidationError, HTTPException):

@@ -44,7 +44,7 @@ def report_file(
     if form not in FORMATS:
         raise BadInput("unknown_format", f"the formats are {', '.join(FORMATS)}")
     chosen = FORMATS[form]
-    with service.heavy(), _draft() as file:
+    with service.heavy(), draft_file() as file:
         chosen.check(definition_of(name))
         report = session.report(name, export=True, **filters)
         chosen.write(report, file)
@@ -52,17 +52,19 @@ def report_file(
         "Croupier-Position": str(report.position),
         "Croupier-Provisional": str(report.provisional).lower(),
     }
-    return _sent(file, chosen.media_type, headers)
+    return sent_file(file, chosen.media_type, headers)
 
 
 def coups_file(service: Service, session: Session, filters: CoupFilters) -> Response:
-    with service.heavy(), _draft() as file, as_text(file) as text:
+    with service.heavy(), draft_file() as file, as_text(file) as text:
         export_coups(session, filters, text)
-    return _sent(file, FORMATS["csv"].media_type, attachment(file_name("coups", filters, "csv")))
+    return sent_file(
+        file, FORMATS["csv"].media_type, attachment(file_name("coups", filters, "csv"))
+    )
 
 
 @contextmanager
-def _draft() -> Iterator[BinaryIO]:
+def draft_file() -> Iterator[BinaryIO]:
     """A file to write whole before it is sent, so a failure is an error and never half a file.
 
     It stays open unless the writing fails.
@@ -72,7 +74,7 @@ def _draft() -> Iterator[BinaryIO]:
         unless_written.pop_all()
 
 
-def _sent(file: BinaryIO, media_type: str, headers: dict[str, str]) -> Response:
+def sent_file(file: BinaryIO, media_type: str, headers: dict[str, str]) -> Response:
     length = {"Content-Length": str(file.seek(0, 2))}
     return StreamingResponse(_chunks(file), media_type=media_type, headers=headers | length)
 

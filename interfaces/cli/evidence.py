@@ -8,12 +8,13 @@ from pathlib import Path
 import click
 
 from ...application import BadInput
+from ...application.proof.day_packs.pack_file import is_day_pack
 from ...application.proof.evidence.archive import MOST_PACKED
 from ...application.proof.evidence.check import check_pack
 from ...application.queries.views import View
 from ...infrastructure.crypto.checkpoints import MAX_LENGTH
 from ..exports.columns import aligned, harmless
-from . import printing
+from . import day_packs, printing
 from .main import FOUND_SOMETHING
 from .options import format_option, open_casino, token_option, venue_option
 from .replay_text import hands, winner
@@ -23,44 +24,72 @@ _FILE = click.Path(path_type=Path, dir_okay=False)
 
 @click.group()
 def evidence() -> None:
-    """Export a coup's evidence pack, or check one."""
+    """Export the pack of a coup or a day, or check one."""
 
 
 @evidence.command()
-@click.argument("coup")
+@click.argument("coup", required=False)
+@click.option("--day", metavar="DAY", help="In place of a coup, an ended gaming day: YYYY-MM-DD.")
+@click.option("--until", "--to", metavar="DAY", help="With --day, the last of a run of days.")
 @venue_option
 @token_option
 @click.option("--checkpoint", type=_FILE, help="One that the reader kept, to link the pack to.")
 @click.option("--output", "-o", type=_FILE, required=True, help="The zip to write.")
-def export(coup: str, output: Path, checkpoint: Path | None) -> None:
-    """Write a coup's events, their proofs and a page to read, as a signed zip."""
+def export(
+    coup: str | None, day: str | None, until: str | None, output: Path, checkpoint: Path | None
+) -> None:
+    """Write the events of a coup, or of whole days, with their proofs, as a signed zip."""
+    if (coup is None) == (day is None) or (until and not day):
+        raise click.UsageError("give either a coup, or --day and perhaps --until")
     if str(output) == "-" and sys.stdout.isatty():
         raise BadInput("bad_output", "give a file for the zip with --output")
+    kept = text_of(checkpoint) if checkpoint else None
     with printing.output(output) as out:
-        out.write(
-            open_casino().evidence(coup, checkpoint=_text(checkpoint) if checkpoint else None)
-        )
+        if coup is not None:
+            out.write(open_casino().evidence(coup, checkpoint=kept))
+        else:
+            with printing.progress_bar("Exporting") as progress:
+                open_casino().day_pack(
+                    day or "", out, until=until, checkpoint=kept, progress=progress
+                )
+    about = "Its coup.html is the page to read" if coup else "It is not for customers"
     printing.say(
-        f"Wrote {output}. Its coup.html is the page to read. To check it, give "
+        f"Wrote {output}. {about}. To check it, give "
         "`croupier evidence verify` the key that `croupier keys public` prints."
     )
 
 
 @evidence.command()
 @click.argument("file", type=_FILE)
+@click.argument("more", metavar="[FILE]...", type=_FILE, nargs=-1)
 @click.option("--key", type=_FILE, required=True, help="What `croupier keys public` printed.")
 @click.option("--checkpoint", type=_FILE, help="One that you kept, which the pack must extend.")
 @format_option("text", "json")
-def verify(file: Path, key: Path, checkpoint: Path | None, form: str) -> None:
-    """Check a pack, with no database. Exit 1 if it fails a check, 2 if it is no pack."""
-    kept = _text(checkpoint) if checkpoint else None
-    result = check_pack(_start_of(file, MOST_PACKED), _text(key), kept)
+def verify(
+    file: Path, more: tuple[Path, ...], key: Path, checkpoint: Path | None, form: str
+) -> None:
+    """Check a coup's pack, or day packs, with no database. Exit 1 at a fault, 2 if no pack."""
+    kept = text_of(checkpoint) if checkpoint else None
+    if more or is_day_pack(file):
+        result, told = day_packs.checked([file, *more], text_of(key), kept), day_packs.told
+    else:
+        result, told = check_pack(_start_of(file, MOST_PACKED), text_of(key), kept), _lines
     if form == "json":
         printing.print_view(result, form)
     else:
-        printing.print_lines(map(harmless, _lines(result)))
+        printing.print_lines(map(harmless, told(result)))
     if not result["ok"]:
         sys.exit(FOUND_SOMETHING)
+
+
+@evidence.command()
+@click.argument("files", metavar="FILE...", type=_FILE, nargs=-1, required=True)
+@click.option("--key", type=_FILE, required=True, help="What `croupier keys public` printed.")
+@format_option("csv", "json", "jsonl")
+@click.option("--output", "-o", type=_FILE, help="A file to write.")
+def ledger(files: tuple[Path, ...], key: Path, form: str, output: Path | None) -> None:
+    """Check day packs and write out their ledger, with no database. Exit 1 at a fault."""
+    day_packs.write_ledger(files, text_of(key), form, output)
 
 
 def _start_of(path: Path, most: int) -> bytes:
@@ -69,7 +98,7 @@ def _start_of(path: Path, most: int) -> bytes:
         return file.read(most + 1)
 
 
-def _text(path: Path) -> str:
+def text_of(path: Path) -> str:
     data = _start_of(path, 4 * MAX_LENGTH)
     # Windows PowerShell's > writes UTF-16.
     wide = data.startswith((BOM_UTF16_LE, BOM_UTF16_BE))

@@ -45,7 +45,7 @@ _SUBCOMMANDS = {
         "verify": ("verify", "Check the whole venue from its events."),
         "checkpoint": ("sealing", "Seal the log, and print the signed checkpoint."),
         "keys": ("sealing", "Print the public key; rotate keys."),
-        "evidence": ("evidence", "Export a coup's evidence pack, or check one."),
+        "evidence": ("evidence", "Export the pack of a coup or a day, or check one."),
         "dispute": ("cases", "Open, note, list and decide disputes."),
         "correction": ("cases", "Ask for, preview and approve corrections."),
     },

@@ -9,6 +9,7 @@ import click
 
 from ...application import BadInput
 from ...application.queries.filters import CoupFilters, ReportFilters
+from ...application.replies.replays import Replay
 from ...application.reports.catalogue import REPORTS, definition_of
 from ..exports.coups import export_coups
 from ..exports.formats import FORMATS, as_text
@@ -18,6 +19,8 @@ from .main import FOUND_SOMETHING
 from .options import format_option, given, open_casino, request_options, token_option, venue_option
 from .printing import print_lines, print_view, print_views, say
 from .replay_text import coup_lines, replay_lines
+
+_FILE = click.Path(path_type=Path, dir_okay=False)
 
 
 @click.command(params=request_options(CoupFilters))
@@ -42,10 +45,31 @@ def coups(form: str, **filters: Any) -> None:
 @click.command()
 @click.argument("coup")
 @venue_option
+@click.option(
+    "--pack",
+    "packs",
+    type=_FILE,
+    multiple=True,
+    help="A day pack to read, with no database. Repeat it for later days.",
+)
+@click.option("--key", type=_FILE, help="With --pack: what `croupier keys public` printed.")
 @format_option("text", "json")
-def replay(coup: str, form: str) -> None:
+def replay(coup: str, packs: tuple[Path, ...], key: Path | None, form: str) -> None:
     """Tell one coup from its events, and decide it again. Exit 1 if that differs."""
-    story = open_casino().replay(coup)
+    if bool(packs) != bool(key):
+        raise click.UsageError("--pack and --key go together")
+    if key is None:
+        _print_replay(open_casino().replay(coup), form)
+        return
+    # Here, so that the other commands start without the code that checks packs.
+    from .day_packs import replayed
+    from .evidence import text_of
+
+    with replayed(packs, text_of(key), coup) as story:
+        _print_replay(story, form)
+
+
+def _print_replay(story: Replay, form: str) -> None:
     if form == "json":
         print_view(story, form)
     else:

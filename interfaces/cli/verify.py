@@ -48,12 +48,14 @@ def verify(
     if form == "json":
         print_view(result, form)
     else:
-        print_lines(map(harmless, _told(result, simulation=casino.context.charter.simulation)))
+        print_lines(
+            map(harmless, result_lines(result, simulation=casino.context.charter.simulation))
+        )
     if not result["ok"]:
         sys.exit(FOUND_SOMETHING)
 
 
-def _told(result: View, *, simulation: bool) -> Iterator[str]:
+def result_lines(result: View, *, simulation: bool) -> Iterator[str]:
     findings, events = result["findings"], f"{result['events']:,} events"
     if not findings and any(note["code"] == "seed_lost" for note in result["notes"]):
         yield f"Verified {events}, but a shoe was abandoned and its shuffle CANNOT BE PROVED."

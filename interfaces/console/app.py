@@ -19,6 +19,7 @@ from . import (
     coup_page,
     customer_page,
     day_book,
+    day_packs,
     day_pages,
     disputes,
     exclusion_pages,
@@ -41,7 +42,7 @@ from .visits import Visits
 _PAGES = (
     *(provider_sign_in, identities),
     *(sign_in, overview, finding, coup_page, shoe_page, rotation_page, customer_page),
-    *(day_book, day_pages, count_pages),
+    *(day_book, day_packs, day_pages, count_pages),
     *(disputes, corrections, report_pages, audit_pages, import_pages, reference),
     *(controls_page, staff_page, command_forms, exclusion_pages),
 )

@@ -13,7 +13,7 @@ MOST_UNPACKED = 256 * 2**20
 MOST_ENTRIES = 32
 
 _LONGEST_NAME = 255
-_DAMAGE = (BadZipFile, zlib.error, EOFError, NotImplementedError, ValueError, OverflowError)
+ZIP_DAMAGE = (BadZipFile, zlib.error, EOFError, NotImplementedError, ValueError, OverflowError)
 
 
 def no_pack(why: str) -> BadInput:
@@ -47,21 +47,9 @@ class Archive:
             raise no_pack(f"it has more than {MOST_ENTRIES} entries")
         try:
             self._zip = ZipFile(io.BytesIO(data))
-        except _DAMAGE:
+        except ZIP_DAMAGE:
             raise no_pack("it is not a whole zip file") from None
-        entries = self._zip.infolist()
-        if len(entries) > MOST_ENTRIES:
-            raise no_pack(f"it has more than {MOST_ENTRIES} entries")
-        if sum(entry.file_size for entry in entries) > MOST_UNPACKED:
-            raise no_pack(f"it unpacks to more than {MOST_UNPACKED >> 20} MiB")
-        paths = [(_path_of(entry), entry) for entry in entries]
-        files = [(path, entry) for path, entry in paths if _is_content(path, entry)]
-        folders = {path[:-1] for path, _ in files}
-        depth = min(map(len, folders), default=0)
-        depth = depth if len({folder[:depth] for folder in folders}) == 1 else 0
-        self._entries = {"/".join(path[depth:]): entry for path, entry in files}
-        if len({name.casefold() for name in self._entries}) < len(files):
-            raise no_pack("two of its entries have the same name")
+        self._entries = files_of(self._zip, MOST_UNPACKED)
 
     def sizes(self) -> dict[str, int]:
         return {name: entry.file_size for name, entry in self._entries.items()}
@@ -74,8 +62,26 @@ class Archive:
             with self._zip.open(entry) as file:
                 # Limit the read, in case the entry is larger than its declared size.
                 return file.read(entry.file_size + 1)
-        except _DAMAGE:
+        except ZIP_DAMAGE:
             raise no_pack(f"{name} is damaged") from None
+
+
+def files_of(archive: ZipFile, most_unpacked: int) -> dict[str, ZipInfo]:
+    """The entries that are files, by name, if the zip is safe and within its limits."""
+    entries = archive.infolist()
+    if len(entries) > MOST_ENTRIES:
+        raise no_pack(f"it has more than {MOST_ENTRIES} entries")
+    if sum(entry.file_size for entry in entries) > most_unpacked:
+        raise no_pack(f"it unpacks to more than {most_unpacked >> 20:,} MiB")
+    paths = [(_path_of(entry), entry) for entry in entries]
+    files = [(path, entry) for path, entry in paths if _is_content(path, entry)]
+    folders = {path[:-1] for path, _ in files}
+    depth = min(map(len, folders), default=0)
+    depth = depth if len({folder[:depth] for folder in folders}) == 1 else 0
+    found = {"/".join(path[depth:]): entry for path, entry in files}
+    if len({name.casefold() for name in found}) < len(files):
+        raise no_pack("two of its entries have the same name")
+    return found
 
 
 def _path_of(entry: ZipInfo) -> tuple[str, ...]:

@@ -22,9 +22,8 @@ from ....domain.venue.spent import VersionSpent
 from ....domain.venue.staff import Staff
 from ....infrastructure.errors import DamagedLog
 from ....infrastructure.eventstore.recorder import NO_LIMIT
-from ...days.copies import Copies
 from .findings import Report
-from .snapshot import Snapshot
+from .source import Source
 
 _LOST = "its stored figures are missing or altered; run `croupier rebuild`"
 
@@ -33,10 +32,10 @@ class DayAuditCheck:
     """Give ``see`` the day's events, and then call ``finish``."""
 
     def __init__(
-        self, snapshot: Snapshot, day: date, before: DayEnded | None, report: Report
+        self, snapshot: Source, day: date, before: DayEnded | None, report: Report
     ) -> None:
         self._snapshot, self._day, self._findings = snapshot, day, report.findings
-        self._copies = Copies(snapshot.connection)
+        self._copies = snapshot.copies
         self._history = cache(self._checked_history)
         self._tally: DayTally | None = None
         # With the state before lost there is nothing to fold from, and that is reported already.

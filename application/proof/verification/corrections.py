@@ -17,7 +17,7 @@ from ...replay.corrections import check_corrections
 from ...replay.dossier import Dossier, expect
 from .coup_runs import coup_run
 from .findings import Report
-from .snapshot import Snapshot
+from .source import Source
 from .stretch import Stretch
 
 _POSTED_AS: dict[fix.Kind, type[fix.CorrectingPosting]] = {
@@ -48,7 +48,7 @@ def _asked(changes: Iterable[fix.Change]) -> dict[str, int]:
 
 class CorrectionChecks:
     def __init__(
-        self, snapshot: Snapshot, stretch: Stretch, charter: VenueCreated, report: Report
+        self, snapshot: Source, stretch: Stretch, charter: VenueCreated, report: Report
     ) -> None:
         self._snapshot, self._stretch = snapshot, stretch
         self._charter, self._findings = charter, report.findings

@@ -9,13 +9,13 @@ from ....domain.days.day import DayEnded, GamingDay
 from ....domain.events import Recorded
 from ...days.closings import Closing
 from .findings import Report
-from .snapshot import Snapshot
+from .source import Source
 from .stretch import Stretch
 
 
 class DayEnds:
     def __init__(
-        self, snapshot: Snapshot, stretch: Stretch, state: ClosingState, report: Report
+        self, snapshot: Source, stretch: Stretch, state: ClosingState, report: Report
     ) -> None:
         self._snapshot, self._findings = snapshot, report.findings
         self._before = stretch.before

@@ -13,13 +13,13 @@ from ....domain.table.state import Table
 from ....infrastructure.errors import DamagedLog
 from ....infrastructure.eventstore.records import missing_version
 from ...replay.resuming import table_before
-from .snapshot import Snapshot
+from .source import Source
 
 
 class Earlier:
     """Those events lie outside what is being checked, so here a bad or missing one is an error."""
 
-    def __init__(self, snapshot: Snapshot, state: ClosingState) -> None:
+    def __init__(self, snapshot: Source, state: ClosingState) -> None:
         self._snapshot, self.state = snapshot, state
 
     def events(self, stream: str, first: int = 1, topics: tuple[str, ...] = ()) -> list[Recorded]:

@@ -17,7 +17,7 @@ from ....infrastructure.errors import DamagedLog
 from ....infrastructure.eventstore.bodies import decode
 from ....infrastructure.eventstore.rows import Row
 from .findings import Report
-from .snapshot import Snapshot
+from .source import Source
 
 #: There are too many slips to remember. The check of the controls looks each one's past up.
 _OF_SLIPS = frozenset({SlipUsed.topic, SlipFreed.topic})
@@ -31,7 +31,7 @@ _NEW: tuple[int, datetime | None] = (0, None)
 class Order:
     def __init__(
         self,
-        snapshot: Snapshot,
+        snapshot: Source,
         before: DayEnded | None,
         state: ClosingState,
         report: Report,
@@ -124,7 +124,7 @@ class Order:
 
     def _check_day(self, recorded: Recorded, column: date | None) -> None:
         if recorded.day != column:
-            wrong = f"its gaming_day column is not {recorded.day}, the day in its body"
+            wrong = f"it is filed under gaming day {column}, and its body says {recorded.day}"
             self._findings.at(recorded, "wrong_day", wrong)
         if recorded.day < self.day:
             wrong = f"the gaming day goes back from {self.day} to {recorded.day}"

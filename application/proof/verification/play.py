@@ -5,7 +5,8 @@ from itertools import groupby
 from operator import attrgetter
 
 from ....domain.events import Recorded
-from ...context import Context
+from ....domain.venue.venue import VenueCreated
+from ....infrastructure.crypto.seeds import SeedVault
 from .audits import DayAuditCheck
 from .books import Books
 from .controls.checks import ControlChecks
@@ -14,8 +15,8 @@ from .day_ends import DayEnds
 from .earlier import Earlier
 from .findings import Report
 from .order import Order
-from .shoes import Shoes
-from .snapshot import Snapshot
+from .shoes import LaterRetirement, Shoes
+from .source import Source
 from .stretch import Stretch
 from .tables import Tables
 
@@ -25,17 +26,18 @@ class _Play:
 
     def __init__(
         self,
-        context: Context,
-        snapshot: Snapshot,
+        charter: VenueCreated,
+        shoes: Shoes,
+        snapshot: Source,
         stretch: Stretch,
         earlier: Earlier,
         report: Report,
     ) -> None:
-        self._corrections = CorrectionChecks(snapshot, stretch, context.charter, report)
-        self._books = Books(context.charter, earlier, self._corrections.file, report)
+        self._corrections = CorrectionChecks(snapshot, stretch, charter, report)
+        self._books = Books(charter, earlier, self._corrections.file, report)
         self._controls = ControlChecks(snapshot, earlier, self._books.account, report)
-        self._shoes = Shoes(context, report)
-        self._tables = Tables(context.money, self._books, self._shoes, self._corrections, report)
+        self._shoes = shoes
+        self._tables = Tables(charter.money, self._books, self._shoes, self._corrections, report)
         self._tables.resume(earlier)
 
     def check(self, command: list[Recorded]) -> None:
@@ -54,15 +56,23 @@ class _Play:
 
 
 def check_play(
-    context: Context, snapshot: Snapshot, stretch: Stretch, read: Callable[[int], None]
+    charter: VenueCreated,
+    snapshot: Source,
+    stretch: Stretch,
+    read: Callable[[int], None],
+    *,
+    seeds: SeedVault | None = None,
+    later_retirement: LaterRetirement = lambda shuffling: None,
 ) -> Report:
-    """``read`` is told each batch's size."""
+    """``read`` is told each batch's size.
+
+    A shoe that is live at the end is checked with ``seeds``, or else by its later retirement.
+    """
     report, state = Report(), snapshot.closings.state(stretch.before)
-    order = Order(
-        snapshot, stretch.before, state, report, real_clock=not context.charter.simulation
-    )
+    order = Order(snapshot, stretch.before, state, report, real_clock=not charter.simulation)
     day_ends = DayEnds(snapshot, stretch, state, report)
-    play = _Play(context, snapshot, stretch, Earlier(snapshot, state), report)
+    shoes = Shoes(charter.venue_id, seeds, later_retirement, report)
+    play = _Play(charter, shoes, snapshot, stretch, Earlier(snapshot, state), report)
     after, before = stretch.after, stretch.before
     for closing in (*stretch.closings, None):
         last = closing.ended.last_event if closing else stretch.last

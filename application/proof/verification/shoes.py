@@ -1,5 +1,6 @@
 """Checks each committed shoe against its commitment, and each card against the shoe's order."""
 
+from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import dataclass, field
 from typing import Any
@@ -15,14 +16,17 @@ from ....domain.table.shoe_events import (
     ShoeShuffled,
 )
 from ....infrastructure.crypto.keys import MissingKey
+from ....infrastructure.crypto.seeds import SeedVault
 from ....infrastructure.eventstore.rows import name_event
-from ...context import Context
 from ..shoe_proof import check_shoe
 from .findings import Report
 
 SHOE_EVENTS: frozenset[type[Event]] = frozenset(
     {ShoeShuffled, ShoeCut, CardBurned, CardDealt, CardShown, ShoeRetired}
 )
+
+#: Given a shoe's shuffling, the first retirement after it at that table, if there is one.
+LaterRetirement = Callable[[Recorded], Recorded | None]
 
 #: Far more than any rules allow. A forged count must not make the shuffle run for ever.
 _MOST_DECKS = 100
@@ -42,8 +46,15 @@ class _Shoe:
 
 
 class Shoes:
-    def __init__(self, context: Context, report: Report) -> None:
-        self._context, self._report = context, report
+    def __init__(
+        self,
+        venue_id: str,
+        seeds: SeedVault | None,
+        later_retirement: LaterRetirement,
+        report: Report,
+    ) -> None:
+        self._venue_id, self._seeds, self._report = venue_id, seeds, report
+        self._later_retirement = later_retirement
         self._live: dict[str, _Shoe] = {}
 
     def see(self, recorded: Recorded) -> None:
@@ -69,7 +80,7 @@ class Shoes:
 
     def _check(self, shoe: _Shoe, retired: ShoeRetired, revealing: Recorded | None) -> None:
         """While a shoe is in play, a finding never says what the card should have been."""
-        venue_id, findings = self._context.charter.venue_id, self._report.findings
+        venue_id, findings = self._venue_id, self._report.findings
         cards = (face[:2] for face in shoe.faces)
         fault = check_shoe(venue_id, shoe.table, shoe.made, retired, shoe.cut, cards)
         if fault is None:
@@ -86,7 +97,11 @@ class Shoes:
         findings.add(event, "wrong_card", f"{name}: {wrong}")
 
     def finish(self) -> None:
-        if not self._context.keyless:
+        for shoe in list(self._live.values()):
+            later = self._later_retirement(shoe.shuffling)
+            if later and vars(later.event).get("shoe") == shoe.made.shoe:
+                self.see(later)
+        if self._seeds:
             for shoe in self._live.values():
                 self._check_live(shoe)
         elif self._live:
@@ -106,14 +121,16 @@ class Shoes:
             "without revealing its seed, so its shuffle cannot be proved"
         )
         with suppress(MissingKey):
-            if not self._context.keyless and self._check_sealed(shoe):
+            if self._check_sealed(shoe):
                 said += ". A key on this host DOES open the seed: ask why it was said to be lost"
         self._report.notes.at(retirement, "seed_lost", said)
 
     def _check_sealed(self, shoe: _Shoe) -> bool:
         """Check the cards against the sealed seed. False if that seed is lost."""
         made = shoe.made
-        seed = self._context.seeds.open_unless_lost(shoe.table, made.shoe, made.sealed_seed)
+        if self._seeds is None:
+            return False
+        seed = self._seeds.open_unless_lost(shoe.table, made.shoe, made.sealed_seed)
         if seed is not None:
             opened = ShoeRetired(shoe=made.shoe, cause="retired", reason=None, seed=seed.hex())
             self._check(shoe, opened, None)

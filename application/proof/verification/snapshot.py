@@ -8,6 +8,7 @@ from functools import partial
 from psycopg import sql
 
 from ....domain.events import Recorded
+from ....domain.table.coup_events import CoupOpened
 from ....infrastructure.errors import DamagedLog
 from ....infrastructure.eventstore.bodies import decode
 from ....infrastructure.eventstore.quarantined import QuarantinedRows
@@ -18,6 +19,7 @@ from ....infrastructure.eventstore.store import Store
 from ....infrastructure.postgres.database import Connection, translated
 from ....projections.catalogue import TABLES
 from ...days.closings import Closings
+from ...days.copies import Copies
 
 _SQL = row_statements(__file__)
 _BATCH = 5000
@@ -32,6 +34,7 @@ class Snapshot:
         self.quarantined = QuarantinedRows(records, partial(read_quarantines, connection))
         self.quarantined.refresh()
         self.closings, self._records = Closings(connection, records), records
+        self.copies = Copies(connection)
 
     def batches(self, after: int | None, last: int | None) -> Iterator[list[Row]]:
         """The rows between two positions. None is no bound, so a row with an absurd id is seen."""
@@ -73,6 +76,12 @@ class Snapshot:
             with suppress(DamagedLog):
                 if not self.quarantined.stand_in_for(row):
                     yield decode(row)
+
+    def openings(self, stream: str, coup: str) -> Iterator[Recorded]:
+        """The index is only a hint of where to look. Where it fails, the stream is searched."""
+        for (version,) in self.connection.execute(_SQL["opening"], (coup,)).fetchall():
+            yield from self.history(stream, version, version)
+        yield from self.named(CoupOpened.topic, f'"{coup}"', stream)
 
     def history(self, stream: str, first: int = 1, last: int = NO_LIMIT) -> list[Recorded]:
         """A stream's events. Unreadable ones are left out here; check_play reports them.

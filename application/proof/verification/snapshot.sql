@@ -29,3 +29,6 @@ ORDER BY stream, version;
 
 -- name: export
 SELECT pg_export_snapshot();
+
+-- name: opening
+SELECT version FROM coup_openings WHERE coup = %s;

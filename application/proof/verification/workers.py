@@ -70,7 +70,8 @@ def check_each(
 def _check(context: Context, snapshot: Snapshot, task: _Task, read: Read) -> Report:
     try:
         if task.half == "play":
-            return check_play(context, snapshot, task.stretch, read)
+            seeds = None if context.keyless else context.seeds
+            return check_play(context.charter, snapshot, task.stretch, read, seeds=seeds)
         return check_storage(context, snapshot, task.stretch, task.checkpoints, read)
     except DamagedLog as error:
         if task.stretch.start is None:

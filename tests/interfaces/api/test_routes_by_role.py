@@ -49,6 +49,7 @@ READS = {
     "/v1/days": OVERSEERS,
     "/v1/days/{day}": OVERSEERS,
     "/v1/days/{day}/book.pdf": OVERSEERS,
+    "/v1/days/{day}/evidence": {"compliance", "auditor"},
     "/v1/proof": OVERSEERS,
     "/v1/reports/{name}": OVERSEERS,
     "/v1/reports/{name}/file": OVERSEERS,
@@ -116,8 +117,8 @@ def test_the_table_covers_every_route_and_none_opens_without_a_token(floor):
 
 @pytest.mark.parametrize(("route", "roles"), READS.items())
 def test_who_may_read(floor, route, roles):
-    # The floor's one day is still open, so a book is asked of a day that it never had.
-    names = NAMES | {"day": "2001-01-01"} if route.endswith("book.pdf") else NAMES
+    # The floor's one day is still open, so a book or pack is asked of a day that it never had.
+    names = NAMES | {"day": "2001-01-01"} if route.startswith("/v1/days/{day}/") else NAMES
     assert admitted(floor, reading(route.format(**names))) == roles
 
 

@@ -63,6 +63,7 @@ ROUTES = {
     "GET /days": OVERSEERS,
     "GET /days/{day}": OVERSEERS,
     "GET /days/{day}/book.pdf": OVERSEERS,
+    "GET /days/{day}/evidence": AUDITORS,
     "POST /days/{day}": AUDITORS,
     **{
         f"{method} /days/{{day}}/{step}": AUDITORS

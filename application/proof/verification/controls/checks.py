@@ -9,7 +9,7 @@ from .....domain.table.floor_events import BankReturned
 from .....domain.venue.controls import THE_CONTROLS, ControlsSet, VenueControls
 from ..earlier import Earlier
 from ..findings import Report
-from ..snapshot import Snapshot
+from ..source import Source
 from . import approvals, days, deciders, exclusions, imports, provider_links
 from .judged import Judged
 
@@ -46,7 +46,7 @@ _EVENTS = frozenset(
 class ControlChecks:
     def __init__(
         self,
-        snapshot: Snapshot,
+        snapshot: Source,
         earlier: Earlier,
         account: Callable[[str], Account | None],
         report: Report,

@@ -8,7 +8,7 @@ from .....domain.accounts.account import Account
 from .....domain.corrections.events import CorrectionRequested
 from .....domain.events import Aggregate, Event, Recorded
 from .....domain.venue.controls import Controls
-from ..snapshot import Snapshot
+from ..source import Source
 
 A = TypeVar("A", bound=Aggregate)
 E = TypeVar("E", bound=Event)
@@ -27,7 +27,7 @@ class Judged:
     approved: CorrectionRequested | None
     #: An account as it was before this command.
     account: Callable[[str], Account | None]
-    snapshot: Snapshot
+    snapshot: Source
 
     @property
     def actor(self) -> str:

@@ -1,0 +1,1 @@
+"""Day packs: whole gaming days, which an outsider checks with no database."""

@@ -1,2 +1,0 @@
--- name: opening
-SELECT version FROM coup_openings WHERE coup = %s;
