@@ -92,6 +92,7 @@ def test_every_reading_of_the_demo_fits_the_document(database_url, home):
             api.get("show_day", day=one["day"])
             if one["status"] == "signed":
                 api.get("download_day_book", day=one["day"])
+                api.get("export_day_pack", day=one["day"])
         verified = served.service.casino.verify() | {"time": "2026-03-14T20:00:00+01:00"}
         for served.service.verifier.last in (
             verified,
