@@ -15,13 +15,15 @@ from .merkle import HASH_BYTES
 #: The longest note, and the longest list of keys, in characters.
 MAX_LENGTH = 200_000
 
+PUBLIC_BYTES = 32
+ID_BYTES = 4
+#: A public key's name, id and base64. Base64 may itself hold a ``+``.
+KEY = re.compile(r"([^\s+]+)\+([0-9a-f]{8})\+(\S+)")
+
 _ED25519 = b"\x01"
-_PUBLIC_BYTES = 32
-_ID_BYTES = 4
 _ORIGIN = re.compile(r"croupier/([0-9a-f]{32})/([1-9][0-9]{0,8})")
 _SIZE = re.compile(r"0|[1-9][0-9]{0,17}")
 _SIGNATURE = re.compile(r"— ([^\s+]+) (\S+)")
-_KEY = re.compile(r"([^\s+]+)\+([0-9a-f]{8})\+(\S+)")
 
 
 def key_name(venue_id: str) -> str:
@@ -57,7 +59,14 @@ class VerifierKey:
 
     @property
     def id(self) -> bytes:
-        return sha256(self.name.encode() + b"\n" + _ED25519 + self.public).digest()[:_ID_BYTES]
+        return sha256(self.name.encode() + b"\n" + _ED25519 + self.public).digest()[:ID_BYTES]
+
+    def verifies(self, signature: bytes, text: str) -> bool:
+        try:
+            Ed25519PublicKey.from_public_bytes(self.public).verify(signature, text.encode())
+        except InvalidSignature:
+            return False
+        return True
 
     def __str__(self) -> str:
         return f"{self.name}+{self.id.hex()}+{b64encode(_ED25519 + self.public).decode()}"
@@ -73,7 +82,7 @@ class Signer:
     def sign_text(self, text: str) -> str:
         """A signed note of any text that ends with a newline."""
         signature = self.key.id + self._private.sign(text.encode())
-        return f"{text}\n{_signature_line(self.key.name, signature)}"
+        return f"{text}\n{signature_line(self.key.name, signature)}"
 
     def sign(self, checkpoint: Checkpoint) -> str:
         root = b64encode(checkpoint.root).decode()
@@ -89,9 +98,9 @@ def read_keys(text: str) -> list[VerifierKey]:
     for number, line in enumerate(_lines(text), 1):
         if not line:
             continue
-        match = _KEY.fullmatch(line) if line.isprintable() else None
-        data = _decoded(match[3]) if match else b""
-        if not match or len(data) != 1 + _PUBLIC_BYTES or data[:1] != _ED25519:
+        match = KEY.fullmatch(line) if line.isprintable() else None
+        data = from_base64(match[3]) if match else b""
+        if not match or len(data) != 1 + PUBLIC_BYTES or data[:1] != _ED25519:
             raise BadInput("bad_public_key", f"line {number} is not an Ed25519 key; {advice}")
         keys.append(VerifierKey(match[1], data[1:]))
         if keys[-1].id.hex() != match[2]:
@@ -103,7 +112,7 @@ def read_keys(text: str) -> list[VerifierKey]:
 
 def parse_note(text: str) -> Checkpoint:
     """Parse a checkpoint without checking its signature."""
-    return _checkpoint(_split(text)[0])
+    return _checkpoint(split_note(text)[0])
 
 
 def open_note(text: str, keys: Sequence[VerifierKey]) -> Checkpoint:
@@ -120,24 +129,35 @@ def own_note(text: str, keys: Sequence[VerifierKey]) -> str:
     return f"{body}\n{signatures}"
 
 
+def with_origin_signature(text: str, keys: Sequence[VerifierKey]) -> str:
+    """The venue's own note, with each signature repeated under the name of the origin.
+
+    Witnesses and policies expect a log's key to be named as its origin, and a venue's keys are
+    named without the epoch. Ed25519 does not sign the name, so no private key is needed.
+    """
+    note, origin = own_note(text, keys), parse_note(text).origin
+    renamed = {key.id: VerifierKey(origin, key.public) for key in keys}
+    return note + "".join(
+        signature_line(origin, renamed[signature[:ID_BYTES]].id + signature[ID_BYTES:])
+        for _, signature in split_note(note)[1]
+    )
+
+
 def open_text(text: str, keys: Sequence[VerifierKey]) -> str:
     """The text of any signed note, if one of these keys signed it."""
     return _verified(text, keys)[0]
 
 
 def _verified(text: str, keys: Sequence[VerifierKey]) -> tuple[str, str]:
-    body, signatures = _split(text)
+    body, signatures = split_note(text)
     known, good = {(key.name, key.id): key for key in keys}, ""
     for name, signature in dict.fromkeys(signatures):
-        if key := known.get((name, signature[:_ID_BYTES])):
-            public = Ed25519PublicKey.from_public_bytes(key.public)
-            try:
-                public.verify(signature[_ID_BYTES:], body.encode())
-            except InvalidSignature:
+        if key := known.get((name, signature[:ID_BYTES])):
+            if not key.verifies(signature[ID_BYTES:], body):
                 raise BadInput(
                     "bad_signature", "the note does not match its signature: it has been altered"
-                ) from None
-            good += _signature_line(name, signature)
+                )
+            good += signature_line(name, signature)
     if not good:
         raise BadInput(
             "unknown_signer",
@@ -146,7 +166,7 @@ def _verified(text: str, keys: Sequence[VerifierKey]) -> tuple[str, str]:
     return body, good
 
 
-def _signature_line(name: str, signature: bytes) -> str:
+def signature_line(name: str, signature: bytes) -> str:
     return f"— {name} {b64encode(signature).decode()}\n"
 
 
@@ -155,7 +175,8 @@ def _lines(text: str) -> list[str]:
     return [line.strip() for line in text.removeprefix("\ufeff").strip().split("\n")]
 
 
-def _decoded(text: str) -> bytes:
+def from_base64(text: str) -> bytes:
+    """The bytes, or none at all unless the text is their one standard encoding."""
     try:
         data = b64decode(text, validate=True)
     except ValueError:
@@ -167,7 +188,8 @@ def _malformed(why: str) -> BadInput:
     return BadInput("bad_checkpoint", f"{why}; give all that `croupier checkpoint` printed")
 
 
-def _split(text: str) -> tuple[str, list[tuple[str, bytes]]]:
+def split_note(text: str) -> tuple[str, list[tuple[str, bytes]]]:
+    """A note's body, and each signature line's name and bytes. Nothing is verified."""
     if len(text) > MAX_LENGTH:
         raise _malformed(f"a note has at most {MAX_LENGTH:,} characters")
     body, blank, rest = "\n".join(_lines(text)).rpartition("\n\n")
@@ -176,8 +198,8 @@ def _split(text: str) -> tuple[str, list[tuple[str, bytes]]]:
     signatures = []
     for line in rest.split("\n"):
         match = _SIGNATURE.fullmatch(line)
-        signature = _decoded(match[2]) if match else b""
-        if not match or len(signature) <= _ID_BYTES:
+        signature = from_base64(match[2]) if match else b""
+        if not match or len(signature) <= ID_BYTES:
             raise _malformed("a signature is an em dash, a key's name and base64, on one line")
         signatures.append((match[1], signature))
     return body + "\n", signatures
@@ -191,6 +213,6 @@ def _checkpoint(body: str) -> Checkpoint:
         raise _malformed("the first line is not a venue's origin")
     if not _SIZE.fullmatch(lines[1]):
         raise _malformed("the second line is not a number of events")
-    if len(root := _decoded(lines[2])) != HASH_BYTES:
+    if len(root := from_base64(lines[2])) != HASH_BYTES:
         raise _malformed("the third line is not a SHA-256 hash in base64")
     return Checkpoint(lines[0], int(lines[1]), root)
