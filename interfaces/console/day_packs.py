@@ -1,4 +1,4 @@
-"""Downloading a gaming day's pack."""
+"""Downloading the pack of a gaming day, or of a run of days."""
 
 from fastapi import APIRouter, Response
 
@@ -10,5 +10,7 @@ router = APIRouter()
 
 
 @router.get("/days/{day}/evidence")
-def download_day_pack(session: SignedIn, service: Served, day: Day) -> Response:
-    return pack_file(service, session, day, None)
+def download_day_pack(
+    session: SignedIn, service: Served, day: Day, until: Day | None = None
+) -> Response:
+    return pack_file(service, session, day, until)
