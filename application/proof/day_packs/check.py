@@ -12,7 +12,7 @@ from typing import cast
 
 from ....domain.days.audit import DayAudit
 from ....domain.refusal import BadInput
-from ....domain.venue.venue import FIRST_EPOCH, THE_VENUE, LossRecorded, Venue, VenueCreated
+from ....domain.venue.venue import FIRST_EPOCH, THE_VENUE, Venue, VenueCreated
 from ....infrastructure.crypto import checkpoints
 from ....infrastructure.crypto.checkpoints import Checkpoint
 from ....infrastructure.errors import DamagedLog, Unavailable
@@ -21,6 +21,7 @@ from ....projections.follower import Progress
 from ...queries.views import View
 from ..verification.findings import Listing, Report
 from ..verification.play import check_play
+from .losses import compare_epochs, losses_in, report_losses
 from .pack_file import PackFile
 from .source import PackSource
 from .store import PackStore
@@ -86,6 +87,9 @@ def open_day_packs(
         try:
             packs = [PackFile(Path(path), keys) for path in paths]
             packs.sort(key=lambda pack: pack.manifest.first_day)
+            if len({pack.manifest.venue_id for pack in packs}) > 1:
+                raise BadInput("other_venue", "these packs are of different venues")
+            packs = compare_epochs(packs, checked.report)
             store = stack.enter_context(closing(PackStore(packs[0].manifest.venue_id)))
             _Check(packs, store, checked, progress).run(checkpoint)
         except DamagedLog as error:
@@ -120,8 +124,6 @@ class _Check:
     def run(self, note: str | None) -> None:
         packs, store, checked = self._packs, self._store, self._checked
         kept = packs[0].open_checkpoint(note, "your checkpoint") if note is not None else None
-        if len({pack.manifest.venue_id for pack in packs}) > 1:
-            raise BadInput("other_venue", "these packs are of different venues")
         for pack in packs:
             store.add(pack, kept.size if kept else 0, self._read)
         store.finish()
@@ -131,13 +133,14 @@ class _Check:
         checked.charter, checked.store, checked.sources = charter, store, sources
         for source, is_followed in zip(sources, [*followed, False], strict=True):
             self._judge(charter, source, is_followed=is_followed)
+        report_losses(store, sources, self._report)
         if kept:
             self._compare(kept)
         self._say_what_is_on_trust(sources, followed, has_kept=kept is not None)
 
     def _charter(self, sources: list[PackSource]) -> VenueCreated:
-        """Also lists each recorded loss, which a checkpoint's epoch must account for."""
-        losses, charter = {}, None
+        """Also checks that each pack shows the loss that began its epoch."""
+        charter = None
         for source in sources:
             events, sealed = (
                 source.checked(Venue.stream_of(THE_VENUE), 1, NO_LIMIT),
@@ -149,16 +152,10 @@ class _Check:
             )
             if not isinstance(charter, VenueCreated) or charter.venue_id != sealed.venue_id:
                 raise source.pack.fault("missing_event", "it lacks the venue's first event")
-            epoch = FIRST_EPOCH
-            for recorded in events:
-                if isinstance(recorded.event, LossRecorded) and recorded.position <= source.head:
-                    losses[recorded.position], epoch = recorded, recorded.event.epoch
-            if epoch != sealed.epoch:
+            epochs = [FIRST_EPOCH, *(loss.epoch for _, loss in losses_in(source))]
+            if epochs[-1] != sealed.epoch:
                 wrong = f"it does not show the loss that began its epoch, {sealed.epoch}"
                 raise source.pack.fault("loss_left_out", wrong)
-        for loss in losses.values():
-            said = f"on {loss.day} the venue recorded that it had lost events, which no pack shows"
-            self._report.notes.at(loss, "loss_recorded", said)
         return cast(VenueCreated, charter)
 
     def _chains(self, earlier: PackSource, later: PackSource) -> bool:

@@ -125,6 +125,43 @@ def test_a_pack_holds_no_name_note_token_or_live_seed(house):
     assert [secret for secret in (*secrets, live.hex()) if secret in text] == []
 
 
+def test_a_pack_holds_no_card_that_is_still_face_down(controlled, tmp_path):
+    house = controlled
+    house.open_table("T2", "chemin_de_fer", "casino")
+    banker, punter = house.seat("T2"), house.seat("T2")
+    house.new_shoe("T2")
+    if house.dealer.do(c.OfferBank(table="T2"))["turn"]["customer"] != banker:
+        banker, punter = punter, banker
+    house.dealer.do(c.TakeBank(table="T2", customer=banker, amount="100.00"))
+    house.bet(punter, "punter", "20.00", "T2")
+    house.dealer.do(c.Deal(coup=house.coup("T2")))
+    house.clock.advance(days=1)
+    house.casino.end_days()
+    with ZipFile(pack := export(house, tmp_path / "a.zip", DAY)) as archive:
+        text = "".join(archive.read(name).decode() for name in archive.namelist())
+    assert text.count('"table.card_dealt"') == 4
+    # The only face is the one that was turned to say how many cards to burn.
+    events = [one.event for one in house.events("table:T2")]
+    turned = [str(e.card) for e in events if "burn" in e.topic and getattr(e, "card", None)]
+    assert len(turned) <= 1
+    assert re.findall(r'"([2-9TJQKA][cdhs])\\?"', text) == turned
+    result = check_day_packs([pack], house.casino.public_key())
+    assert result["ok"]
+    assert {"face_down", "live_shoes"} <= codes(result, "unchecked")
+
+
+def test_exporting_and_checking_report_their_progress(house, tmp_path):
+    exported, checked = [], []
+    pack = export(
+        house, tmp_path / "a.zip", DAY, until=THIRD, progress=lambda *at: exported.append(at)
+    )
+    events = check_day_packs([pack], house.key, progress=lambda *at: checked.append(at))["events"]
+    for steps in (exported, checked):
+        assert steps == sorted(steps)
+        assert steps[0][0] < steps[-1][0] <= events
+        assert {total for _, total in steps} == {events}
+
+
 def test_only_compliance_and_auditors_export_and_each_export_is_recorded(house):
     with pytest.raises(Denied):
         house.supervisor.day_pack(DAY, io.BytesIO())
@@ -377,7 +414,9 @@ def test_the_api_and_the_days_page_give_the_pack(house, tmp_path):
         assert link in console.get(f"/days/{DAY}").text
         assert link not in signed_in(served, house.tokens["supervisor"]).get(f"/days/{DAY}").text
         answers = [console.get(link), served.client(token).get(f"/v1{link}?until={NEXT}")]
-    for answer, last_day in zip(answers, (DAY, NEXT), strict=True):
+        answers.append(console.get(f"{link}?until={THIRD}"))
+        assert "has not been ended" in console.get(f"{link}?until=2026-12-31").text
+    for answer, last_day in zip(answers, (DAY, NEXT, THIRD), strict=True):
         assert answer.headers["content-disposition"].endswith(f'{last_day}.zip"')
         (pack := tmp_path / "sent.zip").write_bytes(answer.content)
         result = check_day_packs([pack], house.key)
