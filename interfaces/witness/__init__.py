@@ -1,0 +1,1 @@
+"""An outside witness's HTTP service."""
