@@ -52,6 +52,7 @@ _SUBCOMMANDS = {
     "With no database": {
         "audit": ("audit", "Check another system's hand log."),
         "odds": ("odds", "Enumerate punto banco's exact odds."),
+        "witness": ("witness", "Run an outside witness, which cosigns checkpoints."),
     },
 }
 _MODULES = {name: module for group in _SUBCOMMANDS.values() for name, (module, _) in group.items()}
