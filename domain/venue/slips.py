@@ -1,5 +1,6 @@
 """Slips and bank references, each of which may post once for its kind of transfer."""
 
+import re
 from dataclasses import dataclass
 
 from ..events import Aggregate, Event, Posting
@@ -8,7 +9,7 @@ from ..refusal import Refusal
 
 @dataclass(kw_only=True)
 class Slip(Aggregate):
-    """Named after a kind of transfer and a reference: ``fill:F-1042``.
+    """Named after a kind of transfer and a reference: ``fill:F1042``.
 
     Its odd versions use it, and its even ones free it again.
     """
@@ -48,8 +49,14 @@ def slip_of(event: Event) -> str | None:
     """
     reference = event.__dict__.get("reference")
     if reference and isinstance(event, Posting) and event.kind not in ("reversal", "over_short"):
-        return f"{event.kind}:{reference.upper()}"
+        return f"{event.kind}:{_however_keyed(reference)}"
     return None
+
+
+def _however_keyed(reference: str) -> str:
+    """Without case or punctuation, but with one hyphen between numbers: 1-23 is not 12-3."""
+    parts = re.split(r"(?<=[0-9])[^0-9A-Z]+(?=[0-9])", reference.upper())
+    return "-".join(re.sub(r"[^0-9A-Z]", "", part) for part in parts)
 
 
 def use(slip: Slip, transfer: str) -> SlipUsed:
@@ -57,7 +64,8 @@ def use(slip: Slip, transfer: str) -> SlipUsed:
         kind, _, reference = slip.name.partition(":")
         raise Refusal(
             "duplicate_reference",
-            f"{kind.replace('_', ' ')} {reference} was posted as transfer {slip.transfer}; "
+            f"{kind.replace('_', ' ')} {reference} was posted as transfer {slip.transfer} "
+            "(case and punctuation do not count); "
             "if that was keyed in error, have it reversed",
         )
     return SlipUsed(transfer=transfer)

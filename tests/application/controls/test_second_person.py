@@ -160,9 +160,19 @@ def test_a_slip_posts_once_for_its_kind_and_the_refusal_names_the_transfer(house
     customer = house.customer(deposit=None)
     cash = {"customer": customer, "amount": "10", "tender": "cash"}
     first = house.cashier.do(c.Deposit(**cash, reference="a-1"))["transfer"]
-    with pytest.raises(Refusal, match=f"duplicate_reference: deposit A-1 .* {first}"):
+    with pytest.raises(Refusal, match=f"duplicate_reference: deposit A1 .* {first}"):
         house.cashier.do(c.Deposit(**cash | {"tender": "wire"}, reference="A-1"))
     assert house.cashier.do(c.Withdraw(**cash, reference="a-1"))["balance"] == "0.00"
+
+
+def test_a_slip_is_the_same_in_any_case_and_punctuation_but_numbers_stay_apart(house):
+    cash = {"customer": house.customer(deposit=None), "amount": "10", "tender": "cash"}
+    for different in ("F-1-23", "F-12-3", "F-123"):
+        house.cashier.do(c.Deposit(**cash, reference=different))
+    for again in ("f123", "F#123", "F-123.", "F1/23", "f.12--3"):
+        with pytest.raises(Refusal, match="duplicate_reference"):
+            house.cashier.do(c.Deposit(**cash, reference=again))
+    assert house.casino.verify()["findings"] == []
 
 
 def test_a_reversal_frees_its_slip_to_be_keyed_again(house):
