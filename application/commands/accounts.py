@@ -170,7 +170,7 @@ class Exclude(Command, Term):
     source: Source = Field(default="house", description="Who asked for it.")
 
     def decide(self, work: UnitOfWork) -> AccountView:
-        account, terms = work.find(Account, self.customer), self.terms(self.source, work.day)
+        account, terms = work.find(Account, self.customer), self.keyed_terms(self.source, work.day)
         # Someone who is excluded already gets a further entry only for a new source or term.
         held = [work.find(Entry, name).terms for name in register.entries_of(work, account)]
         if any((one.source, one.ends) == (terms.source, terms.ends) for one in held):

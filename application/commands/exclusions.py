@@ -44,7 +44,7 @@ class AddExclusion(Command, ListedPerson):
         [entry] = register.note_change(work, 1)
         person = register.keep_details(work, entry, self)
         added = entries.EntryAdded(
-            terms=self.terms(self.source, work.day),
+            terms=self.keyed_terms(self.source, work.day),
             identity=person.text,
             reason=work.keep("reason", entry.name, self.reason),
         )

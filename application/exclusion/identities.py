@@ -9,7 +9,7 @@ from pydantic import Field
 
 from ...domain.accounts import account as accounts
 from ...domain.accounts.account import Account
-from ...domain.accounts.age import require_age
+from ...domain.accounts.age import require_age, require_believable
 from ...domain.refusal import BadInput, CroupierError, Refusal
 from ...domain.table.state import Table
 from ...domain.venue.venue import EntryAmended, Register
@@ -65,6 +65,8 @@ def problems(
         try:
             if identity.birth_date and identity.birth_date > work.day:
                 raise BadInput("bad_request", "birth_date is in the future")
+            if controls.minimum_age or controls.screening:
+                require_believable(identity.birth_date)
             require_age(identity.birth_date, today, controls)
             for number in _numbers(identity):
                 if first.setdefault(number, place) != place:
@@ -123,6 +125,12 @@ def amend(work: UnitOfWork, account: Account, identity: Identity) -> None:
     """A match that waits goes on waiting, whatever the new details are."""
     accounts.require_open(account)
     for problem in problems(work, [identity], account).values():
+        if problem.code == "under_age":
+            raise Refusal(
+                "under_age",
+                f"{problem.message}, so {account.name} is unchanged; if that birth date is right, "
+                "have a supervisor or compliance exclude the account",
+            )
         raise problem
     earlier = {one.compared for one in screening.identities_of(work, {account.name})}
     work.record(work.load(Register, "customer"), EntryAmended(id=account.name))

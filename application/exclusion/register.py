@@ -8,7 +8,7 @@ from pydantic import Field, model_validator
 
 from ...domain.accounts import account as accounts
 from ...domain.accounts.account import Account
-from ...domain.accounts.age import anniversary
+from ...domain.accounts.age import anniversary, require_believable
 from ...domain.accounts.exclusion import EntriesChanged, ExclusionLifted
 from ...domain.exclusion import entries
 from ...domain.exclusion.entries import THE_REGISTER, Entry, ExclusionRegister, Source, Terms
@@ -34,6 +34,15 @@ class Term(Request):
         if self.ends and self.start and self.ends <= self.start:
             raise ValueError("the term ends before it starts")
         return self
+
+    def keyed_terms(self, source: Source, today: date) -> Terms:
+        """A list may hold a term that has run out. At the keyboard, that is a mistyped year."""
+        if self.ends and not self.start and self.ends <= today:
+            raise BadInput(
+                "bad_request",
+                f"the term would have ended already, on {self.ends}; if so, give its start too",
+            )
+        return self.terms(source, today)
 
     def terms(self, source: Source, today: date, list_name: str | None = None) -> Terms:
         start = self.start or min(today, self.ends or today)
@@ -80,6 +89,7 @@ def note_change(work: UnitOfWork, added: int = 0) -> list[Entry]:
 def keep_details(work: UnitOfWork, entry: Entry, details: Details) -> Person:
     if details.birth_date and details.birth_date > work.day:
         raise BadInput("bad_request", "a birth_date is in the future")
+    require_believable(details.birth_date)
     work.keep("identity_listed", entry.name, details.as_text())
     return Person.of(work.texts[-1])
 

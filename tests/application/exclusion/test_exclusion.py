@@ -5,8 +5,9 @@ from threading import Barrier
 
 import pytest
 
-from croupier.application import Denied, Refusal
+from croupier.application import BadInput, Denied, Refusal
 from croupier.application import commands as c
+from croupier.domain.accounts import safeguards
 from croupier.domain.accounts.account import (
     Account,
     AccountClosed,
@@ -168,10 +169,29 @@ def test_nobody_under_age_opens_an_account(database_url, home):
                 house.customer(birth_date=born)
         house.clock.advance(hours=5)
         customer = house.customer(birth_date="2008-02-29")
-        with refused("under_age"):
+        with refused("under_age: .* C1 is unchanged; .* exclude the account"):
             house.cashier.do(
                 c.AmendIdentity(customer=customer, **ZOE | {"birth_date": "2015-01-01"})
             )
+
+
+def test_a_two_digit_year_of_birth_passes_for_an_adult_only_without_controls(house):
+    mistyped = ZOE | {"birth_date": "0015-02-03"}
+    assert house.customer(**mistyped)
+    house.compliance.do(c.SetControls(preset="standard"))
+    with pytest.raises(BadInput, match="0015-02-03 is before 1900"):
+        house.customer(**mistyped)
+    with pytest.raises(BadInput, match="0015-02-03 is before 1900"):
+        house.compliance.do(c.AddExclusion(**mistyped, **WHY))
+
+
+def test_a_term_keyed_with_an_end_in_the_past_needs_its_start(house):
+    term = {"source": "self", "ends": "2023-01-01", **WHY}
+    for kind, who in ((c.Exclude, {"customer": house.customer()}), (c.AddExclusion, ZOE)):
+        with pytest.raises(BadInput, match="ended already, on 2023-01-01"):
+            house.compliance.do(kind(**who, **term))
+        house.compliance.do(kind(**who, **term, start="2020-01-01"))
+    assert [entry["status"] for entry in house.compliance.exclusions()] == ["term_ended"] * 2
 
 
 @pytest.mark.parametrize("opening_wins", [True, False])
@@ -256,6 +276,26 @@ def test_only_compliance_lifts_its_hold_even_over_a_supervisors(controlled):
     assert findings(house) == "[]"
     rewrite(house, "account.hold_placed", by_compliance=True)
     assert "wanted compliance to lift its own hold" in findings(house)
+
+
+def test_a_format_1_hold_is_compliances_if_its_sender_had_that_role_at_the_time(house, monkeypatch):
+    first, second = ({"customer": house.customer(), **WHY} for _ in range(2))
+    officer, promoted = (house.casino.sign_in(house.hire(r)) for r in ("compliance", "supervisor"))
+    with monkeypatch.context() as patch:
+        patch.setattr(
+            safeguards, "hold", lambda _, reason, **__: safeguards.HoldPlaced(reason=reason)
+        )
+        officer.do(c.PlaceHold(**first))
+        promoted.do(c.PlaceHold(**second))
+    house.administrator.do(c.RemoveStaff(staff=officer.name))
+    house.administrator.do(c.GrantRole(staff=promoted.name, role="compliance"))
+    house.compliance.do(c.SetControls(preset="standard"))
+
+    with refused("compliance_decides"):
+        house.supervisor.do(c.ReleaseHold(**first))
+    assert not house.compliance.do(c.ReleaseHold(**first))["on_hold"]
+    assert not house.supervisor.do(c.ReleaseHold(**second))["on_hold"]
+    assert findings(house) == "[]"
 
 
 def test_verify_finds_a_deposit_seat_and_buy_in_by_a_likely_match(controlled):
