@@ -1,4 +1,4 @@
-"""Reading the register, the matches that wait, and an account's holds and exclusions."""
+"""Reading the register, the matches that wait, and what bars an account."""
 
 import json
 from collections.abc import Iterable, Iterator, Sequence
@@ -9,9 +9,10 @@ from typing import Literal
 from pydantic import Field
 
 from ...domain.accounts.account import Account
+from ...domain.accounts.age import anniversary
 from ...domain.events import Recorded
 from ...domain.exclusion.entries import THE_REGISTER, Entry, ExclusionRegister, Status, Terms
-from ...domain.exclusion.matches import Match, MatchFound
+from ...domain.exclusion.matches import MatchFound
 from ...infrastructure.postgres.texts import searchable
 from ..context import Context
 from ..replies import exclusions as replies
@@ -21,26 +22,14 @@ from .fields import EntryId
 from .register import ListedPerson
 
 _PAGE = 500
-#: What each event that a history shows is called.
+#: What each event that an entry's history shows is called.
 _STEPS = {
-    "account.identity_amended": "Identity changed",
-    "account.hold_placed": "Hold placed",
-    "account.hold_released": "Hold released",
-    "account.excluded": "Excluded",
-    "account.exclusion_lifted": "Exclusion lifted",
-    "account.reinstated": "Reinstated",
-    "account.closed": "Account closed",
-    "account.reopened": "Account reopened",
-    "account.winnings_forfeited": "Winnings forfeited",
-    "account.identity_erased": "Details erased",
     "exclusion.added": "Added to the register",
     "exclusion.restated": "Details or term restated",
     "exclusion.accounts_linked": "Account linked",
     "exclusion.removal_proposed": "No longer on the regulator's list",
     "exclusion.lifted": "Lifted",
     "exclusion.erased": "Details erased",
-    "match.found": "Likely match with {listed}",
-    "match.decided": "Found {verdict} the same person as {listed}",
 }
 
 
@@ -131,38 +120,33 @@ def find_entries(context: Context, wanted: EntryFilters) -> list[replies.EntryVi
 
 
 def _steps(context: Context, events: Iterable[Recorded]) -> list[replies.Step]:
-    shown = sorted((one for one in events if one.event.topic in _STEPS), key=lambda e: e.position)
+    shown = [one for one in events if one.event.topic in _STEPS]
     reasons = context.texts.notes(vars(one.event).get("reason") or "" for one in shown)
     return [
         {
-            "what": _STEPS[one.event.topic].format(
-                listed=fields.get("listed"),
-                verdict="to be" if fields.get("same_person") else "not to be",
-            ),
+            "what": _STEPS[one.event.topic],
             "by": one.actor,
             "time": context.local(one.time),
-            "reason": reasons.get(fields.get("reason") or ""),
+            "reason": reasons.get(vars(one.event).get("reason") or ""),
         }
         for one in shown
-        for fields in [vars(one.event)]
     ]
 
 
 def entry_file(context: Context, entry: Entry) -> replies.EntryFile:
     history = _steps(context, context.aggregates.history(entry.stream))
-    return {**_entry_views(context, [entry])[0], "history": history}
+    erasable_from = None
+    if entry.lifted_on and entry.identity and not entry.erased:
+        erasable_from = anniversary(entry.lifted_on, context.charter.retention_years).isoformat()
+    return {**_entry_views(context, [entry])[0], "erasable_from": erasable_from, "history": history}
 
 
 def safeguards(context: Context, account: Account) -> replies.SafeguardsView:
-    events = list(context.aggregates.history(account.stream))
-    for listed in {name for one in events for name in getattr(one.event, "matches", ())}:
-        events += context.aggregates.history(Match.stream_of(f"{account.name}:{listed}"))
     entries = stored.entries(context, account.entries).values()
     return {
         "customer": account.name,
         "entries": [entry_reply(entry, _today(context)) for entry in entries],
         "matches": list(account.matches),
-        "history": _steps(context, events),
     }
 
 

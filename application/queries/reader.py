@@ -122,7 +122,7 @@ class Reader:
         return cast(list[CustomerIdentity], found)
 
     def safeguards(self, customer: str) -> SafeguardsView:
-        """A customer's holds, exclusions, matches and changes of identity: who, when and why."""
+        """The entries and likely matches that bar a customer. ``customer_file`` has the history."""
         self.guard.permit("safeguards")
         return register.safeguards(self.context, self._load(Account, customer))
 

@@ -61,6 +61,9 @@ class Step(TypedDict):
 
 
 class EntryFile(EntryView):
+    """``erasable_from`` is null unless it is lifted, and still holds details of its own."""
+
+    erasable_from: Day | None
     history: list[Step]
 
 
@@ -100,12 +103,11 @@ class ImportPreview(TypedDict):
 
 
 class SafeguardsView(TypedDict):
-    """An account's holds, exclusions, matches and changes of identity, oldest first."""
+    """The entries and likely matches that bar an account."""
 
     customer: str
     entries: list[EntryReply]
     matches: list[str]
-    history: list[Step]
 
 
 class ForfeitureReply(AccountView, MayWait):

@@ -49,7 +49,7 @@ def list_likely_matches(
 
 @router.get("/accounts/{customer}/safeguards")
 def show_safeguards(caller: Caller, customer: CustomerId) -> SafeguardsView:
-    """The entries and matches that bar a customer, and each step so far: who, when and why."""
+    """The entries and matches that bar a customer. The customer's file has the history."""
     return caller.safeguards(customer)
 
 

@@ -69,4 +69,6 @@ def list_matches(form: str) -> None:
 @_one
 def show_history(customer: str, form: str) -> None:
     """Show a customer's holds, exclusions and matches: who, when and why."""
-    print_view(open_casino().safeguards(customer), form)
+    casino = open_casino()
+    history = casino.customer_file(customer)["history"]
+    print_view({**casino.safeguards(customer), "history": history}, form)

@@ -38,8 +38,10 @@ FORMS = {
         Form(c.AddExclusion, "Add to the register", _ENTRY),
         Form(c.LiftEntry, "Lift the entry", _ENTRY),
         Form(c.KeepEntry, "Keep excluding", _ENTRY),
+        Form(c.EraseEntry, "Erase the details", _ENTRY),
         Form(c.Fill, "Fill a table's bank", "/reports/ledger?kind=fill&table={table}"),
         Form(c.Credit, "Send a credit to the vault", "/reports/ledger?kind=credit&table={table}"),
+        Form(c.AddStaff, "Add a member of staff", "/staff"),
         Form(c.GrantRole, "Grant a role", "/staff"),
         Form(c.RevokeRole, "Revoke a role", "/staff"),
         Form(c.RemoveStaff, "Remove from the staff", "/staff"),
@@ -47,6 +49,7 @@ FORMS = {
 }
 _LABELS = {
     "staff": "Member of staff",
+    "grant": "Roles",
     "document": "ID document",
     "reference": "Slip or reference",
     "aliases": "Other names",
@@ -64,15 +67,18 @@ class Box(NamedTuple):
     label: str
     hint: str
     is_required: bool
-    #: text, date, prose, lines (a list, with one item on each), choice or tick.
+    #: text, date, prose, lines (a list, with one item on each), choice, tick,
+    #: or ticks (a list, with a tick for each item that it may hold).
     kind: str
-    #: The words for each value of a choice.
+    #: The words for each value of a choice, or of ticks.
     options: dict[str, str]
 
 
 def _box(command: type[c.Command], name: str, schema: dict[str, Any]) -> Box:
     shape, kind = schema.get("anyOf", [schema])[0], "text"
-    if "enum" in shape:
+    if "enum" in shape.get("items", ()):
+        shape, kind = shape["items"], "ticks"
+    elif "enum" in shape:
         kind = "choice"
     elif shape.get("format") == "date":
         kind = "date"
@@ -115,6 +121,16 @@ def _present_details(session: Session, customer: str) -> dict[str, str]:
     return {name: str(value) for one in found for name, value in one.items() if value}
 
 
+def _lists(form: Form, typed: dict[str, str]) -> dict[str, list[str]]:
+    lists = {}
+    for box in _boxes(form.command):
+        if box.kind == "ticks":
+            lists[box.name] = [one for one in box.options if f"{box.name}.{one}" in typed]
+        elif box.kind == "lines" and box.name in typed:
+            lists[box.name] = [line for line in typed[box.name].splitlines() if line.strip()]
+    return lists
+
+
 @router.get("/forms/{command}")
 def show_form(request: Request, session: SignedIn, command: str) -> Response:
     form, typed = _form(command), query_of(request)
@@ -129,15 +145,13 @@ def show_form(request: Request, session: SignedIn, command: str) -> Response:
 @router.post("/forms/{command}")
 def send_form(request: Request, session: SignedIn, typed: Posted, command: str) -> Response:
     form = _form(command)
-    lists = {
-        box.name: [line for line in typed[box.name].splitlines() if line.strip()]
-        for box in _boxes(form.command)
-        if box.kind == "lines" and box.name in typed
-    }
     try:
-        answer: Answer = send(session, form.command, typed, **lists)
+        answer: Answer = send(session, form.command, typed, **_lists(form, typed))
     except CroupierError as error:
         return _page(request, form, typed, **refusal(error))
+    if form.command is c.AddStaff:
+        # Shown in this reply, since an address to go on to would put the token in a history.
+        return render(request, "staff_added.html", added=answer, full_name=typed["full_name"])
     return show_waiting(request, form.command, answer) or go_to(
         form.then.format_map(typed | answer)
     )

@@ -241,6 +241,58 @@ def test_each_import_is_offered_to_the_role_that_runs_it(open_as):
         assert page.url.endswith(target)
 
 
+def test_an_administrator_adds_a_member_of_staff_and_is_shown_their_token(controlled, open_as):
+    page = open_as("administrator", "/staff")
+    follow(page, "Add a member of staff")
+    page.get_by_label("Full name").fill("Simulated <b>newcomer</b>")
+    page.get_by_label("Cashier").check()
+    page.get_by_label("Dealer").check()
+    page.get_by_label("Days").fill("0")
+    press(page, "Add a member of staff")
+    expect(page.get_by_role("alert")).to_contain_text("Days")
+    page.get_by_label("Days").fill("30")
+    press(page, "Add a member of staff")
+
+    expect(page.get_by_role("heading", level=1)).to_have_text("Simulated <b>newcomer</b> is S7")
+    assert controlled.casino.sign_in(page.get_by_label("Their token").input_value()).name == "S7"
+    page.reload()
+    newest = controlled.casino.staff()[-1]
+    assert (newest["staff"], sorted(newest["roles"])) == ("S7", ["cashier", "dealer"])
+
+
+def test_compliance_erases_a_lifted_entry_once_retention_allows(controlled, open_as):
+    why = {"reason": "Simulated reason"}
+    controlled.compliance.do(
+        c.AddExclusion(full_name="Ivo Invented", birth_date="1975-11-30", **why)
+    )
+    page = open_as("compliance", "/exclusions/X1")
+    offer = page.get_by_role("link", name="Erase the details")
+    expect(offer).to_have_count(0)
+    controlled.compliance.do(c.LiftEntry(entry="X1", **why))
+    page.reload()
+    offer.click()
+    press(page, "Erase the details")
+    expect(page.get_by_role("alert")).to_contain_text("must be kept until")
+
+    controlled.clock.advance(days=3700)
+    page = open_as("compliance", "/forms/exclusion.erase?entry=X1")
+    press(page, "Erase the details")
+    expect(page.get_by_text("The details have been erased.")).to_be_visible()
+    expect(page.get_by_role("link", name="Erase the details")).to_have_count(0)
+
+
+def test_a_customer_whom_the_house_excluded_can_also_exclude_themselves(controlled, open_as):
+    customer = controlled.customer()
+    controlled.supervisor.do(c.Exclude(customer=customer, reason="Simulated quarrel"))
+    page = open_as("compliance", f"/customers/{customer}")
+    follow(page, "Add another exclusion")
+    page.get_by_label("Asked for by").select_option("self")
+    page.get_by_label("Reason").fill("Simulated request")
+    press(page, "Exclude the customer")
+
+    expect(page.get_by_text("Excluded under")).to_have_count(2)
+
+
 def test_an_administrator_removes_a_member_of_staff(controlled, open_as):
     page = open_as("administrator", "/staff")
     dealer = page.get_by_role("listitem").filter(has_text="Simulated dealer")
