@@ -9,10 +9,10 @@ import click
 from ...application.witness.conflicts import MEANINGS, Kind, check_conflict
 from ...application.witness.witness import Witness
 from . import printing
+from .evidence import text_of
 from .main import FOUND_SOMETHING
 from .options import format_option
 from .printing import say
-from .text_files import text_of
 
 _FILE = click.Path(path_type=Path, dir_okay=False)
 _KINDS_IN_WORDS = {
