@@ -29,33 +29,49 @@ def play(home, events, seconds):
     # Imported here, since Linux counts a parent's memory in the peak of each child that it starts.
     from psycopg.conninfo import make_conninfo
 
-    from croupier.application import commands as c
     from croupier.infrastructure.local_cluster.cluster import PrivateCluster
     from support.house import House
 
     server = make_conninfo(PrivateCluster(home).start(), options="-c synchronous_commit=off")
     chance, deadline = random.Random(1), time.monotonic() + seconds
-    longest_pause = HOURS_OF_PLAY * 3600 / events
+    pauses, longest_pause = random.Random(2), HOURS_OF_PLAY * 3600 / max(events, 100_000)
     with House(server, home, start=START, controls="standard") as house:
+
+        def uneven_clock():
+            """Evenly spaced times would compress better than real ones."""
+            house.clock.advance(seconds=pauses.uniform(0, longest_pause))
+            return house.clock.now
+
+        house.context.clock = uneven_clock
         seated = {house.open_table(f"T{n + 1}"): [] for n in range(TABLES)}
         for table, customers in seated.items():
             for _ in range(SEATS):
                 customers.append(house.seat(table, "900000.00", house.customer("900000.00")))
         while _events_in(house) < events and time.monotonic() < deadline:
-            for table, customers in seated.items():
-                if not house.casino.table(table)["shoe"]:
-                    house.new_shoe(table)
-                coup = house.coup(table)
-                for customer in customers:
-                    house.clock.advance(seconds=chance.uniform(0, longest_pause))
-                    spot, stake = chance.choice(["player", "banker"]), chance.randint(10, 200)
-                    bet = c.PlaceBet(coup=coup, customer=customer, spot=spot, amount=f"{stake}.00")
-                    house.dealer.do(bet)
-                house.deal(table)
+            sent = [house.dealer.submit(one) for one in _next_coups(house, seated, chance)]
+            for answer in sent:
+                answer.result()
+        print(f"Played {_events_in(house):,} events. Ending the day.", file=sys.stderr)
         house.clock.advance(days=1)
         house.casino.end_days()
         house.casino.checkpoint()
         house.context.follower.catch_up()
+
+
+def _next_coups(house, seated, chance):
+    """The commands of one coup at each table."""
+    from croupier.application import commands as c
+
+    commands = []
+    for table, customers in seated.items():
+        if not house.casino.table(table)["shoe"]:
+            house.new_shoe(table)
+        coup = house.coup(table)
+        for customer in customers:
+            spot, stake = chance.choice(["player", "banker"]), f"{chance.randint(10, 200)}.00"
+            commands.append(c.PlaceBet(coup=coup, customer=customer, spot=spot, amount=stake))
+        commands.append(c.Deal(coup=coup))
+    return commands
 
 
 def _events_in(house):
