@@ -15,6 +15,7 @@ from ...application.queries.views import View
 from ...infrastructure.crypto.checkpoints import MAX_LENGTH
 from ..exports.columns import aligned, harmless
 from . import day_packs, printing
+from .evidence_checker import checker
 from .main import FOUND_SOMETHING
 from .options import format_option, open_casino, token_option, venue_option
 from .replay_text import hands, winner
@@ -25,6 +26,9 @@ _FILE = click.Path(path_type=Path, dir_okay=False)
 @click.group()
 def evidence() -> None:
     """Export the pack of a coup or a day, or check one."""
+
+
+evidence.add_command(checker)
 
 
 @evidence.command()

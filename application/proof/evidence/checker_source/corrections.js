@@ -1,0 +1,89 @@
+// Corrections of a coup: check 10 of docs/guides/evidence.md.
+
+function voided({ cards, wagers }) {
+  const unpaid = wagers.map((wager) => ({ ...wager, net: 0n }));
+  return { void: true, cards, totals: {}, results: {}, wagers: unpaid, levy: 0n };
+}
+
+function resettled(coup, now, faces) {
+  must(coup.opened.game === "punto_banco", "Only punto banco can be settled again.");
+  const unchanged = same(faces, now.cards.map(({ card }) => card));
+  must(unchanged || coup.shoe.name === "table.shoe_loaded", "A committed shoe’s card was changed.");
+  const positions = coup.end.data.cards.map(({ position }) => position);
+  while (positions.length < faces.length) positions.push(positions.at(-1) + 1n);
+  const cards = faces.map((card, index) => ({ position: positions[index], card }));
+  return settle(coup.rules.data.rules, cards, now.wagers).settlement;
+}
+
+const asChanges = (gains) =>
+  [...gains].filter(([, amount]) => amount).map(([party, amount]) => ({ party, amount }));
+
+/** Whoever banked the coup bears what the customers and the levy gain. */
+function changesBetween(was, now, banker) {
+  const gains = new Map();
+  for (const { customer, net } of was.wagers) addTo(gains, customer, -net);
+  for (const { customer, net } of now.wagers) addTo(gains, customer, net);
+  addTo(gains, banker === "house" ? "house:commission" : "house:cagnotte", now.levy - was.levy);
+  addTo(gains, banker === "house" ? "house:corrections" : banker, -sum([...gains.values()]));
+  return asChanges(gains);
+}
+
+function changesPosted(postings) {
+  const gains = new Map();
+  const party = (account) => account.replace(/^(account|debt):/, "");
+  for (const { data } of postings) {
+    addTo(gains, party(data.credit), data.amount);
+    addTo(gains, party(data.debit), -data.amount);
+  }
+  return asChanges(gains);
+}
+
+/** The corrections that were applied, oldest first. */
+const correctionsOf = ({ id, streams }) =>
+  named(streams.all(`corrections:${id}`), "corrections.coup_corrected");
+
+function checkCorrections(coup, report) {
+  const { id, table, opened, streams } = coup;
+  const stream = `corrections:${id}`;
+  const own = streams.unbroken(stream, 1n, streams.all(stream).at(-1)?.version ?? 0n);
+  const events = [...streams.all(`corrections:${table}-${opened.shoe}`), ...own];
+  const partsOf = (correction, ...names) =>
+    named(events, ...names).filter(({ data }) => data.correction === correction);
+
+  let now = asPlayed(coup);
+  for (const { actor, command, data } of correctionsOf(coup)) {
+    const { correction, settlement, changes } = data;
+    const [request] = partsOf(correction, "corrections.requested");
+    const approved = partsOf(correction, "corrections.approved").some((one) => one.command === command);
+    must(!now.void, `Correction ${correction} corrects a coup that had paid nothing.`);
+    must(
+      request && approved && request.actor !== actor,
+      `Correction ${correction} was not asked for by one person and approved by another.`,
+    );
+    const { action, cards } = request.data;
+    if (!["void", "unwind", "resettle"].includes(action)) throw unknown(`the correction ${action}`);
+    const due = action === "resettle" ? resettled(coup, now, cards) : voided(now);
+    must(
+      same(settlement, due) && sameInAnyOrder(changes, changesBetween(now, due, opened.banker)),
+      `Correction ${correction} does not come to what the rules give.`,
+    );
+    const posted = changesPosted(partsOf(correction, "corrections.correction_posted"));
+    must(sameInAnyOrder(changes, posted), `Correction ${correction} does not match its transfers.`);
+    now = settlement;
+  }
+
+  const applied = new Set(correctionsOf(coup).map(({ data }) => data.correction));
+  for (const { stream: from, name, data: { correction } } of events) {
+    if (applied.has(correction)) continue;
+    must(
+      from === stream && ["corrections.requested", "corrections.rejected"].includes(name),
+      `The pack holds part of correction ${correction}, but not what it did to the coup.`,
+    );
+    if (!partsOf(correction, "corrections.rejected").length) {
+      report.open.push(`Correction ${correction} was asked for, and the pack shows no decision.`);
+    }
+  }
+  if (applied.size) {
+    report.holds.push(["Corrections", "Each was approved by a second person, and adds up."]);
+  }
+}
