@@ -25,6 +25,7 @@ from . import pack
 from .archive import Archive, no_pack
 from .examination import Examination, Incomplete, examine
 from .pack import MOST_LINES, ConsistencyLine, EventLine, Manifest, ProofLine
+from .page_check import page_findings, page_notes
 
 L = TypeVar("L", bound=ProofLine)
 
@@ -75,10 +76,13 @@ class _Check:
         self.proved |= {"coup": manifest.coup, "venue_id": manifest.venue_id}
         files = self._files(manifest)
         sealed = self._checkpoint(self._text(pack.CHECKPOINT), manifest, "the pack's checkpoint")
-        examination = examine(manifest.coup, self._events(files[pack.EVENTS], sealed))
+        events = self._events(files[pack.EVENTS], sealed)
+        examination = examine(manifest.coup, events)
         if examination.dossier.charter.venue_id != sealed.venue_id:
             raise _Failed("the venue's first event is not that of the checkpoint's venue")
         self._report(examination)
+        self.findings += page_findings(files, examination, sealed, len(events))
+        self.notes += page_notes(files)
         if kept is not None:
             earlier = self._checkpoint(kept, manifest, "your checkpoint")
             self._compare(earlier, sealed, files[pack.CONSISTENCY])
@@ -172,7 +176,6 @@ class _Check:
             f"Correction {name} was asked for, and the pack shows no decision: ask for a new pack."
             for name in examination.undecided_corrections()
         )
-        notes.append(f"{pack.PAGE} is signed, not checked: compare it with the result given here.")
         notes.append(
             "Only `croupier verify`, on the whole log, can rule out an omitted rule change or "
             "correction."

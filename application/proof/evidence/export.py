@@ -13,7 +13,7 @@ from . import pack
 from .archive import too_large, zip_up
 from .examination import Incomplete, examine
 from .pack import ConsistencyLine, EventLine, Manifest, as_jsonl, in_base64
-from .page import render
+from .page import page_files
 from .selection import select
 
 _SQL = statements(__file__)
@@ -51,7 +51,7 @@ def export(context: Context, coup: str, kept: str | None = None) -> bytes:
     )
     landmarks = [proofs[at.position].leaf for at in (dossier.shoe, dossier.first(CoupEnded)) if at]
     files = {
-        pack.PAGE: render(examination, checkpoint, len(rows)),
+        **page_files(examination, checkpoint, len(rows)),
         pack.CHECKPOINT: note.encode(),
         pack.EVENTS: as_jsonl(lines),
         pack.CONSISTENCY: as_jsonl(_links(context, checkpoint, landmarks, earlier)),

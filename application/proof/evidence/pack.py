@@ -18,6 +18,8 @@ CHECKPOINT = "checkpoint.txt"
 EVENTS = "events.jsonl"
 CONSISTENCY = "consistency.jsonl"
 PAGE = "coup.html"
+#: Names the layout that the page was drawn in. Format 1's packs do not have this file.
+LAYOUT = "layout.txt"
 
 MOST_LINES = 250_000
 

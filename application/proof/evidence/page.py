@@ -1,7 +1,11 @@
-"""The page that a regulator or customer reads and prints. It is given no name and no reason."""
+"""The page that a regulator or customer reads and prints. It is given no name and no reason.
+
+A pack's page is checked by drawing it again, so a released layout must go on giving the same
+bytes: its markup, its style and the replay's sentences. To change any of them, add a layout.
+"""
 
 from base64 import b64encode
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from functools import cache
 from itertools import groupby, pairwise
 from pathlib import Path
@@ -16,6 +20,7 @@ from ....infrastructure.crypto.checkpoints import Checkpoint
 from ...queries.views import View
 from ...replay.dossier import expect
 from ...replay.scene import words
+from . import pack
 from .examination import Examination
 
 # The variation selector keeps a suit from being drawn as an emoji.
@@ -51,7 +56,13 @@ def _template() -> Template:
     return environment.get_template("page.html")
 
 
-def render(examination: Examination, checkpoint: Checkpoint, events: int) -> bytes:
+def page_files(examination: Examination, checkpoint: Checkpoint, events: int) -> dict[str, bytes]:
+    """The page in the newest layout, and the file that names that layout."""
+    layout, draw = list(LAYOUTS.items())[-1]
+    return {pack.PAGE: draw(examination, checkpoint, events), pack.LAYOUT: layout}
+
+
+def _layout_2(examination: Examination, checkpoint: Checkpoint, events: int) -> bytes:
     dossier, story = examination.dossier, examination.story
     money, retired = dossier.charter.money, dossier.retirement
     page = _template().render(
@@ -71,6 +82,10 @@ def render(examination: Examination, checkpoint: Checkpoint, events: int) -> byt
         events=events,
     )
     return page.encode()
+
+
+#: By the content of layout.txt, oldest first. None is ever removed.
+LAYOUTS: dict[bytes, Callable[[Examination, Checkpoint, int], bytes]] = {b"2\n": _layout_2}
 
 
 def _corrections(story: View) -> Iterator[View]:

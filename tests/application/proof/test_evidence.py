@@ -1,9 +1,7 @@
 """Evidence packs: what they hold, and that each kind of forgery fails its check."""
 
-import io
 import json
 import re
-import zipfile
 from base64 import b64decode
 from hashlib import sha256
 
@@ -15,31 +13,14 @@ from croupier.application import commands as c
 from croupier.application.proof import sealing
 from croupier.application.proof.evidence.check import check_pack
 from croupier.application.proof.evidence.export import export
-from croupier.application.proof.evidence.pack import Manifest
 from croupier.application.simulation.demo import play_demo
 from croupier.domain import shuffle
 from croupier.domain.games.presets import PRESETS
 from croupier.infrastructure.crypto.checkpoints import Checkpoint, Signer, parse_note
 from croupier.infrastructure.settings import Settings
+from support.coup_packs import correct, events_of, files_of, signed_again, zipped
 from support.house import House
 from support.tamper import rewrite
-
-
-def files_of(data):
-    with zipfile.ZipFile(io.BytesIO(data)) as archive:
-        return {name: archive.read(name) for name in archive.namelist()}
-
-
-def zipped(files):
-    out = io.BytesIO()
-    with zipfile.ZipFile(out, "w") as archive:
-        for name, content in files.items():
-            archive.writestr(name, content)
-    return out.getvalue()
-
-
-def events_of(files):
-    return [json.loads(line) for line in files["events.jsonl"].splitlines()]
 
 
 def page_of(data):
@@ -50,20 +31,6 @@ def page_of(data):
 
 def check(house, data, kept=None):
     return check_pack(data, house.casino.public_key(), kept)
-
-
-def signed_again(house, files, coup, events=None, signer=None):
-    """What a dishonest venue can make with its real key."""
-    files = {name: content for name, content in files.items() if name != "manifest.txt"}
-    if events is not None:
-        files["events.jsonl"] = "".join(json.dumps(event) + "\n" for event in events).encode()
-    manifest = Manifest.of(house.context.charter.venue_id, coup, files)
-    note = (signer or sealing.signer(house.context)).sign_text(str(manifest))
-    return zipped(files | {"manifest.txt": note})
-
-
-def correct(house, request):
-    house.compliance.do(c.Approve(correction=house.supervisor.do(request)["correction"]))
 
 
 @pytest.fixture(scope="module")
