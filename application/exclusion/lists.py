@@ -6,6 +6,7 @@ from dataclasses import dataclass, field
 from datetime import date
 from typing import NamedTuple
 
+from ...domain.accounts.age import require_believable
 from ...domain.exclusion import entries
 from ...domain.exclusion.entries import THE_REGISTER, Entry, ExclusionRegister, Terms
 from ...domain.refusal import BadInput
@@ -42,6 +43,7 @@ def _merged(people: Iterable[ListedPerson], today: date) -> dict[tuple[object, .
     for place, person in enumerate(people, 1):
         if person.birth_date and person.birth_date > today:
             raise BadInput("bad_request", f"the birth date of person {place} is in the future")
+        require_believable(person.birth_date)
         key = _key(person.full_name, person.birth_date, person.document)
         if earlier := merged.get(key):
             aliases = tuple(dict.fromkeys(earlier.aliases + person.aliases))

@@ -162,7 +162,8 @@ def _changes(result: Mapping[str, Any]) -> Iterator[str]:
     for what, verb in (("added", "Add"), ("changed", "Change"), ("removed", "Remove")):
         for one in result["people"][what]:
             until = f"until {one['ends']}" if one["ends"] else "for life"
-            who = (one["entry"], one["full_name"], *one["aliases"], one["birth_date"], until)
+            known_by = one["birth_date"] or one["document"]
+            who = (one["entry"], one["full_name"], *one["aliases"], known_by, until)
             yield f"{verb:<7} {', '.join(filter(None, who))}"
     yield (
         "{added:,} added, {changed:,} changed, {removed:,} marked for removal, "

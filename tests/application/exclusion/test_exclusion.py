@@ -183,6 +183,8 @@ def test_a_two_digit_year_of_birth_passes_for_an_adult_only_without_controls(hou
         house.customer(**mistyped)
     with pytest.raises(BadInput, match="0015-02-03 is before 1900"):
         house.compliance.do(c.AddExclusion(**mistyped, **WHY))
+    with pytest.raises(BadInput, match="0015-02-03 is before 1900"):
+        house.compliance.preview_exclusions(c.ImportExclusions(people=[mistyped]))
 
 
 def test_a_term_keyed_with_an_end_in_the_past_needs_its_start(house):

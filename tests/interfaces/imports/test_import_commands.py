@@ -65,3 +65,13 @@ def test_a_regulators_list_is_previewed_loaded_and_safely_loaded_again(controlle
     shorter.write_bytes(shorter.read_bytes() + b"Sim,Later,1990-07-14,,,a while\n")
     assert "Row 4: Term 'a while'" in load(shorter, expect=2).out
     assert {one["status"] for one in controlled.casino.exclusions()} == {"in_force"}
+
+
+def test_a_lists_dry_run_names_a_mistyped_year_and_shows_a_lone_document(house, tmp_path):
+    path, rows = tmp_path / "list.csv", "Name,DOB,Passport\nIvo Invented,,99887766\n"
+    arguments = (house.environment("compliance"), "exclusion", "import", path, "--dry-run")
+    path.write_text(rows)
+    assert "Ivo Invented, 99887766, for life" in croupier(*arguments).out
+
+    path.write_text(rows + "Zoe Simulated,1880-02-23,\n")
+    assert "Row 3: DOB '1880-02-23'" in croupier(*arguments, expect=1).out
