@@ -8,7 +8,7 @@ from ...application.exclusion.views import EntryFilters
 from .acting import Acting
 from .imports import import_list
 from .options import format_option, given, open_casino, request_options, venue_option
-from .printing import print_view, print_views
+from .printing import print_view, print_views, print_with_history
 
 exclusion = Acting("exclusion", help="Keep the exclusion register, and decide likely matches.")
 exclusion.add_command(import_list)
@@ -71,4 +71,4 @@ def show_history(customer: str, form: str) -> None:
     """Show a customer's holds, exclusions and matches: who, when and why."""
     casino = open_casino()
     history = casino.customer_file(customer)["history"]
-    print_view({**casino.safeguards(customer), "history": history}, form)
+    print_with_history({**casino.safeguards(customer), "history": history}, form)

@@ -14,7 +14,7 @@ from .acting import Acting
 from .imports import approve_import, import_accounts
 from .main import FOUND_SOMETHING
 from .options import format_option, open_casino, venue_option
-from .printing import print_lines, print_view, print_views
+from .printing import print_lines, print_view, print_views, print_with_history
 from .shoe_text import shoe_lines
 
 staff = Acting("staff", help="Members of staff, their roles and tokens.")
@@ -60,7 +60,7 @@ def show_account(customer: str, form: str) -> None:
 @_one
 def show_customer_file(customer: str, form: str) -> None:
     """Show an account with its money at tables, its holds, exclusions and changes of identity."""
-    print_view(open_casino().customer_file(customer), form)
+    print_with_history(open_casino().customer_file(customer), form)
 
 
 @account.command("find")

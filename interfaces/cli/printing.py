@@ -14,6 +14,7 @@ import click
 from ...application import BadInput
 from ...projections.follower import Progress
 from ..exports import text
+from ..exports.code_words import code_list
 from ..exports.columns import aligned, harmless
 from ..exports.control_words import control_lines
 
@@ -39,6 +40,14 @@ def print_view(view: Mapping[str, Any], form: str) -> None:
     for rows in lists.values():
         click.echo()
         print_views(rows, "table")
+
+
+def print_with_history(view: Mapping[str, Any], form: str) -> None:
+    """A view that holds an account's ``history``, whose changes a person reads as words."""
+    if form != "json" and view["history"]:
+        rows = [row | {"change": code_list(row["change"])} for row in view["history"]]
+        view = {**view, "history": rows}
+    print_view(view, form)
 
 
 def print_with_controls(view: Mapping[str, Any], form: str) -> None:

@@ -42,4 +42,4 @@ def test_every_reply_about_exclusion_is_as_documented(house):
     house.compliance.do(c.AddExclusion(**ZOE, **WHY))
     for arguments in (["matches"], ["list", "--query", "zoe"], ["show", "X4"]):
         assert "Zoe Simulated" in croupier(house.environment(), "exclusion", *arguments).out
-    assert "exclusion_lifted" in croupier(house.environment(), "exclusion", "history", "C1").out
+    assert "Exclusion lifted" in croupier(house.environment(), "exclusion", "history", "C1").out
