@@ -4,14 +4,16 @@ import shutil
 from collections.abc import Mapping
 from contextlib import suppress
 from datetime import time
+from functools import cached_property
 from pathlib import Path
-from typing import Any, Self
+from typing import TYPE_CHECKING, Any, Self
 
 from eventsourcing.application import Application
 
 from ..domain.refusal import Refusal
 from ..domain.venue.controls import Controls, change
 from ..domain.venue.provider_links import ProviderIdentity, ProviderLink
+from ..infrastructure.crypto.policy import policy_text, read_policy
 from ..infrastructure.errors import DamagedLog, Unavailable
 from ..infrastructure.settings import Settings
 from ..projections.follower import Progress
@@ -32,6 +34,9 @@ from .replies.provider_links import LinkReply
 from .replies.tables import AllowedCommand
 from .session import Session
 from .writing.writer import Writer
+
+if TYPE_CHECKING:
+    from .proof.witnesses.cosigning import Cosigning
 
 
 def _settings(home: str | Path | None, database_url: str | None) -> Settings:
@@ -55,6 +60,24 @@ class Casino(Reader):
         self.system = Session(context, self.writer, THE_SYSTEM)
         # The log is for ever, so a stranger must not be able to fill it with failures.
         self._failures = Throttle(most=10, seconds=3600)
+        context.cosigned = self.cosigned
+
+    @cached_property
+    def witnesses(self) -> "Cosigning | None":
+        """Those of CROUPIER_WITNESSES, whose file is read once. Raises BadInput if it is bad."""
+        if not (path := self.context.settings.witnesses):
+            return None
+        # Here, so that a venue with no witnesses starts without an HTTP client.
+        from .proof.witnesses.cosigning import Cosigning
+
+        return Cosigning(self.context, read_policy(policy_text(path.expanduser())), self.system.do)
+
+    def cosigned(self, note: str, seconds: float = 5) -> str:
+        """A checkpoint with the cosignatures that any witnesses give within ``seconds``.
+
+        Where a witness has already cosigned a later checkpoint, the result is the latest.
+        """
+        return self.witnesses.cosigned(note, seconds) if self.witnesses else note
 
     @classmethod
     def create(

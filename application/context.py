@@ -67,6 +67,8 @@ class Context:
         self.note_files = NoteFiles(self.folder / "checkpoints")
         #: The last event that this process has sealed. Every insert proves that it is still there.
         self.sealed: Mark | None = None
+        #: Adds witnesses' cosignatures to a note, and may give a later one. A Casino sets it.
+        self.cosigned: Callable[[str], str] = lambda note: note
         self.keyless = keyless
         self.store = Store(self.database, Records(charter.venue_id, None if keyless else self.keys))
         self.aggregates = self.store.repository

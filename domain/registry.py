@@ -23,6 +23,7 @@ from .venue import (
     slips,
     staff,
     venue,
+    witnesses,
 )
 
 _MODULES = (
@@ -46,6 +47,7 @@ _MODULES = (
     access,
     receipt,
     quarantine,
+    witnesses,
     controls,
     slips,
     day,

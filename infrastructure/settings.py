@@ -17,6 +17,8 @@ class Settings(BaseSettings):
     home: Path = Field(default_factory=lambda: user_data_path("croupier", appauthor=False))
     database_url: str | None = Field(default=None, repr=False)
     venue: str | None = None
+    #: A C2SP policy file, whose witnesses are asked to cosign checkpoints.
+    witnesses: Path | None = None
     #: The OpenID Connect provider at which staff sign in, and the console's registration there.
     oidc_issuer: str | None = None
     oidc_client_id: str | None = None

@@ -4,6 +4,7 @@ from datetime import date
 
 from ...domain.days.record import Flag, FlagKind
 from ...domain.money import Currency
+from ...domain.venue.witnesses import REFUSALS
 from ..replies.days import DayException, ExceptionRows, Explanation
 
 _TITLES: dict[FlagKind, str] = {
@@ -22,6 +23,7 @@ _TITLES: dict[FlagKind, str] = {
     "quarantine": "Quarantined row",
     "signed_day_amended": "Signed day amended",
     "verify_finding": "Found by verifying",
+    "witness_refused": "Refused by a witness",
 }
 _SENTENCES: dict[FlagKind, str] = {
     "not_counted": "Table {table} has no count that two people agree on.",
@@ -71,6 +73,8 @@ def _sentence(money: Currency, flag: Flag) -> str:
     match flag.kind:
         case "variance":
             return f"Table {table} is {_over_or_short(money, numbers['over_short'])}."
+        case "witness_refused":
+            return f"Witness {subject} refused to cosign: {REFUSALS[numbers['status']]}."
         case "signed_day_amended":
             difference = numbers["difference"]
             posted = _over_or_short(money, difference) if difference else "nothing"

@@ -159,8 +159,16 @@ def seal_since(context: Context, kept: str) -> tuple[Checkpoint, Proof, str]:
             "earlier_epoch",
             "a loss has been recorded since that checkpoint; give it to `croupier verify`",
         )
-    note = seal(context)
+    note = context.cosigned(seal(context))
     return earlier, consistency(context, earlier.size, checkpoints.parse_note(note).size), note
+
+
+def seal_for_pack(context: Context, kept: str | None) -> tuple[Checkpoint | None, str]:
+    """The checkpoint that a reader kept, if any, and the cosigned note for their pack."""
+    if not kept:
+        return None, context.cosigned(seal(context, up_to_bad_tag=True))
+    earlier, _, note = seal_since(context, kept)
+    return earlier, note
 
 
 def _require_sealed(tree: StoredTree, size: int) -> None:
@@ -184,6 +192,14 @@ def public_keys(context: Context) -> str:
     raise MissingKey(
         "key_missing", "the database has no public key until the venue runs `croupier checkpoint`"
     )
+
+
+def origin_keys(context: Context) -> str:
+    """The same keys, named as the origin of the log's present epoch."""
+    with stored_tree(context) as tree:
+        origin = checkpoints.origin_of(context.charter.venue_id, tree.epoch())
+    keys = checkpoints.read_keys(public_keys(context))
+    return "".join(f"{VerifierKey(origin, key.public)}\n" for key in keys)
 
 
 def rotate(context: Context, purpose: Purpose) -> int:

@@ -229,9 +229,9 @@ class Reader:
         return day_views.day_book(self.context, day)
 
     def checkpoint(self) -> str:
-        """Seal everything so far, and give the signed note."""
+        """Seal everything so far, and give the signed note with any witnesses' cosignatures."""
         self.guard.permit("proof")
-        return sealing.seal(self.context)
+        return self.context.cosigned(sealing.seal(self.context))
 
     def public_key(self) -> str:
         """What checks this venue's checkpoints and evidence packs: one line a key."""
@@ -276,10 +276,11 @@ class Reader:
         progress: Progress | None = None,
         day: date | str | None = None,
         since: date | str | None = None,
+        policy: str | None = None,
     ) -> Verification:
         """Check the whole venue from its events, or one gaming day, or all since one.
 
-        It writes nothing.
+        It writes nothing. ``policy`` is the text of a policy, whose quorum must have cosigned.
         """
         from ..proof.verification.verify import verify
 
@@ -292,6 +293,7 @@ class Reader:
             progress=progress,
             first_day=period.day or period.since,
             last_day=period.day,
+            policy=policy,
         )
 
     def _load(

@@ -1,6 +1,6 @@
 """The venue as a whole, and the checks of its log."""
 
-from typing import Any
+from typing import Any, Literal, NotRequired
 
 from typing_extensions import TypedDict
 
@@ -48,6 +48,33 @@ class FindingView(TypedDict):
     message: str
 
 
+class Witnessed(TypedDict):
+    """What a policy made of a checkpoint of `size` events.
+
+    They are known to have existed by `existed_by`, when the quorum was complete. `cosigned` has
+    the time of each good cosignature, by the witness's name in the policy.
+    """
+
+    existed_by: Time | None
+    size: int
+    cosigned: dict[str, Time]
+
+
+class WitnessView(TypedDict):
+    """A witness, and how it last answered.
+
+    It last cosigned a checkpoint of `size` events at `time`. `lag` more have been sealed since.
+    """
+
+    name: str
+    key: str
+    state: Literal["cosigned", "refused", "busy", "slow", "down", "nonsense", "not_asked"]
+    message: str
+    size: int
+    lag: int
+    time: Time | None
+
+
 class Verification(TypedDict):
     """`found` and `noted` count everything. The lists hold only the earliest.
 
@@ -65,6 +92,7 @@ class Verification(TypedDict):
     noted: int
     notes: list[FindingView]
     unchecked: list[FindingView]
+    witnessed: NotRequired[Witnessed]
 
 
 class TimedVerification(Verification):
@@ -113,6 +141,7 @@ class ProofView(TypedDict):
     verified: TimedVerification | FailedVerification | None
     oldest_reading: OldestReading | None
     latest_readings: list[DayReading]
+    witnesses: list[WitnessView]
 
 
 class QuarantineReply(MayWait):

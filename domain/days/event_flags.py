@@ -69,6 +69,15 @@ class EventFlags:
             self._raise("access_changed", name, recorded)
         elif topic == "quarantine.row_quarantined":
             self._raise("quarantine", str(event.event), recorded)
+        elif topic == "witness_refusal.recorded":
+            flag = Flag(
+                id=f"witness_refused.{event.key_id}.{event.epoch}.{event.status}",
+                kind="witness_refused",
+                subject=event.witness,
+                event=recorded.position,
+                numbers={"status": event.status},
+            )
+            self._flags.setdefault(flag.id, flag)
         elif topic == "audit.amended":
             flag = Flag(
                 id=f"signed_day_amended.{name}.{recorded.version}",

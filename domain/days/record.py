@@ -31,6 +31,7 @@ FlagKind = Literal[
     "quarantine",
     "signed_day_amended",
     "verify_finding",
+    "witness_refused",
 ]
 RegisterKind = Literal["fill", "credit", "fill_reversal", "credit_reversal"]
 
@@ -47,7 +48,7 @@ class Flag(Value):
     id: str
     kind: FlagKind
     table: str | None = None
-    #: The coup, correction, slip, member of staff or day that it is about, or verify's message.
+    #: The coup, correction, slip, member of staff, witness or day concerned, or verify's message.
     subject: str | None = None
     event: int | None = None
     numbers: dict[str, Minor] = {}

@@ -1,9 +1,11 @@
 """Which witnesses must have cosigned a checkpoint, in C2SP's ``tlog-policy`` format."""
 
 import re
+from codecs import BOM_UTF16_BE, BOM_UTF16_LE
 from collections.abc import Mapping
 from dataclasses import dataclass
 from datetime import datetime
+from pathlib import Path
 
 from ...domain.refusal import BadInput
 from .checkpoints import ID_BYTES, MAX_LENGTH, VerifierKey, parse_note, read_keys, split_note
@@ -114,6 +116,21 @@ def read_policy(text: str) -> Policy:
         raise _bad("the policy has no `quorum` line; end it with `quorum NAME` or `quorum none`")
     quorum = None if reader.quorum == "none" else reader.quorum
     return Policy(tuple(reader.logs), tuple(reader.witnesses), tuple(reader.groups), quorum)
+
+
+def policy_text(path: Path) -> str:
+    """The text of a policy file. Raises BadInput, naming the file, unless it is a good policy."""
+    try:
+        with path.open("rb") as file:
+            data = file.read(4 * MAX_LENGTH + 1)
+        # Windows PowerShell's > writes UTF-16.
+        wide = data.startswith((BOM_UTF16_LE, BOM_UTF16_BE))
+        read_policy(text := data.decode("utf-16" if wide else "utf-8", errors="replace"))
+    except OSError as error:
+        raise _bad(f"the policy {path} cannot be read: {error.strerror}") from None
+    except BadInput as error:
+        raise _bad(f"{path}: {error.message}") from None
+    return text
 
 
 def _bad(why: str) -> BadInput:

@@ -91,6 +91,11 @@ class StoredTree:
         rows = read_log(self._connection, position - 1, 1, position)
         return Mark(position, rows[0].tag) if rows else None
 
+    def event_after(self, position: int) -> Recorded | None:
+        """The next event, passing over any forged rows."""
+        rows = read_log(self._connection, position, _PAGE, NO_LIMIT)
+        return next(map(self._records.read, filter(self._records.has_good_tag, rows)), None)
+
     def has_lost(self, event: Mark) -> bool:
         """Whether the event is gone, or another has its place. A spoilt row is not a lost one."""
         rows = read_log(self._connection, event.position - 1, 1, event.position)

@@ -20,13 +20,18 @@ from .verify import result_lines
 
 
 @contextmanager
-def _opened(files: Sequence[Path], key: str) -> Iterator[CheckedPacks]:
+def _opened(files: Sequence[Path], key: str, policy: str | None) -> Iterator[CheckedPacks]:
     """Packs that fail are still read if their events are proved. The command then exits 1."""
     with ExitStack() as stack:
         with progress_bar("Verifying") as progress:
-            packs = stack.enter_context(open_day_packs(files, key, progress=progress))
+            packs = stack.enter_context(
+                open_day_packs(files, key, progress=progress, policy=policy)
+            )
         for finding in packs.report.findings.listed:
             say(harmless(f"The packs FAIL. {finding.code}: {finding.message}"))
+        for note in packs.report.notes.listed:
+            if note.code == "witnessed":
+                say(harmless(f"{note.code}: {note.message}"))
         if packs.store:
             yield packs
     if packs.report.findings.count:
@@ -34,16 +39,18 @@ def _opened(files: Sequence[Path], key: str) -> Iterator[CheckedPacks]:
 
 
 @contextmanager
-def replayed(files: Sequence[Path], key: str, coup: str) -> Iterator[Replay]:
-    with _opened(files, key) as packs:
+def replayed(files: Sequence[Path], key: str, coup: str, policy: str | None) -> Iterator[Replay]:
+    with _opened(files, key, policy) as packs:
         story = reading.replay(packs, coup)
         last_day = packs.sources[-1].pack.manifest.days[-1]
         say(f"These packs end with {last_day}. For a later correction, give later packs.")
         yield story
 
 
-def write_ledger(files: Sequence[Path], key: str, form: str, path: Path | None) -> None:
-    with _opened(files, key) as packs, output(path) as out, as_text(out) as file:
+def write_ledger(
+    files: Sequence[Path], key: str, form: str, path: Path | None, policy: str | None
+) -> None:
+    with _opened(files, key, policy) as packs, output(path) as out, as_text(out) as file:
         rows = reading.ledger(packs)
         if form == "csv":
             writer, columns = csv.writer(file), LEDGER.columns
@@ -53,10 +60,10 @@ def write_ledger(files: Sequence[Path], key: str, form: str, path: Path | None) 
             (text.write_json if form == "json" else text.write_jsonl)(rows, file)
 
 
-def checked(files: Sequence[Path], key: str, kept: str | None) -> View:
+def checked(files: Sequence[Path], key: str, kept: str | None, policy: str | None) -> View:
     with (
         progress_bar("Verifying") as progress,
-        open_day_packs(files, key, kept, progress=progress) as packs,
+        open_day_packs(files, key, kept, progress=progress, policy=policy) as packs,
     ):
         return packs.view()
 

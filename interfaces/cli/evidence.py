@@ -17,7 +17,7 @@ from ..exports.columns import aligned, harmless
 from . import day_packs, printing
 from .evidence_checker import checker
 from .main import FOUND_SOMETHING
-from .options import format_option, open_casino, token_option, venue_option
+from .options import format_option, open_casino, policy_option, token_option, venue_option
 from .replay_text import hands, winner
 
 _FILE = click.Path(path_type=Path, dir_okay=False)
@@ -68,16 +68,25 @@ def export(
 @click.argument("more", metavar="[FILE]...", type=_FILE, nargs=-1)
 @click.option("--key", type=_FILE, required=True, help="What `croupier keys public` printed.")
 @click.option("--checkpoint", type=_FILE, help="One that you kept, which the pack must extend.")
+@policy_option
 @format_option("text", "json")
 def verify(
-    file: Path, more: tuple[Path, ...], key: Path, checkpoint: Path | None, form: str
+    file: Path,
+    more: tuple[Path, ...],
+    key: Path,
+    checkpoint: Path | None,
+    policy: str | None,
+    form: str,
 ) -> None:
     """Check a coup's pack, or day packs, with no database. Exit 1 at a fault, 2 if no pack."""
     kept = text_of(checkpoint) if checkpoint else None
     if more or is_day_pack(file):
-        result, told = day_packs.checked([file, *more], text_of(key), kept), day_packs.told
+        result, told = day_packs.checked([file, *more], text_of(key), kept, policy), day_packs.told
     else:
-        result, told = check_pack(_start_of(file, MOST_PACKED), text_of(key), kept), _lines
+        result, told = (
+            check_pack(_start_of(file, MOST_PACKED), text_of(key), kept, policy=policy),
+            _lines,
+        )
     if form == "json":
         printing.print_view(result, form)
     else:
@@ -89,11 +98,14 @@ def verify(
 @evidence.command()
 @click.argument("files", metavar="FILE...", type=_FILE, nargs=-1, required=True)
 @click.option("--key", type=_FILE, required=True, help="What `croupier keys public` printed.")
+@policy_option
 @format_option("csv", "json", "jsonl")
 @click.option("--output", "-o", type=_FILE, help="A file to write.")
-def ledger(files: tuple[Path, ...], key: Path, form: str, output: Path | None) -> None:
+def ledger(
+    files: tuple[Path, ...], key: Path, policy: str | None, form: str, output: Path | None
+) -> None:
     """Check day packs and write out their ledger, with no database. Exit 1 at a fault."""
-    day_packs.write_ledger(files, text_of(key), form, output)
+    day_packs.write_ledger(files, text_of(key), form, output, policy)
 
 
 def _start_of(path: Path, most: int) -> bytes:

@@ -4,14 +4,20 @@ import json
 import os
 from collections.abc import Callable, Iterable
 from contextlib import suppress
+from pathlib import Path
 from typing import Any, TypeVar
 
 import click
 
 from ...application import BadInput, BadToken, Casino, CroupierError, Session
+from ...application.proof import sealing
 from ...application.request import Request
 from ...infrastructure.crypto.keys import MissingKey
+from ...infrastructure.crypto.policy import policy_text
 from ...infrastructure.settings import Settings
+
+#: How long a command that has written something waits for witnesses before it ends.
+_WITNESS_SECONDS = 1
 
 F = TypeVar("F", bound=Callable[..., Any])
 
@@ -77,12 +83,27 @@ def open_casino(*, keyless: bool = False, keys_optional: bool = False) -> Casino
     return casino
 
 
+def _policy_text(ctx: click.Context, parameter: click.Parameter, path: Path | None) -> str | None:
+    return policy_text(path) if path else None
+
+
+policy_option = click.option(
+    "--policy",
+    type=click.Path(path_type=Path, dir_okay=False),
+    callback=_policy_text,
+    help="A policy file. Exit 1 unless its quorum of witnesses has cosigned.",
+)
+
+
 def _seal(casino: Casino) -> None:
+    undone = "sealed"
     try:
         if casino.writer.has_written:
-            casino.checkpoint()
+            note = sealing.seal(casino.context)
+            undone = "cosigned"
+            casino.cosigned(note, _WITNESS_SECONDS)
     except CroupierError as error:
-        click.echo(f"croupier: this is stored, but not yet sealed: {error}", err=True)
+        click.echo(f"croupier: this is stored, but not yet {undone}: {error}", err=True)
 
 
 def sign_in(casino: Casino) -> Session:

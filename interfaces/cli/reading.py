@@ -16,7 +16,15 @@ from ..exports.formats import FORMATS, as_text
 from ..exports.readable import NO_ACTIVITY, threshold_of
 from . import printing
 from .main import FOUND_SOMETHING
-from .options import format_option, given, open_casino, request_options, token_option, venue_option
+from .options import (
+    format_option,
+    given,
+    open_casino,
+    policy_option,
+    request_options,
+    token_option,
+    venue_option,
+)
 from .printing import print_lines, print_view, print_views, say
 from .replay_text import coup_lines, replay_lines
 
@@ -53,11 +61,16 @@ def coups(form: str, **filters: Any) -> None:
     help="A day pack to read, with no database. Repeat it for later days.",
 )
 @click.option("--key", type=_FILE, help="With --pack: what `croupier keys public` printed.")
+@policy_option
 @format_option("text", "json")
-def replay(coup: str, packs: tuple[Path, ...], key: Path | None, form: str) -> None:
+def replay(
+    coup: str, packs: tuple[Path, ...], key: Path | None, policy: str | None, form: str
+) -> None:
     """Tell one coup from its events, and decide it again. Exit 1 if that differs."""
     if bool(packs) != bool(key):
         raise click.UsageError("--pack and --key go together")
+    if policy is not None and not packs:
+        raise click.UsageError("--policy goes with --pack")
     if key is None:
         _print_replay(open_casino().replay(coup), form)
         return
@@ -65,7 +78,7 @@ def replay(coup: str, packs: tuple[Path, ...], key: Path | None, form: str) -> N
     from .day_packs import replayed
     from .evidence import text_of
 
-    with replayed(packs, text_of(key), coup) as story:
+    with replayed(packs, text_of(key), coup, policy) as story:
         _print_replay(story, form)
 
 

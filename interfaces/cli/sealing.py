@@ -31,7 +31,7 @@ def checkpoint(since: TextIO | None) -> None:
     """Seal the log, and print the signed checkpoint. Give it to someone outside the venue."""
     context = open_casino().context
     if since is None:
-        _print_exactly(sealing.seal(context))
+        _print_exactly(context.cosigned(sealing.seal(context)))
         return
     earlier, proof, note = sealing.seal_since(context, since.read(MAX_LENGTH + 1))
     steps = "".join(f"{b64encode(step).decode()}\n" for step in proof)
@@ -39,11 +39,16 @@ def checkpoint(since: TextIO | None) -> None:
 
 
 @keys.command()
+@click.option(
+    "--origin",
+    is_flag=True,
+    help="Name each key as this epoch's origin, as a witness or a policy's `log` line needs it.",
+)
 @venue_option
-def public() -> None:
+def public(origin: bool) -> None:
     """Print the key that verifies checkpoints. After a rotation there are several, one a line."""
     context = open_casino(keys_optional=True).context
-    _print_exactly(sealing.public_keys(context))
+    _print_exactly(sealing.origin_keys(context) if origin else sealing.public_keys(context))
     if context.keyless:
         say("This is the database's copy of the key: confirm it with the venue.")
 

@@ -10,7 +10,7 @@ from ...application.queries.views import View
 from ...infrastructure.crypto.checkpoints import MAX_LENGTH
 from ..exports.columns import harmless
 from .main import FOUND_SOMETHING
-from .options import format_option, open_casino, venue_option
+from .options import format_option, open_casino, policy_option, venue_option
 from .printing import print_lines, print_view, progress_bar, say
 
 _TEXT_FILE = click.File(encoding="utf-8-sig", errors="replace")
@@ -27,10 +27,16 @@ _TEXT_FILE = click.File(encoding="utf-8-sig", errors="replace")
 @click.option("--key", type=_TEXT_FILE, help="The venue's public key, as you were given it.")
 @click.option("--day", metavar="DAY", help="Only this gaming day: YYYY-MM-DD.")
 @click.option("--since", metavar="DAY", help="Only this gaming day and those after it.")
+@policy_option
 @format_option("text", "json")
 @venue_option
 def verify(
-    notes: tuple[TextIO, ...], key: TextIO | None, day: str | None, since: str | None, form: str
+    notes: tuple[TextIO, ...],
+    key: TextIO | None,
+    day: str | None,
+    since: str | None,
+    policy: str | None,
+    form: str,
 ) -> None:
     """Check the venue from its events. It writes nothing, and exits 1 at any fault."""
     casino = open_casino(keys_optional=True)
@@ -44,6 +50,7 @@ def verify(
             progress=progress,
             day=day,
             since=since,
+            policy=policy,
         )
     if form == "json":
         print_view(result, form)

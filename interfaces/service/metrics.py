@@ -3,6 +3,7 @@
 from prometheus_client import CollectorRegistry, Counter, Gauge, Histogram, Info
 
 from ...application import CroupierError, Refusal
+from ...application.replies.venue import WitnessView
 
 _SECONDS = (0.001, 0.0025, 0.005, 0.01, 0.025, 0.05, 0.1, 0.25, 1, 5, 30)
 
@@ -41,9 +42,21 @@ class Metrics:
             "The gaming days with the oldest and the latest reading",
             registry=self.registry,
         )
+        self._witness_up = self._gauge("witness_up", "1 if it cosigned when last asked", "witness")
+        self._witness_refusing = self._gauge(
+            "witness_refusing", "1 if it refused when last asked", "witness"
+        )
+        self._witness_lag = self._gauge("witness_lag", "Sealed events not yet cosigned", "witness")
 
-    def _gauge(self, name: str, meaning: str) -> Gauge:
-        return Gauge(f"croupier_{name}", meaning, registry=self.registry)
+    def _gauge(self, name: str, meaning: str, *labels: str) -> Gauge:
+        return Gauge(f"croupier_{name}", meaning, labels, registry=self.registry)
+
+    def witnessed(self, witnesses: list[WitnessView]) -> None:
+        for witness in witnesses:
+            name, state = witness["name"], witness["state"]
+            self._witness_up.labels(name).set(state == "cosigned")
+            self._witness_refusing.labels(name).set(state == "refused")
+            self._witness_lag.labels(name).set(witness["lag"])
 
     def answered(self, command: str, error: Exception | None, seconds: float) -> None:
         if isinstance(error, Refusal):

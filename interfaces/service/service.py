@@ -19,6 +19,7 @@ from ...infrastructure.identity_provider import provider_of
 from .days import DayKeeper
 from .metrics import Metrics
 from .verifier import Verifier
+from .witnesses import WitnessKeeper
 from .workers import Stopping, Worker
 
 _WATCH_SECONDS, _PROJECT_SECONDS = 0.05, 0.25
@@ -51,6 +52,7 @@ class Service:
         #: It needs the venue's keys, under which identities are hashed.
         self.provider = None if self.context.keyless else provider_of(self.context.settings)
         self.metrics = Metrics()
+        self.witnesses = WitnessKeeper(casino, options.seal_seconds)
         self.verifier = Verifier(self.context)
         self.days = DayKeeper(casino, options.verify_hours, options.reread_events)
         self._day_failures: list[View] = []
@@ -77,6 +79,7 @@ class Service:
         self.day_workers = [
             Worker("day ends", _DAY_SECONDS, self._end_days, self.stopping),
             Worker("day readings", _DAY_SECONDS, self.days.read_a_day, self.stopping),
+            Worker("witnesses", _PROJECT_SECONDS, self.witnesses.ask_if_due, self.stopping),
         ]
 
     def start(self) -> None:
@@ -98,6 +101,7 @@ class Service:
             worker.thread.join(_LAST_ROUND_SECONDS)
         self.casino.writer.close()
         self._sealer.round()
+        self.witnesses.ask_finally()
 
     def _project(self) -> None:
         if damage := self.context.follower.catch_up(self._unless_stopping).damage:
@@ -110,6 +114,7 @@ class Service:
     def _seal(self) -> None:
         if not self.context.keyless:
             sealing.seal(self.context)
+            self.witnesses.sealed()
 
     def _wake_streams(self) -> None:
         if self.listeners:
@@ -179,6 +184,7 @@ class Service:
             "verified": cast(TimedVerification | FailedVerification | None, self._verified()),
             "oldest_reading": self.days.readings.oldest(),
             "latest_readings": self.days.readings.latest(),
+            "witnesses": self.witnesses.views(),
         }
 
     def needs_provider(self) -> bool:
@@ -207,6 +213,7 @@ class Service:
             metrics.sealing_lag.set(max(0, reach.head - sealed))
             up = True
             self._measure_readings()
+            metrics.witnessed(self.witnesses.views())
         metrics.database_up.set(up)
 
     def _measure_readings(self) -> None:

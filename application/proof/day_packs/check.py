@@ -15,12 +15,15 @@ from ....domain.refusal import BadInput
 from ....domain.venue.venue import FIRST_EPOCH, THE_VENUE, Venue, VenueCreated
 from ....infrastructure.crypto import checkpoints
 from ....infrastructure.crypto.checkpoints import Checkpoint
+from ....infrastructure.crypto.policy import Policy, read_policy
 from ....infrastructure.errors import DamagedLog, Unavailable
 from ....infrastructure.eventstore.recorder import NO_LIMIT
 from ....projections.follower import Progress
 from ...queries.views import View
+from ...replies.venue import Witnessed
 from ..verification.findings import Listing, Report
 from ..verification.play import check_play
+from ..witnesses.results import hold_packs_to
 from .losses import compare_epochs, losses_in, report_losses
 from .pack_file import PackFile
 from .source import PackSource
@@ -40,10 +43,14 @@ class CheckedPacks:
     store: PackStore | None = None
     sources: list[PackSource] = field(default_factory=list)
     days: list[View] = field(default_factory=list)
+    #: Set if a policy was given.
+    witnessed: Witnessed | None = None
 
     def view(self) -> View:
         charter, days, found = self.charter, self.days, dict(self.report.view())
         del found["position"], found["sealed"]
+        if self.witnessed:
+            found["witnessed"] = self.witnessed
         return found | {
             "first_day": days[0]["day"] if days else None,
             "last_day": days[-1]["day"] if days else None,
@@ -60,12 +67,14 @@ def check_day_packs(
     checkpoint: str | None = None,
     *,
     progress: Progress | None = None,
+    policy: str | None = None,
 ) -> View:
     """Check packs, in any order, and compare them with a checkpoint that the caller kept.
 
-    Raises BadInput if a pack, the key or the checkpoint is not in its format at all.
+    ``policy`` is the text of a policy, whose quorum must have cosigned each pack's checkpoint.
+    Raises BadInput if a pack, the key, the checkpoint or the policy is not in its format at all.
     """
-    with open_day_packs(paths, public_key, checkpoint, progress=progress) as packs:
+    with open_day_packs(paths, public_key, checkpoint, progress=progress, policy=policy) as packs:
         return packs.view()
 
 
@@ -76,11 +85,13 @@ def open_day_packs(
     checkpoint: str | None = None,
     *,
     progress: Progress | None = None,
+    policy: str | None = None,
 ) -> Iterator[CheckedPacks]:
     """The same check, after which the packs' events can be read."""
     keys, checked = checkpoints.read_keys(public_key), CheckedPacks()
     if checkpoint is not None:
         checkpoints.parse_note(checkpoint)
+    wanted = None if policy is None else read_policy(policy)
     if not paths:
         raise BadInput("not_a_pack", "give at least one day pack")
     with ExitStack() as stack:
@@ -91,7 +102,7 @@ def open_day_packs(
                 raise BadInput("other_venue", "these packs are of different venues")
             packs = compare_epochs(packs, checked.report)
             store = stack.enter_context(closing(PackStore(packs[0].manifest.venue_id)))
-            _Check(packs, store, checked, progress).run(checkpoint)
+            _Check(packs, store, checked, progress).run(checkpoint, wanted)
         except DamagedLog as error:
             checked.report.findings.add(None, error.code, error.message)
         except sqlite3.OperationalError as error:
@@ -121,7 +132,7 @@ class _Check:
         if self._progress:
             self._progress(min(self._halves_read // 2, self._events), self._events)
 
-    def run(self, note: str | None) -> None:
+    def run(self, note: str | None, policy: Policy | None) -> None:
         packs, store, checked = self._packs, self._store, self._checked
         kept = packs[0].open_checkpoint(note, "your checkpoint") if note is not None else None
         for pack in packs:
@@ -136,7 +147,11 @@ class _Check:
         report_losses(store, sources, self._report)
         if kept:
             self._compare(kept)
-        self._say_what_is_on_trust(sources, followed, has_kept=kept is not None)
+        if policy:
+            notes = [(pack.path.name, pack.note) for pack in packs]
+            checked.witnessed = hold_packs_to(policy, notes, self._report)
+        has_kept = bool(kept or (checked.witnessed and checked.witnessed["existed_by"]))
+        self._say_what_is_on_trust(sources, followed, has_kept=has_kept)
 
     def _charter(self, sources: list[PackSource]) -> VenueCreated:
         """Also checks that each pack shows the loss that began its epoch."""

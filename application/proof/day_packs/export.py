@@ -42,11 +42,7 @@ def prepare(
     """
     if not 0 <= (last - first).days < layout.MOST_DAYS:
         raise BadInput("bad_period", f"a pack holds from 1 to {layout.MOST_DAYS} days, in order")
-    earlier, _, note = (
-        sealing.seal_since(context, kept)
-        if kept
-        else (None, [], sealing.seal(context, up_to_bad_tag=True))
-    )
+    earlier, note = sealing.seal_for_pack(context, kept)
     with snapshot_of(context.store) as snapshot:
         stretch = _stretch(snapshot, first, last)
         yield _Export(

@@ -16,11 +16,13 @@ from ....domain.refusal import BadInput, CroupierError
 from ....domain.table.coup_events import CoupEnded
 from ....infrastructure.crypto import checkpoints, merkle
 from ....infrastructure.crypto.checkpoints import Checkpoint, VerifierKey
+from ....infrastructure.crypto.policy import Policy, read_policy
 from ....infrastructure.eventstore.bodies import decode
 from ....infrastructure.eventstore.records import Records
 from ....infrastructure.eventstore.rows import Row
 from ...queries.views import View
 from ...replay.record import record_of
+from ..witnesses.results import witnessed_sentence, witnessed_view
 from . import pack
 from .archive import Archive, no_pack
 from .examination import Examination, Incomplete, examine
@@ -45,17 +47,21 @@ class _Failed(Exception):
     """Stops the check: after these findings, nothing else in the pack can be trusted."""
 
 
-def check_pack(data: bytes, public_key: str, checkpoint: str | None = None) -> View:
+def check_pack(
+    data: bytes, public_key: str, checkpoint: str | None = None, *, policy: str | None = None
+) -> View:
     """Check a pack, and compare it with ``checkpoint``, one that the caller kept earlier.
 
-    Raises BadInput if the pack, key or checkpoint is not in its format at all.
+    ``policy`` is the text of a policy, whose quorum must have cosigned the pack's checkpoint.
+    Raises BadInput if the pack, key, checkpoint or policy is not in its format at all.
     """
     keys = checkpoints.read_keys(public_key)
     if checkpoint is not None:
         checkpoints.parse_note(checkpoint)
+    wanted = None if policy is None else read_policy(policy)
     check = _Check(Archive(data), keys)
     try:
-        check.run(checkpoint)
+        check.run(checkpoint, wanted)
     except (_Failed, Incomplete) as failure:
         check.findings += failure.args
     findings = check.findings[:_MOST_FINDINGS]
@@ -71,7 +77,7 @@ class _Check:
         #: Leaf indexes, by stream and version.
         self.leaves: dict[tuple[str, int], int] = {}
 
-    def run(self, kept: str | None) -> None:
+    def run(self, kept: str | None, policy: Policy | None) -> None:
         manifest = self._manifest()
         self.proved |= {"coup": manifest.coup, "venue_id": manifest.venue_id}
         files = self._files(manifest)
@@ -83,10 +89,26 @@ class _Check:
         self._report(examination)
         self.findings += page_findings(files, examination, sealed, len(events))
         self.notes += page_notes(files)
+        if sealed.epoch > 1:
+            self.notes.append(
+                f"THE RECORD HAS A BREAK. The pack is of epoch {sealed.epoch}: the venue has "
+                "recorded that it lost events, and may have lost some that bear on this coup."
+            )
+        if policy:
+            self._hold_to(policy, sealed)
         if kept is not None:
             earlier = self._checkpoint(kept, manifest, "your checkpoint")
             self._compare(earlier, sealed, files[pack.CONSISTENCY])
             self._say_what_it_covers(earlier, examination)
+
+    def _hold_to(self, policy: Policy, sealed: Checkpoint) -> None:
+        witnessing = policy.check(self._text(pack.CHECKPOINT))
+        self.proved["witnessed"] = view = witnessed_view(witnessing, sealed.size)
+        if witnessing.problem:
+            self.findings.append(witnessing.problem)
+        else:
+            said = witnessed_sentence(view, "the pack's events")
+            self.notes.append(f"{said[0].upper()}{said[1:]}.")
 
     def _text(self, name: str) -> str:
         return self.archive.read(name, checkpoints.MAX_LENGTH).decode(errors="replace")

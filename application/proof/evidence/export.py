@@ -30,11 +30,7 @@ def export(context: Context, coup: str, kept: str | None = None) -> bytes:
         examination = examine(coup, map(decode, rows))
     except Incomplete as why:
         raise DamagedLog("incomplete_coup", f"{why}; run `croupier verify`") from None
-    earlier, _, note = (
-        sealing.seal_since(context, kept)
-        if kept
-        else (None, [], sealing.seal(context, up_to_bad_tag=True))
-    )
+    earlier, note = sealing.seal_for_pack(context, kept)
     checkpoint, dossier = parse_note(note), examination.dossier
     proofs = sealing.inclusion(context, (row.id for row in rows), checkpoint.size)
     lines = (

@@ -49,6 +49,13 @@ class Checkpoints(NamedTuple):
     files: NoteFiles
     #: The last file before the snapshot was taken. Later ones cover later events.
     newest: Checkpoint | None
+    #: One that the quorum of the checker's policy has cosigned.
+    cosigned: Checkpoint | None = None
+
+    def claims(self) -> list[_Claim]:
+        """Those that the checker vouches for."""
+        cosigned = [_Claim("the cosigned checkpoint", self.cosigned)] if self.cosigned else []
+        return [_Claim(_GIVEN, one) for one in self.given] + cosigned
 
 
 class Seals:
@@ -82,9 +89,7 @@ class Seals:
         self._contradicted: set[str] = set()
         self._closings = deque(sorted(stretch.closings, key=lambda closing: closing.ended.size))
         self._check_closings()
-        kept = [
-            _Claim(_GIVEN, one) for one in checkpoints.given if one.size > self._first or not before
-        ]
+        kept = [one for one in checkpoints.claims() if _size(one) > self._first or not before]
         saved = self._saved(checkpoints.newest) if checkpoints.newest else iter(())
         self._claims = merge(sorted(kept, key=_size), saved, self._in_database(), key=_size)
         self._next = next(self._claims, None)
@@ -219,7 +224,7 @@ class Seals:
             self._tree.size,
             self._tree.root(),
         )
-        claims = [_Claim(_GIVEN, one) for one in self._outside.given]
+        claims = self._outside.claims()
         if stretch.last is not None and self._outside.newest:
             claims.append(_Claim(_SAVED, self._outside.newest))
         latest = self._latest and self._opened(self._latest.note, _STORED)

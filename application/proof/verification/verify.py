@@ -8,6 +8,7 @@ import psycopg
 from ....domain.refusal import BadInput
 from ....infrastructure.crypto.checkpoints import VerifierKey, key_name, open_note, read_keys
 from ....infrastructure.crypto.keys import MissingKey
+from ....infrastructure.crypto.policy import read_policy
 from ....infrastructure.errors import DamagedLog, Unavailable
 from ....infrastructure.postgres import definitions
 from ....projections.follower import Progress
@@ -19,6 +20,7 @@ from .seals import Checkpoints
 from .snapshot import Snapshot, snapshot_of
 from .stretch import join, stretch_of
 from .texts import TextChecks
+from .witnesses import check_witnesses, with_witnessed
 from .workers import check_each, processes_for
 
 #: A stretch has at least this many events, or resuming from a closing costs more than it saves.
@@ -35,16 +37,24 @@ def verify(
     progress: Progress | None = None,
     first_day: date | None = None,
     last_day: date | None = None,
+    policy: str | None = None,
 ) -> Verification:
-    report = Report()
+    report, wanted = Report(), None if policy is None else read_policy(policy)
     with context.database.get_connection() as connection:
         differences = definitions.check(connection, context.database.schema)
     for difference in differences:
         report.findings.add(None, "wrong_schema", f"{difference}; run `croupier db migrate`")
     try:
         outside = _checkpoints(context, checkpoints, public_key, report)
+        witnessed = None
+        if wanted:  # Before the snapshot, which must hold all that the checkpoint covers.
+            witnessed, cosigned = check_witnesses(
+                context, wanted, outside.keys, checkpoints, last_day, report
+            )
+            outside = outside._replace(cosigned=cosigned)
         with snapshot_of(context.store) as snapshot:
-            return _check_log(context, snapshot, outside, (first_day, last_day), report, progress)
+            result = _check_log(context, snapshot, outside, (first_day, last_day), report, progress)
+        return with_witnessed(result, witnessed) if witnessed else result
     except (DamagedLog, Unavailable, psycopg.Error, TypeError, ValueError) as error:
         # A replaced view can lack a column, or hold values of any type.
         if not differences or isinstance(error, BadInput):
@@ -113,7 +123,7 @@ def _say_what_is_unchecked(
         outside = outside._replace(newest=None)
         why = "a replica may lag, so the saved checkpoints were not compared with it"
         report.unchecked.add(None, "saved_checkpoints", why)
-    elif not outside.newest and not outside.given:
+    elif not (outside.newest or outside.given or outside.cosigned):
         why = "no checkpoint from outside the database was at hand, so the log may have been "
         report.unchecked.add(None, "outside_checkpoint", f"{why}cut short or rewritten")
     if not context.texts.shows_identities():

@@ -1,0 +1,1 @@
+"""Having checkpoints cosigned by outside witnesses, and holding them to a policy."""
