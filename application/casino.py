@@ -62,9 +62,13 @@ class Casino(Reader):
         self._failures = Throttle(most=10, seconds=3600)
         context.cosigned = self.cosigned
 
-    @cached_property
+    @property
     def witnesses(self) -> "Cosigning | None":
         """Those of CROUPIER_WITNESSES, whose file is read once. Raises BadInput if it is bad."""
+        return self._witnesses
+
+    @cached_property
+    def _witnesses(self) -> "Cosigning | None":
         if not (path := self.context.settings.witnesses):
             return None
         # Here, so that a venue with no witnesses starts without an HTTP client.
