@@ -11,6 +11,7 @@ from croupier.application.proof.evidence.examination import Incomplete, examine
 from croupier.application.proof.evidence.pack import Manifest
 from croupier.application.proof.evidence.page import page_files
 from croupier.infrastructure.crypto.checkpoints import parse_note
+from croupier.infrastructure.errors import DamagedLog
 from croupier.infrastructure.eventstore.bodies import decode
 from croupier.infrastructure.eventstore.rows import Row
 
@@ -41,7 +42,7 @@ def signed_again(house, files, coup, events=None, signer=None):
             Row(e["stream"], e["version"], e["name"], e["body"].encode(), e["event"])
             for e in events
         ]
-        with suppress(Incomplete):
+        with suppress(Incomplete, DamagedLog):
             checkpoint = parse_note(files["checkpoint.txt"].decode())
             files |= page_files(examine(coup, map(decode, rows)), checkpoint, len(rows))
     manifest = Manifest.of(house.context.charter.venue_id, coup, files)
