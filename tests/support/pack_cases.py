@@ -22,6 +22,7 @@ from croupier.infrastructure.crypto.checkpoints import (
 )
 from croupier.infrastructure.crypto.cosignatures import Cosigner
 from support.coup_packs import correct, events_of, files_of, signed_again, zipped
+from support.tamper import forge
 
 FORMAT_1 = Path(__file__).parents[1] / "formats" / "1"
 ANN, BEN = (Cosigner(f"{name}.example/witness", name.encode() * 32) for name in "ab")
@@ -142,6 +143,28 @@ def _played(house):
     correct(house, c.RequestUnwinding(shoe="T2-1", reason="Marked cards"))
     packs["unwound"] = export(house.context, coup)
     return packs
+
+
+def _interrupted(house):
+    """A coup with a suspension, a bet taken back, junk in the log, a misdeal and a departure."""
+    house.open_table("T3", shoe="physical", burn=False)
+    house.new_shoe("T3")
+    customer = house.seat("T3")
+    coup = house.bet(customer, "tie", "5.00", "T3")["coup"]
+    house.supervisor.do(c.Suspend(table="T3", reason="Spilt tea"))
+    house.supervisor.do(c.Resume(table="T3"))
+    for spot in ("player", "banker", "banker"):
+        house.bet(customer, spot, "10.00", "T3")
+    house.dealer.do(c.TakeBack(coup=coup, customer=customer, spot="player"))
+    junk = forge(house, "table.bet_placed", "table:T3", skip=2)
+    house.agreed(house.administrator.do(c.QuarantineRow(event=junk, reason="Inserted by hand")))
+    house.dealer.do(c.CloseBets(coup=coup))
+    house.dealer.do(c.BurnCard(table="T3", card="4c", reason="Drawn in error"))
+    house.dealer.do(c.Stand(table="T3", customer=customer))
+    for card in ("2h", "9c", "Kd", "Ks"):
+        house.dealer.do(c.SubmitCard(coup=coup, card=card))
+    house.dealer.do(c.Settle(coup=coup))
+    return export(house.context, coup)
 
 
 def _scaled(events):
@@ -326,7 +349,7 @@ def _witnessed(house, pack):
 
 def pack_cases(house):
     """By name. This plays in ``house``, which must be new."""
-    packs = _played(house) | dict(_every_payout(house))
+    packs = _played(house) | dict(_every_payout(house)) | {"interrupted": _interrupted(house)}
     key = house.casino.public_key()
     old = Case("passes", (FORMAT_1 / "pack.zip").read_bytes(), (FORMAT_1 / "venue.key").read_text())
     spoilt = zipped(files_of(old.pack) | {"events.jsonl": b""})

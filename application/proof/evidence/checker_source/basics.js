@@ -71,7 +71,9 @@ function canonical(value) {
   if (typeof value === "bigint") return `${value}`;
   if (Array.isArray(value)) return `[${value.map(canonical)}]`;
   if (value === null || typeof value !== "object") return JSON.stringify(value);
-  return `{${Object.keys(value).sort().map((key) => canonical([key, value[key]]))}}`;
+  return `{${Object.keys(value)
+    .sort()
+    .map((key) => canonical([key, value[key]]))}}`;
 }
 
 const same = (a, b) => canonical(a) === canonical(b);

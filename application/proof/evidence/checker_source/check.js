@@ -6,7 +6,10 @@ async function runChecks(report, file, keyText, witnessText) {
   const checkpoint = await openCheckpoint(pack, keys);
   report.holds.push(["Signatures", "The holder of this key signed these files, unchanged."]);
   const events = await provedEvents(pack, checkpoint);
-  report.holds.push(["Proofs", `All ${events.length} events are in the log that the venue signed.`]);
+  report.holds.push([
+    "Proofs",
+    `All ${events.length} events are in the log that the venue signed.`,
+  ]);
 
   const coup = findCoup(pack, events);
   requireKnownRules(coup.rules.data.rules);
@@ -15,7 +18,10 @@ async function runChecks(report, file, keyText, witnessText) {
   checkLinks(coup);
   checkPositions(coup);
   checkBank(coup);
-  report.holds.push(["No gaps", "No event or card is missing since the coup before, and the bank agrees."]);
+  report.holds.push([
+    "No gaps",
+    "No event or card is missing since the coup before, and the bank agrees.",
+  ]);
   const isPuntoBanco = coup.opened.game === "punto_banco";
   if (isPuntoBanco) {
     checkPuntoBanco(coup);
@@ -29,8 +35,11 @@ async function runChecks(report, file, keyText, witnessText) {
   checkCorrections(coup, report);
   await checkWitnesses(checkpoint, policy, report);
   if (isPuntoBanco) return ["passes", "Every check that this page makes holds."];
-  return ["partly", `This page does not know how ${words(coup.opened.game)} is played. Only the \
-full check can tell whether the draws and payouts are right.`];
+  return [
+    "partly",
+    `This page does not know how ${words(coup.opened.game)} is played. Only the \
+full check can tell whether the draws and payouts are right.`,
+  ];
 }
 
 /** Never throws. No error, foreseen or not, can leave a verdict of "passes". */

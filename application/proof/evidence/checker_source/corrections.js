@@ -7,7 +7,10 @@ function voided({ cards, wagers }) {
 
 function resettled(coup, now, faces) {
   must(coup.opened.game === "punto_banco", "Only punto banco can be settled again.");
-  const unchanged = same(faces, now.cards.map(({ card }) => card));
+  const unchanged = same(
+    faces,
+    now.cards.map(({ card }) => card),
+  );
   must(unchanged || coup.shoe.name === "table.shoe_loaded", "A committed shoe’s card was changed.");
   const positions = coup.end.data.cards.map(({ position }) => position);
   while (positions.length < faces.length) positions.push(positions.at(-1) + 1n);
@@ -54,7 +57,9 @@ function checkCorrections(coup, report) {
   for (const { actor, command, data } of correctionsOf(coup)) {
     const { correction, settlement, changes } = data;
     const [request] = partsOf(correction, "corrections.requested");
-    const approved = partsOf(correction, "corrections.approved").some((one) => one.command === command);
+    const approved = partsOf(correction, "corrections.approved").some(
+      (one) => one.command === command,
+    );
     must(!now.void, `Correction ${correction} corrects a coup that had paid nothing.`);
     must(
       request && approved && request.actor !== actor,
@@ -73,7 +78,11 @@ function checkCorrections(coup, report) {
   }
 
   const applied = new Set(correctionsOf(coup).map(({ data }) => data.correction));
-  for (const { stream: from, name, data: { correction } } of events) {
+  for (const {
+    stream: from,
+    name,
+    data: { correction },
+  } of events) {
     if (applied.has(correction)) continue;
     must(
       from === stream && ["corrections.requested", "corrections.rejected"].includes(name),

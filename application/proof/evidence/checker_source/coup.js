@@ -21,7 +21,10 @@ class Streams {
     for (const event of [...events, ...setAside].sort((a, b) => ascending(a.version, b.version))) {
       const { stream, version } = event;
       if (!this.#streams.has(stream)) this.#streams.set(stream, new Map());
-      must(!this.#streams.get(stream).has(version), `Version ${version} of ${stream} is there twice.`);
+      must(
+        !this.#streams.get(stream).has(version),
+        `Version ${version} of ${stream} is there twice.`,
+      );
       this.#streams.get(stream).set(version, event);
     }
   }
@@ -42,7 +45,9 @@ class Streams {
 
   /** The events from one version to another. Only a quarantine can account for a hole. */
   unbroken(stream, first, last) {
-    const found = this.#entries(stream).filter(({ version }) => version >= first && version <= last);
+    const found = this.#entries(stream).filter(
+      ({ version }) => version >= first && version <= last,
+    );
     let due = first;
     for (const { version, after } of found) {
       if (version === due || after === due - 1n) due = version + 1n;
@@ -75,7 +80,14 @@ function findCoup({ coup: id, venueId }, events) {
   must(decks >= 1n && decks <= 12n && digits >= 0n && digits <= 18n, "No table has such values.");
   const last = all.findLast(({ command }) => command === end.command);
   return {
-    id, table, venue, streams, opening, opened, end, shoe,
+    id,
+    table,
+    venue,
+    streams,
+    opening,
+    opened,
+    end,
+    shoe,
     rules: streams.at(stream, opened.rules_version, RULES),
     previous: opened.previous_end ? streams.at(stream, opened.previous_end, ENDS) : null,
     before: all.filter(({ version }) => version < opening.version),
@@ -99,7 +111,10 @@ function checkLinks({ table, opening, opened, previous, prelude, before, rules, 
   const onTable = named(before, ...SHOES).at(-1) === shoe && shoe.data.shoe === opened.shoe;
   must(onTable, "The coup names a shoe that was not on the table.");
   const cuts = named(ofShoe, "table.shoe_cut").filter(({ version }) => version < opening.version);
-  const agrees = same(cuts.map(({ data }) => data.cards), opened.cut === null ? [] : [opened.cut]);
+  const agrees = same(
+    cuts.map(({ data }) => data.cards),
+    opened.cut === null ? [] : [opened.cut],
+  );
   must(agrees, "The cut that the coup names is not the shoe’s recorded cut.");
 }
 
@@ -136,7 +151,10 @@ function dealtCards({ id, play, opened }) {
 
 function checkCards(coup) {
   const seen = dealtCards(coup).filter(({ card }) => card !== null);
-  must(seen.every(({ card }) => /^[A2-9TJQK][cdhs]$/.test(card)), "A card has no known face.");
+  must(
+    seen.every(({ card }) => /^[A2-9TJQK][cdhs]$/.test(card)),
+    "A card has no known face.",
+  );
   must(same(seen, coup.end.data.cards), "The coup’s summary lists other cards than were dealt.");
 }
 
@@ -163,7 +181,10 @@ function checkBank({ streams, opened, previous, prelude, play, bank, show }) {
   const carried = previous && !named(prelude, "table.tenure_begun").length;
   const left = carried ? (previous.data.bank_after ?? previous.data.bank_before) : 0n;
   const due = left + bankChange(prelude, bank);
-  must(due === opened.bank, `The coup opens with a bank of ${show(opened.bank)}, not ${show(due)}.`);
+  must(
+    due === opened.bank,
+    `The coup opens with a bank of ${show(opened.bank)}, not ${show(due)}.`,
+  );
 }
 
 /** How the coup ended, with nets and levy summed from its transfers. */
@@ -177,7 +198,9 @@ function asPlayed({ play, end }) {
   const { cards, totals = {}, results = {}, wagers } = end.data;
   return {
     void: end.name === "table.coup_voided",
-    cards, totals, results,
+    cards,
+    totals,
+    results,
     wagers: wagers.map((w) => ({ ...w, net: nets.get(canonical([w.customer, w.spot])) ?? 0n })),
     levy: sum(levies.map(({ data }) => data.amount)),
   };

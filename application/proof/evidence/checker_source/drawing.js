@@ -2,8 +2,10 @@
 
 // The variation selector keeps a suit from being drawn as an emoji.
 const SUITS = {
-  c: ["♣\ufe0e", "clubs"], d: ["♦\ufe0e", "diamonds"],
-  h: ["♥\ufe0e", "hearts"], s: ["♠\ufe0e", "spades"],
+  c: ["♣\ufe0e", "clubs"],
+  d: ["♦\ufe0e", "diamonds"],
+  h: ["♥\ufe0e", "hearts"],
+  s: ["♠\ufe0e", "spades"],
 };
 
 /** `element("p.quiet", "Words")`. Strings become text nodes, and empty children are left out. */
@@ -31,7 +33,8 @@ function drawCard({ position, card }) {
 function headline({ results, totals }) {
   const hands = Object.entries(results);
   if (!hands.length) return "Void: nobody gains or loses";
-  if (hands.length > 1) return hands.map(([hand, result]) => `${words(hand)} ${result}s`).join(", ");
+  if (hands.length > 1)
+    return hands.map(([hand, result]) => `${words(hand)} ${result}s`).join(", ");
   const [[hand, result]] = hands;
   if (result === "tie") return `Tie at ${totals[hand]}`;
   const [winner, loser] = result === "win" ? [hand, "banker"] : ["banker", hand];
@@ -39,8 +42,15 @@ function headline({ results, totals }) {
 }
 
 function drawTable(headings, rows) {
-  const row = (tag, cells) => element("tr", cells.map((cell) => element(tag, cell)));
-  const body = element("tbody", rows.map((cells) => row("td", cells)));
+  const row = (tag, cells) =>
+    element(
+      "tr",
+      cells.map((cell) => element(tag, cell)),
+    );
+  const body = element(
+    "tbody",
+    rows.map((cells) => row("td", cells)),
+  );
   return element("div.scrolls", element("table", element("thead", row("th", headings)), body));
 }
 
@@ -49,20 +59,37 @@ const signed = (coup, amount) => (amount > 0n ? "+" : "") + coup.show(amount);
 function drawOutcome(coup, label, outcome) {
   const { cards, totals, wagers, levy } = outcome;
   const names = [...new Set(cards.map(({ hand }) => hand))];
-  const hands = names.sort((a, b) => (a === "banker") - (b === "banker")).map((name) =>
-    element(
-      "div",
-      element("h4", `${words(name)} ${totals[name] ?? ""}`),
-      element("div.cards", cards.filter(({ hand }) => hand === name).map(drawCard)),
-    ),
-  );
-  const rows = wagers.map((w) => [w.customer, words(w.spot), coup.show(w.stake), signed(coup, w.net)]);
+  const hands = names
+    .sort((a, b) => (a === "banker") - (b === "banker"))
+    .map((name) =>
+      element(
+        "div",
+        element("h4", `${words(name)} ${totals[name] ?? ""}`),
+        element("div.cards", cards.filter(({ hand }) => hand === name).map(drawCard)),
+      ),
+    );
+  const rows = wagers.map((w) => [
+    w.customer,
+    words(w.spot),
+    coup.show(w.stake),
+    signed(coup, w.net),
+  ]);
   const levyName = coup.opened.game === "punto_banco" ? "Commission" : "Cagnotte";
   return element(
     "div.outcome",
-    element("div.felt", element("p.label", label), element("h3", headline(outcome)), element("div.hands", hands)),
-    rows.length ? drawTable(["Customer", "Bet", "Stake", `Net, ${coup.venue.currency}`], rows) : null,
-    element("p.quiet", rows.length ? `${levyName} to the house: ${coup.show(levy)}.` : "Nobody had a stake."),
+    element(
+      "div.felt",
+      element("p.label", label),
+      element("h3", headline(outcome)),
+      element("div.hands", hands),
+    ),
+    rows.length
+      ? drawTable(["Customer", "Bet", "Stake", `Net, ${coup.venue.currency}`], rows)
+      : null,
+    element(
+      "p.quiet",
+      rows.length ? `${levyName} to the house: ${coup.show(levy)}.` : "Nobody had a stake.",
+    ),
   );
 }
 
@@ -84,10 +111,15 @@ function drawCoup(coup, played, corrections) {
   return element(
     "section.coup",
     element("h2", `Coup ${id} at `, element("bdi", venue.name)),
-    element("p.quiet", `${words(opened.game)}, ended on ${inUtc(end.time)}. This is drawn from \
-the signed events, and not from the pack’s own page.`),
-    venue.simulation && element("p.notice", "This venue is a simulation, and no record of real play."),
-    corrections.length && element("p.notice", "This coup was corrected. How it stands comes first."),
+    element(
+      "p.quiet",
+      `${words(opened.game)}, ended on ${inUtc(end.time)}. This is drawn from \
+the signed events, and not from the pack’s own page.`,
+    ),
+    venue.simulation &&
+      element("p.notice", "This venue is a simulation, and no record of real play."),
+    corrections.length &&
+      element("p.notice", "This coup was corrected. How it stands comes first."),
     corrections.toReversed().map((one, index) => drawCorrection(coup, one, index === 0)),
     drawOutcome(coup, "As played", played),
   );

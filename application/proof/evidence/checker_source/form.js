@@ -14,18 +14,26 @@ const byId = (id) => document.getElementById(id);
 let latestRun = 0;
 
 function showResult({ verdict, message, holds = [], open = [], drawing }) {
-  const section = (title, items) => items.length && element("section", element("h2", title), element("ul", items));
+  const section = (title, items) =>
+    items.length && element("section", element("h2", title), element("ul", items));
   const finished = verdict === "passes" || verdict === "partly";
   byId("result").dataset.verdict = verdict;
   byId("result").replaceChildren(
     element(
       "div",
-      element("div.verdict", HEADLINES[verdict] && element("h2", HEADLINES[verdict]), element("p", message)),
+      element(
+        "div.verdict",
+        HEADLINES[verdict] && element("h2", HEADLINES[verdict]),
+        element("p", message),
+      ),
       section(
         finished ? "What holds" : "What held before the check stopped",
         holds.map(([name, text]) => element("li.holds", element("b", `${name}. `), text)),
       ),
-      section("What this pack leaves open", open.map((text) => element("li.open", text))),
+      section(
+        "What this pack leaves open",
+        open.map((text) => element("li.open", text)),
+      ),
       drawing,
     ),
   );
@@ -36,7 +44,10 @@ async function update() {
   const [file] = byId("pack").files;
   const [key, witnesses] = [byId("key").value, byId("witnesses").value];
   if (!file || !key.trim()) {
-    showResult({ verdict: "waiting", message: file ? "Now give the venue’s key." : "Choose a pack." });
+    showResult({
+      verdict: "waiting",
+      message: file ? "Now give the venue’s key." : "Choose a pack.",
+    });
     return;
   }
   showResult({ verdict: "checking", message: "Checking…" });

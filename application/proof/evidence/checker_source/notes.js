@@ -3,7 +3,11 @@
 const LONGEST_NOTE = 200_000;
 const [SIGNING, COSIGNING] = [1, 4];
 
-const linesOf = (text) => text.trim().split("\n").map((line) => line.trim());
+const linesOf = (text) =>
+  text
+    .trim()
+    .split("\n")
+    .map((line) => line.trim());
 const keyId = async (name, type, bytes) =>
   hex((await sha256(utf8(`${name}\n`), [type], bytes)).subarray(0, 4));
 

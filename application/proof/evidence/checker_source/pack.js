@@ -6,7 +6,8 @@ const MANIFEST = new RegExp(
   "^croupier-evidence-v1\nvenue ([0-9a-f]{32})\ncoup ([A-Z0-9_-]{1,60})\n" +
     "((?:[0-9a-f]{64} [0-9]{1,18} [a-z.]{1,40}\n)*)$",
 );
-const CHECKPOINT = /^(croupier\/([0-9a-f]{32})\/([1-9]\d{0,8}))\n(0|[1-9]\d{0,17})\n(\S+)\n(.+\n)*$/;
+const CHECKPOINT =
+  /^(croupier\/([0-9a-f]{32})\/([1-9]\d{0,8}))\n(0|[1-9]\d{0,17})\n(\S+)\n(.+\n)*$/;
 
 const readNote = async (file, entry) =>
   new TextDecoder().decode(await readEntry(file, entry, LONGEST_NOTE));
@@ -17,15 +18,17 @@ async function openZip(file) {
   const entries = await readDirectory(file).catch((error) => Promise.reject(tooLarge || error));
   const files = filesOf(entries);
   if (!files.has("manifest.txt")) throw noPack("It has no manifest.txt");
-  const manifest = await readNote(file, files.get("manifest.txt"));
+  const unpacked = entries.reduce((total, { size }) => total + size, 0);
+  const excess =
+    tooLarge || (unpacked > MOST_UNPACKED && noPack("It unpacks to more than 256 MiB"));
+  const manifest = await readNote(file, files.get("manifest.txt")).catch((error) =>
+    Promise.reject(excess || error),
+  );
   const [label] = manifest.trim().split(/\s/, 1);
   if (label.startsWith("croupier-day-pack-")) {
     throw new Stop("day_pack", "This page checks one coup. Give a day pack to the full check.");
   }
-  if (tooLarge) throw tooLarge;
-  if (entries.reduce((total, { size }) => total + size, 0) > MOST_UNPACKED) {
-    throw noPack("It unpacks to more than 256 MiB");
-  }
+  if (excess) throw excess;
   if (label !== "croupier-evidence-v1") {
     if (/^croupier-evidence-v\d{1,9}$/.test(label)) throw unknown(`the format ${label}`);
     throw noPack("manifest.txt does not start with croupier-evidence-v1");
@@ -68,14 +71,22 @@ async function openCheckpoint({ venueId, contents }, keys) {
   const [, origin, venue, epoch, size, root] = CHECKPOINT.exec(note.body) ?? [];
   must(venue === venueId, "The pack’s checkpoint is not one of this venue.");
   must(await isSigned(note, keys, `croupier/${venueId}`), "This key did not sign the checkpoint.");
-  return { note, origin, venueId, epoch: Number(epoch), size: BigInt(size), root: fromBase64(root) };
+  return {
+    note,
+    origin,
+    venueId,
+    epoch: Number(epoch),
+    size: BigInt(size),
+    root: fromBase64(root),
+  };
 }
 
 /** RFC 6962: the audit path leads from the leaf to the checkpoint's root. */
 async function isIncluded(record, leaf, proof, { size, root }) {
   let [node, index, last] = [await sha256([0], record), leaf, size - 1n];
   for (const step of proof) {
-    while (index === last && index > 0n && index % 2n === 0n) [index, last] = [index / 2n, last / 2n];
+    while (index === last && index > 0n && index % 2n === 0n)
+      [index, last] = [index / 2n, last / 2n];
     if (last === 0n) return false;
     node = await (index % 2n ? sha256([1], step, node) : sha256([1], node, step));
     [index, last] = [index / 2n, last / 2n];
@@ -112,7 +123,9 @@ function* eventLines(content) {
 /** The pack's events, each proved to be in the log that the checkpoint seals. */
 async function provedEvents({ venueId, contents }, checkpoint) {
   const events = [];
-  for (const { stream, version, name, body, leaf, path } of eventLines(contents.get("events.jsonl"))) {
+  for (const { stream, version, name, body, leaf, path } of eventLines(
+    contents.get("events.jsonl"),
+  )) {
     const record = framed("croupier-event-v1", venueId, stream, version, name, body);
     must(
       await isIncluded(record, leaf, path, checkpoint),

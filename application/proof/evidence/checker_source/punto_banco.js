@@ -18,7 +18,8 @@ const BANKER_DRAWS_AGAINST = { 3: "012345679", 4: "234567", 5: "4567", 6: "67" }
 function nextHand({ player, banker }) {
   if (banker.length < 2) return player.length > banker.length ? "banker" : "player";
   if (isNatural(player) || isNatural(banker) || banker.length === 3) return null;
-  if (player.length === 2) return total(player) <= 5n ? "player" : total(banker) <= 5n ? "banker" : null;
+  if (player.length === 2)
+    return total(player) <= 5n ? "player" : total(banker) <= 5n ? "banker" : null;
   const against = BANKER_DRAWS_AGAINST[total(banker)] ?? "";
   return total(banker) <= 2n || against.includes(points(player[2])) ? "banker" : null;
 }
@@ -57,7 +58,9 @@ function requireKnownRules(rules) {
   const [strange] = [
     ...Object.keys(rules).filter((rule) => !KNOWN_RULES.includes(rule)),
     ...rules.side_bets.filter((spot) => !Object.hasOwn(ODDS, spot)),
-    ...[rules.banker_pays].filter((way) => !["even", "push_on_three_card_7", "half_on_6"].includes(way)),
+    ...[rules.banker_pays].filter(
+      (way) => !["even", "push_on_three_card_7", "half_on_6"].includes(way),
+    ),
     ...[rules.commission_percent].filter((percent) => !/^\d+(\.\d+)?$/.test(percent)),
   ];
   if (strange !== undefined) throw unknown(`the rule ${strange}`);
@@ -79,7 +82,7 @@ function payout(rules, { player, banker }, spot, stake) {
 function settle(rules, cards, stakes) {
   const hands = { player: [], banker: [] };
   const used = [];
-  for (let hand; (hand = nextHand(hands)); ) {
+  for (let hand; (hand = nextHand(hands));) {
     const { position, card } = cards[used.length] ?? {};
     must(card, `The rules give ${words(hand)} another card, which was not dealt.`);
     hands[hand].push(card);
@@ -93,9 +96,12 @@ function settle(rules, cards, stakes) {
     cards: used,
     totals,
     results: { player: result },
-    wagers: payouts.map(({ customer, spot, stake, gain, commission }) => (
-      { customer, spot, stake, net: gain - commission }
-    )),
+    wagers: payouts.map(({ customer, spot, stake, gain, commission }) => ({
+      customer,
+      spot,
+      stake,
+      net: gain - commission,
+    })),
     levy: sum(payouts.map(({ commission }) => commission)),
   };
   return { settlement, payouts };
@@ -113,14 +119,22 @@ function stakesAfter({ id, table, opened, rules }, events) {
     const placed = name === "table.bet_placed";
     const accounts = [`stack:${table}:${customer}`, `wager:${table}:${customer}`];
     const proper = same(placed ? [debit, credit] : [credit, debit], accounts) && amount > 0n;
-    must(proper && data.coup === id && offered.includes(spot), `A bet of ${customer} is not valid.`);
+    must(
+      proper && data.coup === id && offered.includes(spot),
+      `A bet of ${customer} is not valid.`,
+    );
     addTo(stakes, JSON.stringify([customer, spot]), placed ? amount : -amount);
   }
-  must([...stakes.values()].every((stake) => stake >= 0n), "More was returned than was staked.");
-  return [...stakes].filter(([, stake]) => stake).map(([key, stake]) => {
-    const [customer, spot] = JSON.parse(key);
-    return { customer, spot, stake };
-  });
+  must(
+    [...stakes.values()].every((stake) => stake >= 0n),
+    "More was returned than was staked.",
+  );
+  return [...stakes]
+    .filter(([, stake]) => stake)
+    .map(([key, stake]) => {
+      const [customer, spot] = JSON.parse(key);
+      return { customer, spot, stake };
+    });
 }
 
 const TRANSFERS = {
@@ -138,11 +152,15 @@ function checkTransfers({ table, bank, show }, events, payouts) {
     return [
       ["table.winnings_paid", bank, stack, gain],
       ["table.commission_charged", stack, "house:commission", commission],
-      gain < 0n ? ["table.stake_lost", wager, bank, stake] : ["table.stake_returned", wager, stack, stake],
+      gain < 0n
+        ? ["table.stake_lost", wager, bank, stake]
+        : ["table.stake_returned", wager, stack, stake],
     ].map(([name, debit, credit, amount]) => ({ name, customer, spot, debit, credit, amount }));
   });
   const keyOf = (name, { customer, spot }) => canonical([name, customer, spot]);
-  const owed = new Map(due.filter((one) => one.amount > 0n).map((one) => [keyOf(one.name, one), one]));
+  const owed = new Map(
+    due.filter((one) => one.amount > 0n).map((one) => [keyOf(one.name, one), one]),
+  );
   const wrong = (name, { customer, spot }, recorded, right) => `${customer}’s ${TRANSFERS[name]} \
 on ${words(spot ?? "the coup")}: the record has ${show(recorded)}, where the rules give ${show(right)}.`;
   for (const { name, data } of named(events, ...Object.keys(TRANSFERS))) {
@@ -157,7 +175,9 @@ on ${words(spot ?? "the coup")}: the record has ${show(recorded)}, where the rul
 
 function checkPuntoBanco(coup) {
   const { play, end, opened, bank } = coup;
-  const close = play.findIndex(({ name }) => ["table.bets_closed", "table.void_declared"].includes(name));
+  const close = play.findIndex(({ name }) =>
+    ["table.bets_closed", "table.void_declared"].includes(name),
+  );
   must(close >= 0, "The bets were never closed.");
   const [betting, dealing] = [play.slice(0, close), play.slice(close)];
   const early = named(betting, "table.card_dealt", "table.cagnotte_taken", ...SETTLING);
@@ -166,8 +186,18 @@ function checkPuntoBanco(coup) {
   const summary = "The coup’s summary is not what its cards and bets give.";
   if (end.name === "table.coup_voided") {
     must(named(play, "table.void_declared").length, "The coup was never declared void.");
-    checkTransfers(coup, dealing, stakes.map((one) => ({ ...one, gain: 0n, commission: 0n })));
-    must(sameInAnyOrder(end.data.wagers, stakes.map((one) => ({ ...one, net: 0n }))), summary);
+    checkTransfers(
+      coup,
+      dealing,
+      stakes.map((one) => ({ ...one, gain: 0n, commission: 0n })),
+    );
+    must(
+      sameInAnyOrder(
+        end.data.wagers,
+        stakes.map((one) => ({ ...one, net: 0n })),
+      ),
+      summary,
+    );
     return;
   }
   const cards = dealtCards(coup);

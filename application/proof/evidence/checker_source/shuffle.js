@@ -28,7 +28,9 @@ async function checkShuffle(coup, report) {
   const { shoe, decks, method, commitment } = coup.shoe.data;
   const retired = named(coup.ofShoe, "table.shoe_retired")[0]?.data;
   if (coup.shoe.name === "table.shoe_loaded") {
-    report.open.push("The shoe was physical. Its cards are as reported, and no shuffle can be proved.");
+    report.open.push(
+      "The shoe was physical. Its cards are as reported, and no shuffle can be proved.",
+    );
     return;
   }
   if (method !== SHUFFLE) throw unknown(`the shuffle ${method}`);
@@ -52,6 +54,9 @@ the commitment ${commitment}, and ask for a new pack once the shoe is retired.`)
     const held = order[position - 1n] ?? "no card";
     must(!card || card === held, `Position ${position} is recorded as ${card}, but held ${held}.`);
   }
-  report.holds.push(["The shuffle", `The revealed seed gives these cards, and matches the \
-commitment ${commitment}. Compare that with the one that you saw when you bet.`]);
+  report.holds.push([
+    "The shuffle",
+    `The revealed seed gives these cards, and matches the \
+commitment ${commitment}. Compare that with the one that you saw when you bet.`,
+  ]);
 }

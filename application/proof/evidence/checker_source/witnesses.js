@@ -5,7 +5,10 @@ async function readPolicy(text) {
   const bad = (why) => new Stop("bad_input", `The witnesses cannot be read: ${why}.`);
   if (text.length > LONGEST_NOTE) throw bad("the text is too long");
   const lines = linesOf(text)
-    .map((line, index) => ({ number: index + 1, words: line.replace(/(^|\s)#.*/, "").match(/\S+/g) }))
+    .map((line, index) => ({
+      number: index + 1,
+      words: line.replace(/(^|\s)#.*/, "").match(/\S+/g),
+    }))
     .filter(({ words }) => words);
   if (!text.trim()) return null;
   const bare = lines.length > 0 && lines.every(({ words }) => words.length === 1);
