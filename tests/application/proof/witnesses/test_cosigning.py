@@ -14,7 +14,7 @@ from croupier.application import commands as c
 from croupier.application.proof import sealing
 from croupier.application.proof.evidence.check import check_pack
 from croupier.application.proof.verification import witnesses as verifying
-from croupier.infrastructure.crypto.checkpoints import open_note, parse_note, read_keys
+from croupier.infrastructure.crypto.checkpoints import Checkpoint, open_note, parse_note, read_keys
 from croupier.infrastructure.crypto.policy import read_policy
 from support.cli import croupier
 from support.console import signed_in
@@ -234,7 +234,7 @@ def test_events_cannot_be_kept_from_the_witnesses_by_never_sealing_them(house):
 
 def test_a_pack_of_a_later_epoch_needs_a_log_line(house):
     lost = parse_note(house.casino.checkpoint())
-    longer = type(lost)(lost.origin, lost.size + 100, lost.root)
+    longer = Checkpoint(lost.origin, lost.size + 100, lost.root)
     note = sealing.signer(house.context).sign(longer)
     house.administrator.do(c.RecordLoss(reason="Simulated restore", checkpoint=note))
     pack = house.casino.evidence(COUP)
@@ -310,3 +310,11 @@ def test_the_service_shows_a_refusing_witness_and_goes_on(house):
             assert cosigners(house, pack.read("checkpoint.txt").decode()) == {"a", "b"}
     assert refusals(house) == 1
     assert house.casino.verify(policy=house.policy)["ok"]
+
+
+def test_cosignatures_of_another_history_do_not_vouch_for_this_one(house):
+    sealed = parse_note(sealing.seal(house.context))
+    other = sealing.signer(house.context).sign(Checkpoint(sealed.origin, sealed.size, bytes(32)))
+    assert cosigners(house, house.casino.cosigned(other)) == {"a", "b"}
+    result = house.casino.verify(policy=house.policy)
+    assert (codes(result), result["witnessed"]["existed_by"]) == ({"history_rewritten"}, None)
