@@ -16,7 +16,6 @@ from croupier.application.simulation.demo import play_demo
 from croupier.domain.games.presets import PRESETS
 from croupier.domain.games.punto_banco.rules import PuntoBancoRules
 from croupier.domain.registry import EVENTS
-from croupier.infrastructure.crypto.policy import read_policy
 from croupier.infrastructure.settings import Settings
 from support import hostile_zips
 from support.coup_packs import files_of, signed_again
@@ -76,12 +75,9 @@ def in_browser(page, pack, key, policy=""):
 
 def in_python(case):
     try:
-        policy = read_policy(case.policy) if case.policy else None
-        ok = check_pack(case.pack, case.key)["ok"]
+        ok = check_pack(case.pack, case.key, policy=case.policy or None)["ok"]
     except BadInput as error:
         return {"not_a_pack": "no_pack", "newer_pack": "unknown"}.get(error.code, "bad_input")
-    if ok and policy:
-        ok = not policy.check(files_of(case.pack)["checkpoint.txt"].decode()).problem
     return "passes" if ok else "fails"
 
 
