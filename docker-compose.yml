@@ -52,6 +52,8 @@ services:
       CROUPIER_DATABASE_URL: postgresql://croupier_service@database/casino
       # With several venues, set this in .env to the one to serve.
       CROUPIER_VENUE:
+      # To have checkpoints cosigned, set this in .env to a policy file's path in the container.
+      CROUPIER_WITNESSES:
       PGPASSWORD: ${SERVICE_PASSWORD:?set SERVICE_PASSWORD in .env}
     ports: ["127.0.0.1:8000:8000"]
     healthcheck:
