@@ -33,7 +33,6 @@ from .corrections import (
     Approve,
     Reject,
     RequestAdjustment,
-    RequestResettlement,
     RequestReversal,
     RequestUnwinding,
     RequestVoid,
@@ -66,6 +65,7 @@ from .play import (
 )
 from .provider_links import LinkIdentity, UnlinkIdentity
 from .quarantine import QuarantineRow
+from .resettlements import RequestResettlement
 from .safeguards import Erase, PlaceHold, ReleaseHold, RepayDebt
 from .shoes import BurnCard, Cut, LoadShoe, ReportCutCard, RetireShoe, Shuffle
 from .staff import (

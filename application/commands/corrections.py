@@ -18,7 +18,6 @@ from ...domain.refusal import BadInput, Refusal
 from ...domain.table.state import Table
 from ..fields import (
     Amount,
-    CardFace,
     CorrectionId,
     CoupId,
     CustomerId,
@@ -27,16 +26,15 @@ from ..fields import (
     Prose,
     ShoeId,
 )
-from ..queries.cases import changes_view
 from ..replay.dossier import history_of
 from ..replies.cases import CorrectionPreview, CorrectionReply
 from ..writing.unit_of_work import UnitOfWork
-from . import approval, correcting, reversals
+from . import approval, correcting, previews, reversals
 from .approval import OVERSEERS
 from .command import CASHIER, Answer, Command
 
 
-class _Request(Command):
+class CorrectionRequest(Command):
     """Moves nothing. Its answer is the preview by customer."""
 
     roles = OVERSEERS
@@ -69,7 +67,7 @@ class _Request(Command):
             **details,
         )
         work.record(file, request)
-        return _answer(work, request, "pending")
+        return previews.answer(work, request, "pending")
 
     def _complainant(self, work: UnitOfWork, name: str) -> str | None:
         dispute = work.find(Dispute, name)
@@ -80,17 +78,7 @@ class _Request(Command):
         return dispute.customer
 
 
-def _answer(work: UnitOfWork, request: CorrectionRequested, status: str) -> Answer:
-    preview = changes_view(work.money, request.changes, lambda name: work.load(Account, name))
-    about = {
-        "correction": request.correction,
-        "action": request.command or request.action,
-        "status": status,
-    }
-    return about | {"changes": preview}
-
-
-class _AboutCoup(_Request):
+class AboutCoup(CorrectionRequest):
     coup: CoupId
 
     @property
@@ -98,7 +86,7 @@ class _AboutCoup(_Request):
         return self.coup
 
 
-class RequestVoid(_AboutCoup):
+class RequestVoid(AboutCoup):
     """Ask to void a settled coup, so that nobody gains or loses by it."""
 
     name = "correction.void"
@@ -108,33 +96,7 @@ class RequestVoid(_AboutCoup):
         return {"changes": correcting.void(work, self.coup).changes}
 
 
-class RequestResettlement(_AboutCoup):
-    """Ask to settle a punto banco coup again: with a physical card corrected, or as it lies."""
-
-    name = "correction.resettle"
-    action = "resettle"
-
-    position: int | None = Field(default=None, ge=1, le=1000, description="The card's position.")
-    card: CardFace | None = Field(default=None, description="What that card really was.")
-    next_cards: tuple[CardFace, ...] = Field(
-        default=(), max_length=2, description="Cards from the shoe, if a hand must now draw."
-    )
-
-    def work_out(self, work: UnitOfWork) -> dict[str, Any]:
-        if (self.position is None) != (self.card is None):
-            raise BadInput("bad_request", "give both the card and its position, or neither")
-        played, _, now = correcting.standing_of(work, self.coup)
-        faces = {dealt.position: dealt.card for dealt in (*played.settlement.cards, *now.cards)}
-        if self.position and self.card:
-            if self.position not in faces:
-                positions = ", ".join(map(str, faces))
-                raise Refusal("wrong_position", f"the cards of {self.coup} lie at {positions}")
-            faces[self.position] = self.card
-        cards = (*faces.values(), *self.next_cards)
-        return {"changes": correcting.resettle(work, self.coup, cards).changes, "cards": cards}
-
-
-class RequestUnwinding(_Request):
+class RequestUnwinding(CorrectionRequest):
     """Ask to void every coup of a retired shoe."""
 
     name = "correction.unwind"
@@ -150,7 +112,7 @@ class RequestUnwinding(_Request):
         return {"changes": correcting.net_changes(correcting.unwind(work, self.shoe))}
 
 
-class RequestReversal(_Request):
+class RequestReversal(CorrectionRequest):
     """Ask to undo a miskeyed deposit, withdrawal, opening balance, fill or credit."""
 
     name = "correction.reverse"
@@ -181,7 +143,7 @@ def _between(party: str, other: str, gain: int) -> tuple[Change, Change]:
     return Change(party=party, amount=gain), Change(party=other, amount=-gain)
 
 
-class _AboutAccount(_Request):
+class _AboutAccount(CorrectionRequest):
     customer: CustomerId
 
     @property
@@ -250,7 +212,7 @@ class Approve(_Verdict):
 
     def decide(self, work: UnitOfWork) -> Answer:
         file, request = self.pending(work)
-        answer = _answer(work, request, "approved")
+        answer = previews.answer(work, request, "approved")
         if request.action == "command":
             approval.approve(work, file, request)
             return answer
