@@ -9,7 +9,7 @@ from ...domain.corrections.independence import opened_by_compliance
 from ...domain.refusal import Refusal
 from ..fields import CoupId, CustomerId, DisputeId, Prose
 from ..replay.dossier import gather, history_of
-from ..replies.cases import DisputeReply, NewDisputeReply
+from ..replies.disputes import DisputeReply, NewDisputeReply
 from ..writing.unit_of_work import UnitOfWork
 from .command import COMPLIANCE, SUPERVISOR, Command
 

@@ -1,4 +1,4 @@
-"""Disputes and corrections as callers see them."""
+"""Corrections as callers see them."""
 
 import json
 from collections.abc import Callable, Iterable, Mapping
@@ -16,15 +16,12 @@ from ...domain.refusal import NotFound
 from ...infrastructure.errors import DamagedLog
 from ...projections.cases import queries
 from ..context import Context
-from ..fields import CorrectionId, CoupId, DisputeId
+from ..fields import CorrectionId, DisputeId
 from ..replies.cases import (
     ChangeView,
     CorrectionFile,
     CorrectionView,
     DifferenceView,
-    DisputeEntry,
-    DisputeFile,
-    DisputeView,
 )
 from ..request import Request
 from .filters import Position
@@ -35,18 +32,13 @@ if TYPE_CHECKING:
 ERASED = "(erased)"
 
 
-class _Page(Request):
+class CasePage(Request):
     dispute: DisputeId | None = None
     limit: int | None = Field(default=None, ge=1, le=10**9)
     cursor: Position = Field(default=0, description="Go on past the one that has this `event`.")
 
 
-class DisputeFilters(_Page):
-    status: Literal["open", "upheld", "rejected", "withdrawn"] | None = None
-    coup: CoupId | None = None
-
-
-class CorrectionFilters(_Page):
+class CorrectionFilters(CasePage):
     status: Literal["pending", "approved", "rejected"] | None = None
     correction: CorrectionId | None = None
     subject: str | None = Field(
@@ -70,50 +62,10 @@ def changes_view(
     return views
 
 
-def _texts(context: Context, rows: Iterable[Mapping[str, Any]], *fields: str) -> dict[Any, Any]:
+def texts_in(context: Context, rows: Iterable[Mapping[str, Any]], *fields: str) -> dict[Any, Any]:
     """The text of each hash in these fields. None maps to None."""
     hashes = {row[field] for row in rows for field in fields if row[field]}
     return {None: None} | dict.fromkeys(hashes, ERASED) | context.texts.notes(hashes)
-
-
-def find_disputes(context: Context, filters: DisputeFilters) -> list[DisputeView]:
-    context.follower.catch_up()
-    rows = queries.disputes(context.database, **filters.model_dump())
-    texts = _texts(context, rows, "note")
-    return [
-        {
-            "dispute": row["dispute"],
-            "coup": row["coup"],
-            "customer": row["customer"],
-            "status": row["status"],
-            "note": texts[row["note"]],
-            "opened": context.local(row["opened"]),
-            "opened_by": row["opened_by"],
-            "decided": context.local(row["decided"]) if row["decided"] else None,
-            "decided_by": row["decided_by"],
-            "event": row["event"],
-        }
-        for row in rows
-    ]
-
-
-def dispute_file(context: Context, dispute: str) -> DisputeFile:
-    found = find_disputes(context, DisputeFilters(dispute=dispute))
-    if not found:
-        raise NotFound("unknown_dispute", f"there is no dispute {dispute}")
-    rows = queries.dispute_entries(context.database, found[0]["dispute"])
-    texts = _texts(context, rows, "note")
-    entries: list[DisputeEntry] = [
-        {
-            "time": context.local(row["time"]),
-            "actor": row["actor"],
-            "entry": row["entry"],
-            "note": texts[row["note"]],
-        }
-        for row in rows
-    ]
-    corrections = find_corrections(context, CorrectionFilters(dispute=dispute))
-    return {**found[0], "entries": entries, "corrections": corrections}
 
 
 def find_corrections(context: Context, filters: CorrectionFilters) -> list[CorrectionView]:
@@ -122,7 +74,7 @@ def find_corrections(context: Context, filters: CorrectionFilters) -> list[Corre
 
 
 def _correction_views(context: Context, rows: list[queries.Correction]) -> list[CorrectionView]:
-    texts = _texts(context, rows, "reason", "rejection")
+    texts = texts_in(context, rows, "reason", "rejection")
 
     def account(name: str) -> Account:
         return context.aggregates.load(Account, name)

@@ -22,10 +22,11 @@ from ..exclusion import views as register
 from ..proof import sealing
 from ..replay.story import replay
 from ..replies.accounts import AccountView, CustomerIdentity
-from ..replies.cases import CorrectionFile, CorrectionView, DisputeFile, DisputeView
+from ..replies.cases import CorrectionFile, CorrectionView
 from ..replies.coups import CoupRecord
 from ..replies.customer_file import CustomerFile
 from ..replies.days import DayBook, DaySummary, DayView
+from ..replies.disputes import DisputeFile, DisputeView
 from ..replies.exclusions import EntryFile, EntryView, ImportPreview, MatchView, SafeguardsView
 from ..replies.replays import Replay
 from ..replies.shoes import ShoeView
@@ -34,7 +35,7 @@ from ..replies.tables import BankView, TableEvent, TableView
 from ..replies.venue import VenueView, Verification
 from ..reports.catalogue import definition_of, run_report
 from ..reports.report import Report
-from . import cases, table_feed, views
+from . import cases, disputes, table_feed, views
 from .coup_records import find_coups
 from .customer_file import customer_file
 from .filters import CoupFilters, ReportFilters
@@ -185,12 +186,12 @@ class Reader:
 
     def disputes(self, **filters: Any) -> list[DisputeView]:
         self.guard.permit("cases")
-        return cases.find_disputes(self.context, cases.DisputeFilters(**filters))
+        return disputes.find_disputes(self.context, disputes.DisputeFilters(**filters))
 
     def dispute(self, dispute: str) -> DisputeFile:
         """A dispute with its notes and corrections."""
         self.guard.permit("cases")
-        return cases.dispute_file(self.context, dispute)
+        return disputes.dispute_file(self.context, dispute)
 
     def corrections(self, **filters: Any) -> list[CorrectionView]:
         self.guard.permit("cases")

@@ -1,19 +1,10 @@
-"""Disputes and corrections."""
+"""Corrections, and requests that wait for a second person."""
 
 from typing import NotRequired
 
 from typing_extensions import TypedDict
 
 from .values import Card, Money, Time
-
-
-class DisputeReply(TypedDict):
-    dispute: str
-    status: str
-
-
-class NewDisputeReply(DisputeReply):
-    coup: str
 
 
 class ChangeView(TypedDict):
@@ -72,27 +63,3 @@ class CorrectionFile(CorrectionView):
     """`differences` is empty if they say who somebody is, and the reader may not know that."""
 
     differences: list[DifferenceView]
-
-
-class DisputeView(NewDisputeReply):
-    customer: str | None
-    note: str
-    opened: Time
-    opened_by: str
-    decided: Time | None
-    decided_by: str | None
-    event: int
-
-
-class DisputeEntry(TypedDict):
-    time: Time
-    actor: str
-    entry: str
-    note: str
-
-
-class DisputeFile(DisputeView):
-    """A dispute with its notes and corrections."""
-
-    entries: list[DisputeEntry]
-    corrections: list[CorrectionView]

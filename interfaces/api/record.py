@@ -8,11 +8,13 @@ from fastapi.responses import PlainTextResponse
 from ...application import NotFound
 from ...application.fields import CorrectionId, CoupId, CustomerId, DisputeId, ShoeId
 from ...application.proof import sealing
-from ...application.queries.cases import CorrectionFilters, DisputeFilters
+from ...application.queries.cases import CorrectionFilters
+from ...application.queries.disputes import DisputeFilters
 from ...application.queries.filters import CoupFilters
 from ...application.replies.accounts import AccountView, CustomerIdentity
-from ...application.replies.cases import CorrectionFile, CorrectionView, DisputeFile, DisputeView
+from ...application.replies.cases import CorrectionFile, CorrectionView
 from ...application.replies.coups import CoupRecord
+from ...application.replies.disputes import DisputeFile, DisputeView
 from ...application.replies.replays import Replay
 from ...application.replies.shoes import ShoeView
 from ...application.replies.staff import CallerView, StaffMember

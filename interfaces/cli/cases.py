@@ -1,51 +1,27 @@
-"""Disputes and corrections. Their commands come from the models."""
+"""Corrections. Their commands come from the models."""
 
 from collections.abc import Mapping, Sequence
 from typing import Any
 
 import click
 
-from ...application.queries.cases import CorrectionFilters, DisputeFilters
+from ...application.queries.cases import CorrectionFilters
 from ..exports.requests import approvers_of
 from .acting import Acting
 from .options import format_option, given, open_casino, request_options, venue_option
 from .printing import print_view, print_views
 
-dispute = Acting("dispute", help="Open, note, list and decide disputes.")
 correction = Acting("correction", help="Ask for corrections; preview and approve what waits.")
 
 _many = format_option("table", "json", "jsonl")
 _one = format_option("text", "json")
 
 
-def _brief(
+def brief(
     views: Sequence[Mapping[str, Any]], form: str, *names: str
 ) -> Sequence[Mapping[str, Any]]:
     """A table shows only the named fields. JSON shows them all."""
     return [{name: view[name] for name in names} for view in views] if form == "table" else views
-
-
-@dispute.command("list", params=request_options(DisputeFilters, skip=["dispute"]))
-@click.option("--all", "everything", is_flag=True, help="Decided ones too.")
-@venue_option
-@_many
-def list_disputes(form: str, everything: bool, **filters: Any) -> None:
-    """List the open disputes."""
-    found = open_casino().disputes(**({} if everything else {"status": "open"}) | given(filters))
-    shown = ("dispute", "coup", "customer", "status", "opened", "opened_by", "note")
-    print_views(_brief(found, form, *shown), form, "No dispute matches.")
-
-
-@dispute.command("show")
-@click.argument("name", metavar="DISPUTE")
-@venue_option
-@_one
-def show_dispute(name: str, form: str) -> None:
-    """Show a dispute, with its notes and corrections."""
-    file = open_casino().dispute(name)
-    form_of_list = "table" if form == "text" else form
-    corrections = _brief(file["corrections"], form_of_list, "correction", "status", "changes")
-    print_view({**file, "corrections": corrections}, form)
 
 
 @correction.command("list", params=request_options(CorrectionFilters, skip=["correction"]))
@@ -55,7 +31,7 @@ def list_corrections(form: str, **filters: Any) -> None:
     """List corrections. Those that wait for approval have --status pending."""
     shown = ("correction", "action", "status", "requested", "requested_by", "decided_by", "reason")
     found = open_casino().corrections(**given(filters))
-    print_views(_brief(found, form, *shown), form, "No correction matches.")
+    print_views(brief(found, form, *shown), form, "No correction matches.")
 
 
 @correction.command("show")

@@ -46,7 +46,7 @@ _SUBCOMMANDS = {
         "checkpoint": ("sealing", "Seal the log, and print the signed checkpoint."),
         "keys": ("sealing", "Print the public key; rotate keys."),
         "evidence": ("evidence", "Export the pack of a coup or a day, or check one."),
-        "dispute": ("cases", "Open, note, list and decide disputes."),
+        "dispute": ("disputes", "Open, note, list and decide disputes."),
         "correction": ("cases", "Ask for, preview and approve corrections."),
     },
     "With no database": {

@@ -9,7 +9,8 @@ from ...application import BadInput, CroupierError, Session
 from ...application import commands as c
 from ...application.fields import DisputeId
 from ...application.queries.views import View
-from ...application.replies.cases import CorrectionView, DisputeView
+from ...application.replies.cases import CorrectionView
+from ...application.replies.disputes import DisputeView
 from .acting import may_send, send, staff_names
 from .errors import refusal
 from .forms import Posted

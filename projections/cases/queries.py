@@ -1,4 +1,4 @@
-"""Queries on disputes, corrections and access. A note or reason is the hash of its text."""
+"""Queries on corrections and access. A note or reason is the hash of its text."""
 
 from datetime import date, datetime
 from typing import Any, TypedDict
@@ -7,30 +7,6 @@ from ...infrastructure.postgres.database import Database
 from ..query import Query, statements_of
 
 _SQL = statements_of(__file__)
-
-
-class Dispute(TypedDict):
-    """A dispute as it stands."""
-
-    dispute: str
-    coup: str
-    customer: str | None
-    status: str
-    opened: datetime
-    opened_by: str
-    decided: datetime | None
-    decided_by: str | None
-    event: int
-    note: str
-
-
-class DisputeEntry(TypedDict):
-    """One step in a dispute's file."""
-
-    time: datetime
-    actor: str
-    entry: str
-    note: str
 
 
 class Correction(TypedDict):
@@ -88,18 +64,7 @@ class Access(TypedDict):
 
 voids = Query(_SQL["voids"], Void)
 access = Query(_SQL["access"], Access)
-_DISPUTES = Query(_SQL["disputes"], Dispute)
-_ENTRIES = Query(_SQL["entries"], DisputeEntry)
 _CORRECTIONS = Query(_SQL["corrections"], Correction)
-
-
-def disputes(database: Database, **filters: str | int | None) -> list[Dispute]:
-    """Give ``cursor``, and a value or None for dispute, coup, status and limit."""
-    return _DISPUTES.fetch(database, **filters)
-
-
-def dispute_entries(database: Database, dispute: str) -> list[DisputeEntry]:
-    return _ENTRIES.fetch(database, dispute=dispute)
 
 
 def corrections(database: Database, **filters: str | int | None) -> list[Correction]:
