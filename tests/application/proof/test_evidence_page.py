@@ -12,7 +12,7 @@ from support.coup_packs import files_of, signed_again
 from support.house import House
 from support.pack_cases import FORMAT_1, changing, sealed_again
 
-#: Packs that `croupier evidence export` wrote for a demo venue. Add a layout; never remake them.
+#: Packs that export_layout_samples.py wrote. Once the layout is released, never remake them.
 LAYOUT_2 = Path(__file__).with_name("layout_2")
 
 
