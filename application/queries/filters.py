@@ -1,6 +1,7 @@
 """What coups and reports can be narrowed by."""
 
 import re
+from contextlib import suppress
 from datetime import date, datetime, time
 from typing import Annotated, Literal, Self
 
@@ -13,6 +14,13 @@ from ..fields import Amount, CoupId, CustomerId, StaffId, TableName, Upper
 from ..request import Request
 
 EARLIEST, LATEST = date(1900, 1, 1), date(2999, 12, 31)
+
+_DATED = re.compile(r"(?P<date>[0-9]{4}-[0-9]{2}-[0-9]{2})(?:T|,?\s+)(?P<clock>.+)")
+_CLOCK = re.compile(
+    r"(?P<hour>[0-9]{1,2})"
+    r"(?:(?:[:.\s]|\s?h\s?)?(?P<minute>[0-9]{2})(?:[:.](?P<second>[0-9]{2}))?)?"
+    r"\s*(?:(?P<half>[ap])\.?(?:\s?m\.?)?|h|hrs)?"
+)
 
 Day = Annotated[date, Field(ge=EARLIEST, le=LATEST)]
 Position = Annotated[int, Field(ge=0, lt=2**62)]
@@ -53,7 +61,9 @@ class CoupFilters(_Filters):
     status: Literal["open", "settled", "void", "corrected"] | None = None
     amount: Amount | None = Field(default=None, description="A stake, win or loss of this size.")
     at: str | None = Field(
-        default=None, max_length=40, description="A local time: 23:40, or 2026-03-14 23:40."
+        default=None,
+        max_length=40,
+        description="A local time: 23:40, 11pm or 2026-03-14 23:40.",
     )
     margin: int = Field(default=10, ge=0, le=720, description="Minutes either side of that time.")
     limit: int | None = Field(default=None, ge=1, le=10**9, description="At most this many coups.")
@@ -89,17 +99,36 @@ class ReportFilters(_Filters):
 
 
 def read_time(text: str) -> datetime | time:
-    """A time of day, or a date and time, with or without an offset."""
+    """A time of day as people write it, alone or after a date, or an ISO 8601 date and time."""
     text = text.strip()
-    try:
-        if clock := re.fullmatch(r"([0-9]{1,2})[:.h]([0-9]{2})(?::([0-9]{2}))?", text):
-            return time(int(clock[1]), int(clock[2]), int(clock[3] or 0))
-        moment = datetime.fromisoformat(text)
+    with suppress(ValueError):
+        dated = _DATED.fullmatch(text)
+        if (clock := _read_clock(dated["clock"] if dated else text)) is None:
+            moment = datetime.fromisoformat(text)
+        elif dated:
+            moment = datetime.combine(date.fromisoformat(dated["date"]), clock)
+        else:
+            return clock
         if len(text) > len("YYYY-MM-DD") and EARLIEST <= moment.date() <= LATEST:
             return moment
-    except ValueError:
-        pass
-    raise BadInput("bad_time", f"{text[:40]!r} is not a time; write 23:40, or 2026-03-14 23:40")
+    raise BadInput(
+        "bad_time", f"{text[:40]!r} is not a time; write 23:40, 11:40 pm, or 2026-03-14 23:40"
+    )
+
+
+def _read_clock(text: str) -> time | None:
+    """None if it has no clock's shape. Raises ValueError for such as 25:00, or 13:00 am."""
+    text = text.lower()
+    parts = _CLOCK.fullmatch({"noon": "12:00", "midnight": "0:00"}.get(text, text))
+    # A bare number could be an hour of either half of the day, or minutes.
+    if not parts or (text.isdecimal() and not parts["minute"]):
+        return None
+    hour, half = int(parts["hour"]), parts["half"]
+    if (half == "a" and hour > 12) or (half == "p" and hour == 0):
+        raise ValueError("the hour is not in that half of the day")
+    if half and hour <= 12:
+        hour = hour % 12 + (12 if half == "p" else 0)
+    return time(hour, int(parts["minute"] or 0), int(parts["second"] or 0))
 
 
 def read_instant(text: str, calendar: Calendar) -> datetime:

@@ -9,6 +9,7 @@ from ...application import BadInput, Session
 from ...application.commands import Command
 from ...application.commands.command import Answer
 from .pages import go_to, may_read, render, visit_of
+from .typed_amounts import with_amounts_read
 
 
 def may_send(request: Request, command: type[Command]) -> bool:
@@ -21,7 +22,8 @@ def send(session: Session, command: type[Command], form: Mapping[str, str], **fi
     if "key" not in form:
         raise BadInput("bad_key", "this form is incomplete; reload it and send it again")
     fields = {name: form[name] for name in command.model_fields if name in form}
-    return session.do(command(**fields | fixed), f"console-{form['key']}")
+    fields = with_amounts_read(command, fields | fixed, session.context.money)
+    return session.do(command(**fields), f"console-{form['key']}")
 
 
 def show_waiting(request: Request, command: type[Command], answer: Answer) -> Response | None:

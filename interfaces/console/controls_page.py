@@ -6,30 +6,35 @@ from fastapi import APIRouter, Request, Response
 
 from ...application import CroupierError, Session
 from ...application import commands as c
+from ...domain.money import Currency
 from ...domain.venue.controls import NAMES, Controls
 from ..exports.control_words import control_lines
 from .acting import may_send, send, show_waiting
 from .errors import refusal
 from .forms import Posted
 from .pages import SignedIn, go_to, may_read, render
+from .typed_amounts import read_amount
 
 router = APIRouter()
 
 _OFF = Controls()
 #: The controls that are on or off. The others are numbers.
 _SWITCHES = frozenset(name for name in NAMES if getattr(_OFF, name) is False)
+_AMOUNTS = frozenset(name for name in NAMES if getattr(_OFF, name) is None)
 
 
 def _as_typed(value: object) -> str:
     return "on" if value is True else str(value or "")
 
 
-def _as_sent(name: str, text: str) -> object:
+def _as_sent(name: str, text: str, money: Currency) -> object:
     """An empty box turns its control off. The command refuses what is not understood."""
     if not text:
         return getattr(_OFF, name)
     if name in _SWITCHES:
         return text == "on" or text
+    if name in _AMOUNTS:
+        return read_amount(text, money)
     return int(text) if text.isascii() and text.isdecimal() and len(text) < 20 else text
 
 
@@ -57,12 +62,12 @@ def show_controls(request: Request, session: SignedIn) -> Response:
 
 @router.post("/controls")
 def change_controls(request: Request, session: SignedIn, form: Posted) -> Response:
-    changed = {
-        name: _as_sent(name, form.get(name, ""))
-        for name in NAMES
-        if form.get(name) != form.get(f"was_{name}") and "preset" not in form
-    }
     try:
+        changed = {
+            name: _as_sent(name, form.get(name, ""), session.context.money)
+            for name in NAMES
+            if form.get(name) != form.get(f"was_{name}") and "preset" not in form
+        }
         answer = send(session, c.SetControls, form, controls=changed)
     except CroupierError as error:
         return _page(request, session, typed=form, **refusal(error))

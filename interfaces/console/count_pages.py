@@ -11,7 +11,7 @@ from ..spreadsheets.sheet import MAX_BYTES
 from .acting import may_send, send, show_waiting, staff_names
 from .errors import refusal
 from .forms import Posted
-from .pages import SignedIn, filled_in, go_to, may_read, query_of, render
+from .pages import SignedIn, go_to, may_read, query_of, render
 
 router = APIRouter()
 
@@ -19,12 +19,6 @@ router = APIRouter()
 def require_sender(request: Request, command: type[c.Command]) -> None:
     if not may_send(request, command):
         raise Denied("forbidden", f"this needs the role {' or '.join(sorted(command.roles))}")
-
-
-def _amounts(form: dict[str, str]) -> dict[str, str]:
-    """The closer and the drop may be typed as any other amount may."""
-    names = form.keys() & {"closer", "drop"}
-    return {name: filled_in({"amount": form[name]})["amount"] for name in names}
 
 
 @router.get("/count")
@@ -40,7 +34,7 @@ def show_count_form(request: Request, session: SignedIn) -> Response:
 def send_count(request: Request, session: SignedIn, form: Posted) -> Response:
     require_sender(request, c.CountTable)
     try:
-        answer = send(session, c.CountTable, form, **_amounts(form))
+        answer = send(session, c.CountTable, form)
     except CroupierError as error:
         return render(request, "count.html", typed=form, **refusal(error))
     return render(request, "count.html", typed={"day": answer["day"]}, sent=answer)
@@ -86,7 +80,7 @@ def show_amendment_form(request: Request, session: SignedIn) -> Response:
 def ask_to_amend(request: Request, session: SignedIn, form: Posted) -> Response:
     require_sender(request, c.AmendCount)
     try:
-        answer = send(session, c.AmendCount, form, **_amounts(form))
+        answer = send(session, c.AmendCount, form)
     except CroupierError as error:
         return _amendment_form(request, session, form, **refusal(error))
     return show_waiting(request, c.AmendCount, answer) or go_to(f"/days/{answer['day']}")

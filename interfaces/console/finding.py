@@ -11,6 +11,7 @@ from ...application.replies.accounts import CustomerIdentity
 from ..api.downloads import attachment, coups_file
 from .errors import refusal
 from .pages import Served, SignedIn, go_to, may_read, query_of, render
+from .typed_amounts import with_amounts_read
 from .wording import CUSTOMER_ID
 
 router = APIRouter()
@@ -29,8 +30,13 @@ def _customers_named(request: Request, session: Session, name: str) -> list[Cust
     return found
 
 
+def _filters(session: Session, typed: dict[str, str]) -> dict[str, Any]:
+    given = {name: typed[name] for name in _FILTERS if name in typed}
+    return with_amounts_read(CoupFilters, given, session.context.money)
+
+
 def _search(request: Request, session: Session, typed: dict[str, str]) -> dict[str, Any]:
-    filters = {name: typed[name] for name in _FILTERS if name in typed}
+    filters = _filters(session, typed)
     customer, person = typed.get("customer"), None
     if customer and not CUSTOMER_ID.fullmatch(customer):
         person, *others = _customers_named(request, session, customer)
@@ -68,9 +74,7 @@ def find_coups(request: Request, session: SignedIn, service: Served) -> Response
 @router.get("/coups/file")
 def download_coups(request: Request, session: SignedIn, service: Served) -> Response:
     typed = query_of(request)
-    filters: dict[str, Any] = {
-        name: typed[name] for name in (*_FILTERS, "customer") if name in typed
-    }
+    filters: dict[str, Any] = _filters(session, typed) | {"customer": typed.get("customer")}
     return coups_file(service, session, CoupFilters(**filters))
 
 

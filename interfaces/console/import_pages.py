@@ -22,6 +22,7 @@ from .acting import may_send
 from .errors import refusal
 from .forms import Posted, read_form, texts_of
 from .pages import Served, SignedIn, go_to, query_of, render
+from .typed_amounts import read_amount
 from .uploads import Upload
 from .wording import address
 
@@ -77,8 +78,7 @@ def _customers(
     session: Session, data: bytes, typed: dict[str, str], key: str | None
 ) -> dict[str, Any]:
     total, options = typed.get("control_total", ""), _options(CUSTOMERS, typed)
-    if re.fullmatch(r"-?[0-9]{1,3}(,[0-9]{3})+\.[0-9]+", total):
-        total = total.replace(",", "")
+    total = total and read_amount(total, session.context.money)
     return import_customers(session, data, total, options, dry_run=key is None, key=key)
 
 

@@ -4,7 +4,6 @@ A template also gets ``venue`` (the charter), ``visit``, ``roles``, ``may_read(k
 ``address(path, **query)``, and the filters of wording.py.
 """
 
-import re
 import secrets
 from collections.abc import Mapping
 from contextlib import suppress
@@ -127,9 +126,4 @@ def query_of(request: Request) -> dict[str, str]:
 
 
 def filled_in(boxes: Mapping[str, str]) -> dict[str, str]:
-    """An amount may be typed as the pages show it. ``1,250`` could mean two things, and may not."""
-    typed = {name: text.strip() for name, text in boxes.items() if text.strip()}
-    for name in ("amount", "threshold"):
-        if re.fullmatch(r"-?[0-9]{1,3}(,[0-9]{3})+\.[0-9]+", typed.get(name, "")):
-            typed[name] = typed[name].replace(",", "")
-    return typed
+    return {name: text.strip() for name, text in boxes.items() if text.strip()}

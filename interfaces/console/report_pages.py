@@ -7,8 +7,9 @@ from typing import Any
 
 from fastapi import APIRouter, Request, Response
 
-from ...application import BadInput
+from ...application import BadInput, Session
 from ...application.commands import RequestReversal
+from ...application.queries.filters import ReportFilters
 from ...application.reports.catalogue import REPORTS, definition_of
 from ...application.reports.paging import page_of, rows_before
 from ...application.reports.report import Column, Definition, Report, Row
@@ -19,6 +20,7 @@ from .acting import may_send
 from .cells import cell
 from .errors import refusal
 from .pages import Served, SignedIn, may_read, query_of, render
+from .typed_amounts import with_amounts_read
 from .wording import GAMES
 
 router = APIRouter()
@@ -135,7 +137,7 @@ def show_report(request: Request, session: SignedIn, service: Served, name: str)
         typed = {"since": day, "until": day} | typed
     try:
         with service.heavy():
-            report = session.report(name, **_filters(typed)).flat()
+            report = session.report(name, **_filters(session, typed)).flat()
             rows, after = page_of(report, cursor, PAGE_ROWS)
             sums = _sums(report, None if cursor or after else rows)
     except BadInput as error:
@@ -167,15 +169,15 @@ def _is_one_keyed_transfer(typed: dict[str, str], rows: list[Row]) -> bool:
     return "transfer" in typed and any(row["kind"] in kinds for row in rows)
 
 
-def _filters(typed: dict[str, str]) -> dict[str, Any]:
+def _filters(session: Session, typed: dict[str, str]) -> dict[str, Any]:
     """A parameter must never be taken for one of ``Session.report``'s own arguments."""
     if taken := {"self", "name", "export"} & set(typed):
         raise BadInput("unknown_filter", f"no report has the filter {min(taken)}")
-    return typed
+    return with_amounts_read(ReportFilters, typed, session.context.money)
 
 
 @router.get("/reports/{name}/file")
 def download_report(request: Request, session: SignedIn, service: Served, name: str) -> Response:
     typed = query_of(request)
     form = typed.pop("format", "")
-    return report_file(service, session, name, form, _filters(typed))
+    return report_file(service, session, name, form, _filters(session, typed))
