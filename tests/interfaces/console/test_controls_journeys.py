@@ -82,7 +82,7 @@ def test_a_cashier_opens_an_account_and_its_balance_waits(controlled, open_as):
     page.get_by_label("Amount").fill("nine hundred")
     page.get_by_label("Slip or reference").fill("old-1")
     press(page, "Bring a balance forward")
-    expect(page.get_by_role("alert")).to_contain_text("Amount is malformed")
+    expect(page.get_by_role("alert")).to_contain_text("“nine hundred” is not an amount")
     page.get_by_label("Amount").fill("900,000.00")
     press(page, "Bring a balance forward")
     expect(page.get_by_role("status")).to_contain_text("Nothing has changed yet")
