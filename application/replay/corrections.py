@@ -19,6 +19,7 @@ from ..queries.views import cards_view
 from ..replies.replays import AppliedCorrection
 from .dossier import Dossier
 from .record import outward_wager
+from .supplied_cards import supplied_positions
 
 
 def _applied(dossier: Dossier) -> Iterator[tuple[Recorded, CoupCorrected]]:
@@ -57,6 +58,7 @@ def tell_corrections(dossier: Dossier, texts: Mapping[str, str]) -> list[Applied
                 "gaming_day": recorded.day.isoformat(),
                 "void": now.void,
                 "cards": cards_view(now.cards),
+                "supplied": supplied_positions(dossier, now.cards),
                 "totals": dict(now.totals),
                 "results": dict(now.results),
                 "wagers": [

@@ -56,7 +56,10 @@ class StackChange(TypedDict):
 
 
 class AppliedCorrection(TypedDict):
-    """A correction, and how the coup stood after it."""
+    """A correction, and how the coup stood after it.
+
+    `supplied` gives the positions of the cards that staff typed, and the table did not deal.
+    """
 
     correction: str
     action: str | None
@@ -68,6 +71,7 @@ class AppliedCorrection(TypedDict):
     gaming_day: Day
     void: bool
     cards: list[CardView]
+    supplied: list[int]
     totals: dict[str, int]
     results: dict[str, str]
     wagers: list[WagerView]
