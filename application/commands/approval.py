@@ -17,6 +17,7 @@ from ...domain.venue.controls import Controls
 from ...domain.venue.staff import Staff
 from ..replies.cases import DifferenceView
 from ..writing.unit_of_work import UnitOfWork
+from . import correcting
 from .command import COMPLIANCE, SUPERVISOR, Answer, Command
 
 OVERSEERS = SUPERVISOR | COMPLIANCE
@@ -77,6 +78,7 @@ class NeedsApproval(Command):
         )
         field = "identity" if self.is_personal else "details"
         hashed = work.keep("identity_request" if self.is_personal else "request", file.name, kept)
+        changes = self.try_out(work)
         request = CorrectionRequested(
             correction=file.next_id,
             action="command",
@@ -84,7 +86,8 @@ class NeedsApproval(Command):
             requested_by=work.actor.name,
             reason=work.keep("reason", file.name, why),
             dispute=None,
-            changes=self.try_out(work),
+            changes=changes,
+            debts=correcting.debts_from(work, changes),
             **{field: hashed},  # type: ignore[arg-type]
         )
         work.record(file, request)
@@ -134,11 +137,19 @@ def after_decision(work: UnitOfWork, request: CorrectionRequested) -> None:
 
 
 def record_approval(
-    work: UnitOfWork, file: Corrections, request: CorrectionRequested, controls: Controls
+    work: UnitOfWork,
+    file: Corrections,
+    request: CorrectionRequested,
+    controls: Controls,
+    debts_cancelled: tuple[events.Change, ...] = (),
 ) -> None:
     require_second_person(work, request.requested_by, controls)
     approval = events.CorrectionApproved(
-        correction=request.correction, via_provider=work.actor.via_provider
+        correction=request.correction,
+        via_provider=work.actor.via_provider,
+        undoes=request.undoes,
+        debts=correcting.debts_from(work, request.changes),
+        debts_cancelled=debts_cancelled,
     )
     work.record(file, approval)
 

@@ -1,14 +1,14 @@
 """Working a correction out, and posting it. A request and its approval work it out alike."""
 
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from typing import Any
 
 from ...domain import ledger
 from ...domain.accounts.account import Account
 from ...domain.cards import Card
-from ...domain.corrections import coups
+from ...domain.corrections import coups, history
 from ...domain.corrections.coups import Played, is_customer
 from ...domain.corrections.events import (
     Change,
@@ -18,9 +18,9 @@ from ...domain.corrections.events import (
     CoupCorrected,
     Settlement,
 )
-from ...domain.refusal import Refusal
-from ...projections.coups import queries as coup_queries
-from ..replay.dossier import gather
+from ...domain.refusal import NotFound, Refusal
+from ...domain.table.state import Table
+from ..replay.dossier import history_of
 from ..writing.unit_of_work import UnitOfWork
 
 
@@ -33,9 +33,16 @@ class Remedy:
     changes: tuple[Change, ...]
 
 
+def coups_of(work: UnitOfWork, subject: str) -> Iterator[tuple[str, Played | None]]:
+    return history.coups_of(history_of(work.context), subject)
+
+
 def standing_of(work: UnitOfWork, coup: str) -> tuple[Played, Corrections, Settlement]:
     """A coup that can be corrected: as played, its corrections, and as it stands now."""
-    played, file = gather(work.context, coup).played(), work.load(Corrections, coup)
+    found = next(coups_of(work, coup), None)
+    if found is None:
+        raise NotFound("unknown_coup", f"there is no coup {coup!r}; `croupier coups` finds ids")
+    (_, played), file = found, work.load(Corrections, coup)
     if played is None:
         raise Refusal("coup_not_settled", f"{coup} has not been settled, so it has paid nothing")
     if file.standing and file.standing.void:
@@ -44,7 +51,10 @@ def standing_of(work: UnitOfWork, coup: str) -> tuple[Played, Corrections, Settl
 
 
 def void(work: UnitOfWork, coup: str) -> Remedy:
-    played, file, now = standing_of(work, coup)
+    return _void(*standing_of(work, coup))
+
+
+def _void(played: Played, file: Corrections, now: Settlement) -> Remedy:
     return Remedy(file, coups.voided(now), coups.changes(played, now, coups.voided(now)))
 
 
@@ -58,22 +68,31 @@ def resettle(work: UnitOfWork, coup: str, faces: Sequence[Card]) -> Remedy:
 
 def unwind(work: UnitOfWork, shoe: str) -> list[Remedy]:
     """Void every coup of a retired shoe that still stands."""
-    work.context.follower.catch_up()
-    count = coup_queries.coups_in_retired_shoe(work.context.database, shoe)
-    if count is None:
+    name, _, number = shoe.partition("-")
+    table = work.load(Table, name)
+    if not 0 < int(number) <= table.shoes:
+        raise NotFound("unknown_shoe", f"there is no shoe {shoe}")
+    if table.shoe and table.shoe.number == int(number):
         raise Refusal("shoe_not_retired", f"{shoe} is not a retired shoe; retire it first")
-    remedies = list(_void_each(work, shoe, count))
+    remedies = []
+    for coup, played in coups_of(work, shoe):
+        file = work.load(Corrections, coup)
+        if played and not (now := file.standing or played.settlement).void:
+            remedies.append(_void(played, file, now))
     if not remedies:
         raise Refusal("nothing_to_correct", f"no coup of {shoe} still stands")
     return remedies
 
 
-def _void_each(work: UnitOfWork, shoe: str, count: int) -> Iterator[Remedy]:
-    for number in range(1, count + 1):
-        try:
-            yield void(work, f"{shoe}-{number}")
-        except Refusal:
-            continue  # It is void already, one way or the other.
+def debts_from(work: UnitOfWork, changes: Iterable[Change]) -> tuple[Change, ...]:
+    """How much of these changes each customer could not pay at this moment."""
+    return coups.as_changes(
+        {
+            change.party: work.load(Account, change.party).shortfall(change.amount)
+            for change in changes
+            if is_customer(change.party) and change.amount < 0
+        }
+    )
 
 
 def net_changes(remedies: Sequence[Remedy]) -> tuple[Change, ...]:
@@ -83,7 +102,13 @@ def net_changes(remedies: Sequence[Remedy]) -> tuple[Change, ...]:
     return coups.as_changes(gains)
 
 
-def carry_out(work: UnitOfWork, correction: str, remedies: Sequence[Remedy]) -> None:
+def carry_out(
+    work: UnitOfWork,
+    correction: str,
+    remedies: Sequence[Remedy],
+    undoes: str | None = None,
+    to_cancel: Counter[str] | None = None,
+) -> None:
     """All that is given comes before all that is taken, so only a net shortfall becomes a debt."""
     for remedy in remedies:
         corrected = CoupCorrected(
@@ -91,13 +116,23 @@ def carry_out(work: UnitOfWork, correction: str, remedies: Sequence[Remedy]) -> 
             coup=remedy.file.name,
             settlement=remedy.settlement,
             changes=remedy.changes,
+            undoes=undoes,
         )
         work.record(remedy.file, corrected)
     parts = [(remedy.file, change) for remedy in remedies for change in remedy.changes]
     for file, change in sorted(parts, key=lambda part: part[1].amount < 0):
         if change.party != ledger.CORRECTIONS:
-            place = {"table": file.name.partition("-")[0], "coup": file.name}
-            post(work, file, CorrectionPosted, correction, change, ledger.CORRECTIONS, **place)
+            place: dict[str, Any] = {"table": file.name.partition("-")[0], "coup": file.name}
+            post(
+                work,
+                file,
+                CorrectionPosted,
+                correction,
+                change,
+                ledger.CORRECTIONS,
+                to_cancel,
+                **place,
+            )
 
 
 def post(
@@ -107,11 +142,15 @@ def post(
     correction: str,
     change: Change,
     against: str,
+    to_cancel: Counter[str] | None = None,
     **details: Any,
 ) -> None:
-    """Post a party's change against a house or cage account."""
+    """Post a party's change against a house or cage account.
+
+    What a customer is given goes first to their debt in ``to_cancel``, which is counted down.
+    """
     customer = change.party if is_customer(change.party) else None
-    for account, amount in _sides(work, change):
+    for account, amount in _sides(work, change, to_cancel or Counter()):
         debit, credit = (against, account) if amount > 0 else (account, against)
         fields: dict[str, Any] = {
             "table": None,
@@ -123,11 +162,13 @@ def post(
         work.record(file, event(**movement, amount=abs(amount), **fields | details))
 
 
-def _sides(work: UnitOfWork, change: Change) -> list[tuple[str, int]]:
+def _sides(work: UnitOfWork, change: Change, to_cancel: Counter[str]) -> list[tuple[str, int]]:
     """What an account cannot give back becomes a debt."""
     if not is_customer(change.party):
         return [(change.party, change.amount)]
-    owed = work.load(Account, change.party).shortfall(change.amount)
+    cancelled = min(max(change.amount, 0), to_cancel[change.party])
+    to_cancel[change.party] -= cancelled
+    owed = work.load(Account, change.party).shortfall(change.amount) - cancelled
     sides = (
         (ledger.account(change.party), change.amount + owed),
         (ledger.debt(change.party), -owed),

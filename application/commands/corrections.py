@@ -29,7 +29,7 @@ from ..fields import (
 from ..replay.dossier import history_of
 from ..replies.cases import CorrectionPreview, CorrectionReply
 from ..writing.unit_of_work import UnitOfWork
-from . import approval, correcting, previews, reversals
+from . import approval, correcting, previews, reversals, undoing
 from .approval import OVERSEERS
 from .command import CASHIER, Answer, Command
 
@@ -64,6 +64,7 @@ class CorrectionRequest(Command):
             requested_by=work.actor.name,
             reason=work.keep("reason", owner or file.name, self.reason),
             dispute=self.dispute,
+            debts=correcting.debts_from(work, details["changes"]),
             **details,
         )
         work.record(file, request)
@@ -182,6 +183,29 @@ class RequestWriteOff(_AboutAccount):
         return {"changes": _between(ledger.debt(self.customer), ledger.WRITE_OFFS, amount)}
 
 
+class RequestUndo(CorrectionRequest):
+    """Ask to undo an approved correction or forfeiture, so that things stand as they did before."""
+
+    name = "correction.undo"
+    action = "undo"
+
+    correction: CorrectionId
+
+    @property
+    def subject(self) -> str:
+        return self.correction.partition(".")[0]
+
+    def work_out(self, work: UnitOfWork) -> dict[str, Any]:
+        undo = undoing.work_out(work, self.correction)
+        return {
+            "changes": undo.changes,
+            "undoes": self.correction,
+            "restores": undo.target.reverses,
+            "refunds": tuple(posting.transfer for posting in undo.forfeited),
+            "debts_cancelled": undo.debts_cancelled,
+        }
+
+
 class _Verdict(Command):
     roles = OVERSEERS
     reads_store = True
@@ -204,18 +228,64 @@ def _require_independent(work: UnitOfWork, request: CorrectionRequested) -> None
         )
 
 
+def _require_live_dispute(work: UnitOfWork, request: CorrectionRequested) -> None:
+    outcome = work.find(Dispute, request.dispute).outcome if request.dispute else None
+    if outcome in ("rejected", "withdrawn"):
+        raise Refusal(
+            "dispute_decided",
+            f"dispute {request.dispute} was {outcome}; reject {request.correction}, "
+            "and if it is still right, ask again without that dispute",
+        )
+
+
 class Approve(_Verdict):
     """As a second person, approve a correction or a command that waits. This carries it out."""
 
     name = "correction.approve"
     reply = CorrectionPreview
 
+    debt: Amount | None = Field(
+        default=None,
+        description="The total that would become debt, as you were shown it. "
+        "Without it, the debts must be those of the request's own preview.",
+    )
+
     def decide(self, work: UnitOfWork) -> Answer:
         file, request = self.pending(work)
+        _require_live_dispute(work, request)
         answer = previews.answer(work, request, "approved")
+        debts = correcting.debts_from(work, request.changes)
         if request.action == "command":
             approval.approve(work, file, request)
-            return answer
+        elif request.undoes:
+            undo = undoing.work_out(work, request.undoes)
+            approval.record_approval(work, file, request, work.controls, undo.debts_cancelled)
+            _require_independent(work, request)
+            undoing.carry_out(work, self.correction, undo)
+        else:
+            self._correct(work, file, request)
+        # Last, since agreeing to the debt would not get past any other refusal.
+        self._require_as_shown(work, request, debts)
+        return answer
+
+    def _require_as_shown(
+        self, work: UnitOfWork, request: CorrectionRequested, debts: tuple[Change, ...]
+    ) -> None:
+        money, total = work.money, sum(debt.amount for debt in debts)
+        if self.debt is None:
+            is_as_shown = request.debts in (None, debts)
+        else:
+            is_as_shown = money.parse(self.debt, least=0) == total
+        if not is_as_shown:
+            owed = ", ".join(f"{debt.party} {money.show(debt.amount)}" for debt in debts)
+            raise Refusal(
+                "preview_outdated",
+                f"the debt that {self.correction} would make is not what was shown: it is now "
+                f"{owed or 'none'}; look at it again, or approve with a debt of "
+                f"{money.plain(total)}",
+            )
+
+    def _correct(self, work: UnitOfWork, file: Corrections, request: CorrectionRequested) -> None:
         approval.record_approval(work, file, request, work.controls)
         _require_independent(work, request)
         remedies = self._remedies(work, file, request)
@@ -227,7 +297,6 @@ class Approve(_Verdict):
             self._reverse(work, file, request, reversals.find(work, request.reverses))
         else:
             self._post(work, file, request)
-        return answer
 
     def _reverse(
         self, work: UnitOfWork, file: Corrections, request: CorrectionRequested, posting: Posting
@@ -250,7 +319,7 @@ class Approve(_Verdict):
     def _post(self, work: UnitOfWork, file: Corrections, request: CorrectionRequested) -> None:
         change, other = request.changes
         event: type[events.CorrectingPosting] = events.AdjustmentPosted
-        details: dict[str, str | None] = {"customer": file.name}
+        details: dict[str, Any] = {"customer": file.name}
         if request.action == "reverse":
             event, details["reference"] = events.ReversalPosted, request.reverses
         elif request.action == "write_off":

@@ -35,7 +35,30 @@ def carry_out_at_table(work: UnitOfWork, table: str, posting: Posting) -> None:
     _reverse(LiveTableSession(work, work.find(Table, table)), posting)
 
 
+def require_repeatable(work: UnitOfWork, table: str, posting: Posting) -> None:
+    state = work.find(Table, table)
+    if refusal := objection(state, work.money, lambda trial: _repeat(trial, posting)):
+        raise refusal
+
+
+def repeat_at_table(work: UnitOfWork, table: str, posting: Posting) -> None:
+    """Undo the reversal of a fill or credit, by posting it again under the same slip."""
+    _repeat(LiveTableSession(work, work.find(Table, table)), posting)
+
+
+def _repeat(session: TableSession, posting: Posting) -> None:
+    _require_same_bank(session, posting)
+    again = house_bank.fill if isinstance(posting, BankFilled) else house_bank.credit
+    again(session, posting.amount, vars(posting)["reference"])
+
+
 def _reverse(session: TableSession, posting: Posting) -> None:
+    _require_same_bank(session, posting)
+    undo = house_bank.reverse_fill if isinstance(posting, BankFilled) else house_bank.reverse_credit
+    undo(session, posting.amount, posting.transfer)
+
+
+def _require_same_bank(session: TableSession, posting: Posting) -> None:
     table = session.table
     bank = ledger.bank(table.name, table.tenure.number) if table.tenure else None
     if bank not in (posting.debit, posting.credit):
@@ -43,7 +66,5 @@ def _reverse(session: TableSession, posting: Posting) -> None:
             "bank_closed",
             f"{table.name} has closed since {posting.transfer}, and its closer cancelled the error "
             "in the vault, so no money is left to move; record that day's `table count`, whose "
-            "over or short shows the error, and reject any request to reverse it",
+            "over or short shows the error, and reject any request about it",
         )
-    undo = house_bank.reverse_fill if isinstance(posting, BankFilled) else house_bank.reverse_credit
-    undo(session, posting.amount, posting.transfer)

@@ -4,11 +4,12 @@ from collections import Counter
 from collections.abc import Iterator, Mapping
 
 from ...domain import ledger
-from ...domain.corrections import coups
+from ...domain.corrections import coups, undoing
 from ...domain.corrections.events import (
     CorrectionApproved,
     CorrectionPosted,
     CorrectionRequested,
+    Corrections,
     CoupCorrected,
     Settlement,
 )
@@ -69,22 +70,35 @@ def tell_corrections(dossier: Dossier, texts: Mapping[str, str]) -> list[Applied
                 "transfers": [posting.transfer for posting in _postings(dossier, event.correction)],
             }
         )
+        if event.undoes:
+            told[-1]["undoes"] = event.undoes
+            for earlier in (one for one in told if one["correction"] == event.undoes):
+                earlier["undone_by"] = event.correction
     return told
 
 
 def check_corrections(dossier: Dossier) -> list[tuple[Recorded, str]]:
     """Each correction that lacks a second person, or does not follow from the coup."""
     played, faults = dossier.played(), []
-    now = played.settlement if played else None
+    file = Corrections(name=dossier.opened.coup)
     for recorded, event in _applied(dossier):
-        if played is None or now is None or now.void:
+        if played is None or (file.standing and file.standing.void and not event.undoes):
             fault: str | None = "corrects a coup that had paid nothing"
         else:
-            fault = _fault(dossier, recorded, event, played, now)
+            fault = _fault(dossier, recorded, event, played, file)
         if fault:
             faults.append((recorded, f"correction {event.correction} {fault}"))
-        now = event.settlement
+        event.apply(file)
     return faults
+
+
+def _due(played: coups.Played, file: Corrections, request: CorrectionRequested) -> Settlement:
+    if request.action == "undo":
+        return undoing.settlement_before(played, file, request.undoes or "")
+    now = file.standing or played.settlement
+    if request.action == "resettle":
+        return coups.resettled(played, now, request.cards)
+    return coups.voided(now)
 
 
 def _fault(
@@ -92,8 +106,9 @@ def _fault(
     recorded: Recorded,
     event: CoupCorrected,
     played: coups.Played,
-    now: Settlement,
+    file: Corrections,
 ) -> str | None:
+    now = file.standing or played.settlement
     asked = _request(dossier, event.correction)
     approved = any(
         isinstance(other.event, CorrectionApproved)
@@ -103,9 +118,10 @@ def _fault(
     )
     if asked is None or not approved or asked[0].actor == recorded.actor:
         return "was not asked for by one person and approved by another"
+    if event.undoes != (asked[1].undoes if asked[1].action == "undo" else None):
+        return "does not undo what was asked"
     try:
-        again = asked[1].action == "resettle"
-        due = coups.resettled(played, now, asked[1].cards) if again else coups.voided(now)
+        due = _due(played, file, asked[1])
     except Refusal as refusal:
         return f"is one that the rules refuse ({refusal})"
     if event.settlement != due or event.changes != coups.changes(played, now, due):

@@ -6,7 +6,7 @@ from typing import TypeVar
 
 from ...domain.corrections.coups import Played, as_played
 from ...domain.corrections.events import Corrections
-from ...domain.corrections.independence import History
+from ...domain.corrections.history import History
 from ...domain.events import Event, Recorded
 from ...domain.refusal import NotFound
 from ...domain.table.bank import HOUSE

@@ -2,7 +2,7 @@
 
 from typing import NotRequired, TypedDict
 
-from ...domain.corrections.events import CoupCorrected
+from ...domain.corrections.history import corrections_from
 from ...domain.games import game_of
 from ...domain.money import Currency
 from ...domain.table.coup_events import BetsClosed, CoupEnded, CoupSettled
@@ -54,7 +54,7 @@ def record_of(dossier: Dossier) -> CoupRecord:
         "supervisor": staff.supervisor,
         "event": dossier.run[0].position,
     }
-    if any(isinstance(recorded.event, CoupCorrected) for recorded in dossier.corrections):
+    if corrections_from(opened.coup, dossier.corrections).standing:
         record["status"] = "corrected"
     return record
 

@@ -1,5 +1,7 @@
 """A coup told step by step."""
 
+from typing import NotRequired
+
 from typing_extensions import TypedDict
 
 from .cases import ChangeView
@@ -78,6 +80,8 @@ class AppliedCorrection(TypedDict):
     levy: Money
     changes: list[ChangeView]
     transfers: list[str]
+    undoes: NotRequired[str]
+    undone_by: NotRequired[str]
 
 
 class Replay(CoupRecord):

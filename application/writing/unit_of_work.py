@@ -97,6 +97,10 @@ class UnitOfWork:
             # The decision has checked this on its own copy of the balance.
             if getattr(other, "balance", 0) < 0 or getattr(other, "debt", 0) < 0:
                 raise ArithmeticError(f"{event.topic} would take {other.stream} below zero")
+        self.use_slip(event)
+
+    def use_slip(self, event: Event) -> None:
+        """Mark a transfer's reference as used, if it has one that must be unique."""
         if (slip_name := slips.slip_of(event)) and self.controls.unique_references:
             slip = self.load(slips.Slip, slip_name)
             self._apply(slip, slips.use(slip, cast(Posting, event).transfer))

@@ -13,7 +13,7 @@ from ..table.coup_events import PlayedCard, Result, Wager
 from ..table.state import Hand
 
 #: ``command`` is any other command that waits for a second person.
-Kind = Literal["void", "resettle", "unwind", "reverse", "adjust", "write_off", "command"]
+Kind = Literal["void", "resettle", "unwind", "reverse", "adjust", "write_off", "undo", "command"]
 #: With more parties than this, a preview gives all the customers as one.
 _MOST_PARTIES = 100
 
@@ -55,6 +55,16 @@ class CorrectionRequested(Event):
     command: str | None = None
     details: str | None = None
     identity: str | None = None
+    #: To undo: the approved correction.
+    undoes: str | None = None
+    #: To undo a reversal: the transfer that it reversed.
+    restores: str | None = None
+    #: To undo a forfeiture: its transfers.
+    refunds: tuple[str, ...] = ()
+    #: What each customer could not have paid when it was asked for. Null in format 1.
+    debts: tuple[Change, ...] | None = None
+    #: To undo: how much of each customer's debt it would then have cancelled.
+    debts_cancelled: tuple[Change, ...] = ()
 
     def apply(self, file: "Corrections") -> None:
         file.requests, file.pending = file.requests + 1, self
@@ -68,11 +78,24 @@ class CorrectionApproved(Event):
     correction: str
     #: Whether the approver had signed in at the identity provider, and not with a token.
     via_provider: bool = False
+    #: The correction that this one undoes, if any.
+    undoes: str | None = None
+    #: What became each customer's debt. Null in format 1, where only the transfers say.
+    debts: tuple[Change, ...] | None = None
+    #: How much of each customer's debt an undo cancelled.
+    debts_cancelled: tuple[Change, ...] = ()
 
     def apply(self, file: "Corrections") -> None:
-        if file.pending and file.pending.reverses:
-            file.reversed.append(file.pending.reverses)
-        file.pending = None
+        request, file.pending = file.pending, None
+        if request is None:
+            return
+        file.approved[request.correction] = request
+        file.reversed += filter(None, (request.reverses, *request.refunds))
+        if request.undoes:
+            file.undone[request.undoes] = request.correction
+        # A fill or credit is posted again as a new transfer, so the first one stays reversed.
+        if request.restores in file.reversed and request.restores.startswith("cage."):
+            file.reversed.remove(request.restores)
 
 
 class CorrectionRejected(Event):
@@ -96,9 +119,14 @@ class CoupCorrected(Event):
     coup: str
     settlement: Settlement
     changes: tuple[Change, ...]
+    #: For an undo, the correction that no longer stands. ``settlement`` is what came before it.
+    undoes: str | None = None
 
     def apply(self, file: "Corrections") -> None:
-        file.standing = self.settlement
+        if self.undoes:
+            file.settlements.pop(self.undoes, None)
+        else:
+            file.settlements[self.correction] = self.settlement
 
 
 class CorrectingPosting(Posting):
@@ -116,7 +144,10 @@ class CorrectionPosted(CorrectingPosting):
 
 
 class ReversalPosted(CorrectingPosting):
-    """A miskeyed cage transfer, which ``reference`` names, was undone."""
+    """A miskeyed cage transfer, which ``reference`` names, was undone.
+
+    When the reversal itself is undone, ``reference`` is ``undo`` and a space before that name.
+    """
 
     topic = "corrections.reversal_posted"
     kind = "reversal"
@@ -132,7 +163,7 @@ class AdjustmentPosted(CorrectingPosting):
 
 
 class WriteOffPosted(CorrectingPosting):
-    """The house gave up a debt."""
+    """The house gave up a debt, or in an undo claims it again."""
 
     topic = "corrections.write_off_posted"
     kind = "write_off"
@@ -146,9 +177,23 @@ class Corrections(Aggregate):
 
     requests: int = 0
     pending: CorrectionRequested | None = None
-    #: For a coup that has been corrected, how it stands now.
-    standing: Settlement | None = None
+    #: The approved requests by id, oldest first.
+    approved: dict[str, CorrectionRequested] = field(default_factory=dict)
+    #: For each correction that has been undone, the one that undid it.
+    undone: dict[str, str] = field(default_factory=dict)
+    #: For a coup, the result of each correction that has not been undone, oldest first.
+    settlements: dict[str, Settlement] = field(default_factory=dict)
     reversed: list[str] = field(default_factory=list)
+
+    @property
+    def standing(self) -> Settlement | None:
+        """How a corrected coup stands. None if it stands as played."""
+        return next(reversed(self.settlements.values()), None)
+
+    def in_force(self, action: Kind) -> list[CorrectionRequested]:
+        """The approved corrections of a kind that have not been undone."""
+        requests = self.approved.values()
+        return [r for r in requests if r.action == action and r.correction not in self.undone]
 
     @property
     def next_id(self) -> str:

@@ -43,6 +43,8 @@ class EventFlags:
         #: The opening of each table's coup in play, by the table's name.
         self._open: dict[str, Recorded] = {}
         self._last_approved = ""
+        #: The command that approved the latest undo. A fill or credit in it is a correction.
+        self._undoing: str | None = None
 
     def fold(self, recorded: Recorded) -> None:
         event: Any = recorded.event
@@ -55,7 +57,8 @@ class EventFlags:
             self._raise("void", event.coup, recorded, name)
         elif topic == "corrections.approved":
             self._last_approved = event.correction
-        elif topic in _CORRECTING:
+            self._undoing = recorded.command if event.undoes else None
+        elif topic in _CORRECTING or (kind == "table" and recorded.command == self._undoing):
             table = name if kind == "table" else event.__dict__.get("table")
             self._raise("correction", self._last_approved, recorded, table)
         elif topic in ("table.opened", "table.rules_changed"):

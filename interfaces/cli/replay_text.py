@@ -87,8 +87,9 @@ def replay_lines(story: View) -> Iterator[str]:
 
 def _correction_lines(before: View, after: View) -> Iterator[str]:
     when = after["time"][:16].replace("T", " ")
+    action = f"undo of {after['undoes']}" if "undoes" in after else after["action"]
     yield (
-        f"\nCorrection {after['correction']} ({after['action']}), {when}: "
+        f"\nCorrection {after['correction']} ({action}), {when}: "
         f"asked for by {after['requested_by']}, approved by {after['approved_by']}"
     )
     if after["reason"]:

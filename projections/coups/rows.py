@@ -41,7 +41,10 @@ class OpeningRow(NamedTuple):
 
 
 class MomentRow(NamedTuple):
-    """A moment by which a coup can be found: opened, closed, bet_refused or corrected."""
+    """A moment by which a coup can be found: opened, closed, bet_refused, corrected or undone.
+
+    The ``code`` of the last two is the correction that was applied, or that was undone.
+    """
 
     event: int
     coup: str
@@ -152,7 +155,8 @@ def _refused(recorded: Recorded, event: StakeRefused) -> Iterator[MomentRow]:
 
 
 def _corrected(recorded: Recorded, event: CoupCorrected) -> Iterator[MomentRow]:
-    yield _moment(recorded, event.coup, "corrected", code=event.correction)
+    moment = "undone" if event.undoes else "corrected"
+    yield _moment(recorded, event.coup, moment, code=event.undoes or event.correction)
 
 
 def _ended(recorded: Recorded, event: CoupEnded) -> Iterator[EndingRow | WagerRow]:

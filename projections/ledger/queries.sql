@@ -28,9 +28,15 @@ SELECT gaming_day, customer,
        count(*) FILTER (WHERE kind <> 'reversal') AS transfers,
        coalesce(sum(amount) FILTER (WHERE inward AND kind <> 'reversal'), 0) AS cash_in,
        coalesce(sum(amount) FILTER (WHERE NOT inward AND kind <> 'reversal'), 0) AS cash_out,
-       coalesce(sum(amount) FILTER (WHERE NOT inward AND kind = 'reversal'), 0) AS reversed_in,
-       coalesce(sum(amount) FILTER (WHERE inward AND kind = 'reversal'), 0) AS reversed_out
-FROM transfers, LATERAL (SELECT debit_account = 'cage:cash' AS inward) AS way
+       coalesce(sum(amount * sign) FILTER (WHERE inward = is_undo AND kind = 'reversal'), 0)
+           AS reversed_in,
+       coalesce(sum(amount * sign) FILTER (WHERE inward <> is_undo AND kind = 'reversal'), 0)
+           AS reversed_out
+FROM transfers,
+LATERAL (SELECT debit_account = 'cage:cash' AS inward) AS way,
+-- Undoing a reversal takes it off the column that the reversal was in.
+LATERAL (SELECT starts_with(reference, 'undo ') AS is_undo) AS undo,
+LATERAL (SELECT CASE WHEN is_undo THEN -1 ELSE 1 END AS sign) AS signed
 WHERE (debit_account = 'cage:cash' OR credit_account = 'cage:cash')
   AND event <= %(position)s AND gaming_day BETWEEN %(first_day)s AND %(last_day)s
   AND (%(customer)s::text IS NULL OR customer = %(customer)s)
@@ -46,7 +52,10 @@ WITH moved AS MATERIALIZED (
     SELECT *, kind = 'deposit' AND debit_account = 'cage:cash' AS is_cash_in FROM moved
     WHERE gaming_day = %(day)s AND kind <> 'reversal'
       AND transfer <> ALL (ARRAY(
-          SELECT reference FROM moved WHERE kind = 'reversal' AND reference IS NOT NULL
+          -- A transfer stands again if the last reversal that names it is an undo.
+          SELECT replace(reference, 'undo ', '') FROM moved
+          WHERE kind = 'reversal' AND reference IS NOT NULL GROUP BY 1
+          HAVING max(event) = max(event) FILTER (WHERE NOT starts_with(reference, 'undo '))
       ))
 )
 SELECT customer, max(time) FILTER (WHERE is_cash_in) AS time,

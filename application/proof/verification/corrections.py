@@ -7,27 +7,23 @@ from typing import Any
 
 from ....domain import ledger
 from ....domain.corrections import events as fix
+from ....domain.corrections import undoing
 from ....domain.corrections.events import CorrectionRequested, Corrections, CoupCorrected
+from ....domain.corrections.history import corrections_from, coups_of
 from ....domain.corrections.reversals import is_reversible, place_of
 from ....domain.events import Posting, Recorded
+from ....domain.refusal import CroupierError
 from ....domain.table.coup_events import CoupOpened, CoupSettled
 from ....domain.venue.venue import VenueCreated
 from ....infrastructure.errors import DamagedLog
 from ...replay.corrections import check_corrections
 from ...replay.dossier import Dossier, expect
+from . import undos
 from .coup_runs import coup_run
 from .findings import Report
 from .source import Source
 from .stretch import Stretch
 
-_POSTED_AS: dict[fix.Kind, type[fix.CorrectingPosting]] = {
-    "void": fix.CorrectionPosted,
-    "resettle": fix.CorrectionPosted,
-    "unwind": fix.CorrectionPosted,
-    "reverse": fix.ReversalPosted,
-    "adjust": fix.AdjustmentPosted,
-    "write_off": fix.WriteOffPosted,
-}
 _IN_PLAY = ("stack:", "wager:", "bank:")
 
 
@@ -46,12 +42,31 @@ def _asked(changes: Iterable[fix.Change]) -> dict[str, int]:
     return _nets((change.party, change.amount) for change in changes)
 
 
+def _keyed_transfer(request: CorrectionRequested) -> str | None:
+    """The transfer that a request reverses, or whose reversal it undoes."""
+    return {"reverse": request.reverses, "undo": request.restores}.get(request.action)
+
+
+def _fault_in_debts(approval: fix.CorrectionApproved, command: list[Recorded]) -> str | None:
+    postings = [
+        one.event
+        for one in command
+        if isinstance(one.event, Posting) and not isinstance(one.event, fix.WriteOffPosted)
+    ]
+    made = _nets((one.debit, one.amount) for one in postings if one.debit.startswith("debt:"))
+    paid = _nets((one.credit, one.amount) for one in postings if one.credit.startswith("debt:"))
+    stated = _asked(approval.debts or ()), _asked(approval.debts_cancelled)
+    if approval.debts is not None and (made, paid) != stated:
+        return "its transfers do not make or cancel the debts that it states"
+    return None
+
+
 class CorrectionChecks:
     def __init__(
         self, snapshot: Source, stretch: Stretch, charter: VenueCreated, report: Report
     ) -> None:
         self._snapshot, self._stretch = snapshot, stretch
-        self._charter, self._findings = charter, report.findings
+        self._charter, self._findings, self._notes = charter, report.findings, report.notes
         #: The events of each coup that is corrected in this stretch.
         self._runs: dict[str, list[Recorded]] = {}
         self._files: dict[str, Corrections] = {}
@@ -66,9 +81,9 @@ class CorrectionChecks:
         return self._files[subject]
 
     def is_corrected(self, coup: str) -> bool:
-        """Whether it is corrected anywhere in the log, even after this stretch."""
+        """Whether a correction of it stands at the end of the log, even after this stretch."""
         history = self._snapshot.history(Corrections.stream_of(coup)) if coup.isprintable() else []
-        return any(isinstance(recorded.event, CoupCorrected) for recorded in history)
+        return corrections_from(coup, history).standing is not None
 
     def _was_settled(self, coup: str, before: int) -> bool:
         run = self._runs.get(coup) or coup_run(self._snapshot, coup)
@@ -97,12 +112,14 @@ class CorrectionChecks:
             if request.action == "command":
                 self._check_carried_out(request, first, command)
                 rest = []
-            elif request.action == "reverse" and not (request.reverses or "").startswith("cage."):
+            elif not (_keyed_transfer(request) or "cage.").startswith("cage."):
                 # Its transfer is an event of the table, so nothing may follow in this stream.
                 self._check_carried_out(request, first, command)
             else:
                 self._check_applied(name, request, first, rest)
                 rest = []
+            wrong = wrong or _fault_in_debts(event, command)
+            wrong = wrong or undos.fault_in_approval(self._snapshot, request, event, command)
             approved = request
         if wrong:
             self._findings.at(first, "bad_correction", wrong)
@@ -128,12 +145,22 @@ class CorrectionChecks:
             return f"{recorded.actor} asks in the name of {request.requested_by}"
         if file.pending or request.correction != file.next_id:
             return f"correction {request.correction} is out of turn"
+        if request.action == "undo":
+            return self._fault_in_undo(file, request)
+        if request.undoes or request.restores or request.refunds:
+            return "only an undo takes a correction back"
         if request.action == "reverse":
             return self._fault_in_reversal(file, request.reverses or "", asked)
         against = {"adjust": ledger.ADJUSTMENTS, "write_off": ledger.WRITE_OFFS}.get(request.action)
         if against and asked.keys() != {file.name, against}:
             return f"it is not between {file.name} and {against}"
         return None
+
+    def _fault_in_undo(self, file: Corrections, request: CorrectionRequested) -> str | None:
+        try:
+            return undos.fault_in_request(self._snapshot, file, request)
+        except (CroupierError, LookupError, ValueError) as refusal:
+            return f"the rules refuse this undo ({refusal})"
 
     def _fault_in_reversal(
         self, file: Corrections, transfer: str, asked: dict[str, int]
@@ -154,9 +181,12 @@ class CorrectionChecks:
     def _check_applied(
         self, subject: str, request: CorrectionRequested, approval: Recorded, rest: list[Recorded]
     ) -> None:
-        kind, asked = _POSTED_AS[request.action], _asked(request.changes)
+        # An undo has the same parts as the correction that it undoes.
+        target = self.file(subject).approved.get(request.undoes or "", request)
+        kind = undoing.POSTED_AS.get(target.action, fix.CorrectionPosted)
+        asked = _asked(request.changes)
         for recorded in rest:
-            if wrong := self._fault_in_part(subject, request, recorded):
+            if wrong := self._fault_in_part(subject, request, target.action, recorded):
                 self._findings.at(recorded, "bad_correction", wrong)
         postings = [recorded for recorded in rest if isinstance(recorded.event, kind)]
         coups = [recorded.event for recorded in rest if isinstance(recorded.event, CoupCorrected)]
@@ -168,13 +198,46 @@ class CorrectionChecks:
         ):
             wrong = f"the coups of correction {request.correction} do not come to what was asked"
             self._findings.at(approval, "bad_correction", wrong)
+        elif target.action == "unwind":
+            self._check_whole_shoe(subject, request, approval, {coup.coup for coup in coups})
+        elif request.undoes and kind is fix.CorrectionPosted:
+            for unwinding in self.file(subject.rpartition("-")[0]).in_force("unwind"):
+                wrong = f"it restores a coup of the shoe that {unwinding.correction} unwound"
+                self._findings.at(approval, "bad_correction", wrong)
+
+    def _check_whole_shoe(
+        self, shoe: str, request: CorrectionRequested, approval: Recorded, corrected: set[str]
+    ) -> None:
+        """An unwinding leaves no coup standing, and its undo puts back all that it voided."""
+
+        def is_left_out(file: Corrections) -> bool:
+            if request.undoes:
+                return request.undoes in file.settlements
+            return not (file.standing and file.standing.void)
+
+        try:
+            settled = [coup for coup, played in coups_of(self._snapshot.history, shoe) if played]
+        except (LookupError, ValueError):
+            wrong = f"the coups of {shoe} cannot be found among its table's events"
+            self._findings.at(approval, "bad_correction", wrong)
+            return
+        for coup in (coup for coup in settled if coup not in corrected):
+            history = self._snapshot.history(Corrections.stream_of(coup))
+            earlier = (one for one in history if one.position < approval.position)
+            if not is_left_out(corrections_from(coup, earlier)):
+                continue
+            wrong = f"correction {request.correction} of the whole shoe leaves out {coup}"
+            if is_left_out(corrections_from(coup, history)):
+                self._findings.at(approval, "bad_correction", wrong)
+            else:
+                self._notes.at(approval, "corrected", f"{wrong}, which has since been corrected")
 
     def _fault_in_part(
-        self, subject: str, request: CorrectionRequested, recorded: Recorded
+        self, subject: str, request: CorrectionRequested, action: fix.Kind, recorded: Recorded
     ) -> str | None:
-        event, kind = recorded.event, _POSTED_AS[request.action]
+        event, kind = recorded.event, undoing.POSTED_AS.get(action, fix.CorrectionPosted)
         name = recorded.stream.partition(":")[2]
-        about = name.rpartition("-")[0] if request.action == "unwind" else name
+        about = name.rpartition("-")[0] if action == "unwind" else name
         if about == subject and getattr(event, "correction", None) == request.correction:
             if isinstance(event, kind):
                 if event.debit.startswith(_IN_PLAY) or event.credit.startswith(_IN_PLAY):

@@ -30,7 +30,8 @@ def second_people(command: Judged) -> Iterator[Breach]:
                 "account.bring-forward account.import",
             )
         elif isinstance(event, BankStaked | BankFilled | CreditSent):
-            needed = not event.customer and controls.holds_for_approval(event.amount)
+            is_undo = bool(command.approved and command.approved.restores)
+            needed = not (event.customer or is_undo) and controls.holds_for_approval(event.amount)
             asked = "table.open bank.fill bank.credit"
         elif isinstance(event, IdentityAmended):
             account, asked = command.account(name), "account.amend"
