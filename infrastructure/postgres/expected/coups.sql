@@ -12,7 +12,9 @@ AS
         CASE
             WHEN (EXISTS ( SELECT
                FROM moment_rows m
-              WHERE m.coup = o.coup AND m.moment = 'corrected'::text)) THEN 'corrected'::text
+              WHERE m.coup = o.coup AND m.moment = 'corrected'::text AND NOT (EXISTS ( SELECT
+                       FROM moment_rows u
+                      WHERE u.coup = m.coup AND u.moment = 'undone'::text AND u.code = m.code)))) THEN 'corrected'::text
             ELSE COALESCE(e.status, 'open'::text)
         END AS status,
     o.tenure,
