@@ -3,6 +3,7 @@
 from ...domain.accounts.account import Account
 from ...domain.corrections.events import CorrectionRequested
 from ..queries.cases import changes_view
+from ..queries.correction_effects import effects_of
 from ..writing.unit_of_work import UnitOfWork
 from .command import Answer
 
@@ -15,4 +16,4 @@ def answer(work: UnitOfWork, request: CorrectionRequested, status: str) -> Answe
         "action": request.command or request.action,
         "status": status,
     }
-    return about | {"changes": preview}
+    return about | {"changes": preview} | dict(effects_of(work.context, request))

@@ -6,6 +6,8 @@ from pydantic import Field
 
 from ...domain.refusal import BadInput, Refusal
 from ..fields import CardFace
+from ..replay.dossier import gather
+from ..replay.supplied_cards import offered_cards
 from ..writing.unit_of_work import UnitOfWork
 from . import correcting
 from .corrections import AboutCoup
@@ -34,4 +36,15 @@ class RequestResettlement(AboutCoup):
                 raise Refusal("wrong_position", f"the cards of {self.coup} lie at {positions}")
             faces[self.position] = self.card
         cards = (*faces.values(), *self.next_cards)
-        return {"changes": correcting.resettle(work, self.coup, cards).changes, "cards": cards}
+        try:
+            return {"changes": correcting.resettle(work, self.coup, cards).changes, "cards": cards}
+        except Refusal as refusal:
+            if refusal.code != "card_needed":
+                raise
+            offer = self._offer(work, max(faces) + len(self.next_cards))
+            raise Refusal(refusal.code, refusal.message + offer) from None
+
+    def _offer(self, work: UnitOfWork, after: int) -> str:
+        offered = offered_cards(work.context, gather(work.context, self.coup), after)
+        cards = " and ".join(f"{card} at position {at}" for at, card in offered.items())
+        return f". The table recorded {cards}" if cards else ""

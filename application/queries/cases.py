@@ -9,6 +9,7 @@ from pydantic import Field
 
 from ...domain.accounts.account import Account
 from ...domain.corrections.coups import is_customer
+from ...domain.corrections.dispute import Dispute
 from ...domain.corrections.events import Change, CorrectionRequested, Corrections
 from ...domain.events import Recorded
 from ...domain.money import Currency
@@ -24,6 +25,8 @@ from ..replies.cases import (
     DifferenceView,
 )
 from ..request import Request
+from .correction_effects import effects_of
+from .correction_transfers import postings_of, transfer_view, with_debts
 from .filters import Position
 
 if TYPE_CHECKING:
@@ -114,8 +117,31 @@ def correction_file(context: Context, correction: str, guard: "Guard") -> Correc
         if isinstance(request, CorrectionRequested) and request.correction == correction:
             # The projections stop at a bad row, and the request to quarantine it comes after.
             [view] = found or _correction_views(context, [_still_waiting(recorded, request)])
-            return {**view, "differences": _differences(context, request, guard)}
+            return _file(context, view, request, guard)
     raise NotFound("unknown_correction", f"there is no correction {correction}")
+
+
+def _file(
+    context: Context, view: CorrectionView, request: CorrectionRequested, guard: "Guard"
+) -> CorrectionFile:
+    try:
+        effects = effects_of(context, request, view["event"])
+    except DamagedLog as damage:  # The request must still be readable, to be rejected.
+        effects = {"warnings": [f"The record is damaged: {damage.message}."]}
+    dispute = context.aggregates.load(Dispute, request.dispute) if request.dispute else None
+    file: CorrectionFile = {
+        **view,
+        **effects,
+        "differences": _differences(context, request, guard),
+        "dispute_status": (dispute.outcome or "open") if dispute else None,
+        "dispute_coups": [dispute.coup] if dispute else [],
+        "transfers": [],
+    }
+    if view["status"] not in ("pending", "rejected") and request.action != "command":
+        postings = list(postings_of(context, request.correction, effects.get("coups", ())))
+        file["transfers"] = [transfer_view(context.money, posting) for posting in postings]
+        file["changes"] = with_debts(context.money, view["changes"], postings)
+    return file
 
 
 def _differences(

@@ -7,6 +7,7 @@ from ...domain.corrections.events import Corrections, CoupCorrected
 from ...domain.events import Event, Recorded
 from ...domain.games.punto_banco.roads import TIE, Cell, Entry, roads
 from ...domain.refusal import NotFound
+from ...domain.table.coup_events import CoupSettled
 from ...domain.table.shoe_events import (
     CardBurned,
     CardDealt,
@@ -27,7 +28,8 @@ from ..replay.dossier import expect
 from ..replies.shoes import RoadCell, ShoeCoup, ShoeView, ShuffleProof
 from .views import cards_view
 
-_PROOF_TOPICS = [event.topic for event in (ShoeCut, CardBurned, CardDealt, CardShown)]
+_NO_END = 2**62
+_PROOF_TOPICS = [event.topic for event in (ShoeCut, CardBurned, CardDealt, CardShown, CoupSettled)]
 
 
 def shoe_story(context: Context, shoe: str) -> ShoeView:
@@ -46,6 +48,10 @@ def shoe_story(context: Context, shoe: str) -> ShoeView:
     end = context.aggregates.event(stream, last) if last else None
     rows = play.coups_of_shoe(context.database, table, number)
     coups = [_coup(context, row) for row in rows]
+    try:
+        events, damage = list(_proof_events(context, first, end)), None
+    except DamagedLog as error:
+        events, damage = [], error.message
     return {
         "shoe": shoe,
         "table": table,
@@ -62,7 +68,8 @@ def shoe_story(context: Context, shoe: str) -> ShoeView:
         "cause": expect(end, ShoeRetired).cause if end else None,
         "coups": coups,
         "roads": _roads(coups),
-        "shuffle": _shuffle(context, table, first, end),
+        "shuffle": _shuffle(context, table, made, end, events, damage),
+        "damage": damage,
     }
 
 
@@ -115,8 +122,14 @@ def _cell(cell: Cell) -> RoadCell:
     }
 
 
-def _shuffle(context: Context, table: str, first: Recorded, end: Recorded | None) -> ShuffleProof:
-    made = first.event
+def _shuffle(
+    context: Context,
+    table: str,
+    made: Event,
+    end: Recorded | None,
+    events: list[Event],
+    damage: str | None,
+) -> ShuffleProof:
     proof: ShuffleProof = {
         "status": "physical",
         "commitment": None,
@@ -133,7 +146,8 @@ def _shuffle(context: Context, table: str, first: Recorded, end: Recorded | None
     retired = expect(end, ShoeRetired)
     if retired.cause == "seed_lost":
         return proof | {"status": "seed_lost", "commitment": made.commitment}
-    events = list(_proof_events(context, first, end))
+    if damage:
+        return proof | {"status": "wrong", "commitment": made.commitment, "fault": damage}
     cut = next((event for event in events if isinstance(event, ShoeCut)), None)
     cards = [
         (e.position, e.card) for e in events if isinstance(e, CardTaken | CardShown) and e.card
@@ -151,12 +165,10 @@ def _shuffle(context: Context, table: str, first: Recorded, end: Recorded | None
     }
 
 
-def _proof_events(context: Context, first: Recorded, end: Recorded) -> Iterator[Event]:
-    """The shoe's cut and cards, without reading the bets between them."""
-    stream = first.stream
-    ranges = shoes.version_ranges(
-        context.database, stream, first.version, end.version, _PROOF_TOPICS
-    )
+def _proof_events(context: Context, first: Recorded, end: Recorded | None) -> Iterator[Event]:
+    """The shoe's cut, cards and results, without reading the bets between them."""
+    stream, until = first.stream, end.version if end else _NO_END
+    ranges = shoes.version_ranges(context.database, stream, first.version, until, _PROOF_TOPICS)
     for versions in ranges:
         after, last = versions["first_version"] - 1, versions["last_version"]
         for recorded in context.aggregates.history(stream, after, last):

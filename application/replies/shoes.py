@@ -37,7 +37,10 @@ class ShuffleProof(TypedDict):
 
 
 class ShoeView(TypedDict):
-    """`roads` is by hand, and then by the road's name."""
+    """`roads` is by hand, and then by the road's name.
+
+    `damage` says which event of its cards is altered or missing, if one is.
+    """
 
     shoe: str
     table: str
@@ -55,3 +58,4 @@ class ShoeView(TypedDict):
     coups: list[ShoeCoup]
     roads: dict[str, dict[str, list[RoadCell]]]
     shuffle: ShuffleProof
+    damage: str | None

@@ -6,8 +6,10 @@ import click
 
 from ...application.commands.catalogue import COMMANDS
 from ...application.commands.command import SUBJECTS, Command
+from ...application.replies.cases import CorrectionPreview
 from ..exports.requests import approvers_of
 from . import options
+from .preview_text import print_preview
 from .printing import print_view, print_with_controls, say
 
 
@@ -49,7 +51,10 @@ def _subcommand(verb: str, model: type[Command]) -> click.Command:
     def send(key: str | None, form: str, **values: Any) -> None:
         command = model(**options.given(values))
         reply = options.sign_in(options.open_casino()).do(command, key)
-        (print_with_controls if "left_open" in reply else print_view)(reply, form)
+        if model.reply is CorrectionPreview:
+            print_preview(reply, form)
+        else:
+            (print_with_controls if "left_open" in reply else print_view)(reply, form)
         if reply.get("status") == "pending" and "correction" in reply:
             _say_how_to_approve(model, reply["correction"])
 

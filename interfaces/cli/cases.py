@@ -9,7 +9,8 @@ from ...application.queries.cases import CorrectionFilters
 from ..exports.requests import approvers_of
 from .acting import Acting
 from .options import format_option, given, open_casino, request_options, venue_option
-from .printing import print_view, print_views
+from .preview_text import print_preview
+from .printing import print_views
 
 correction = Acting("correction", help="Ask for corrections; preview and approve what waits.")
 
@@ -43,4 +44,4 @@ def show_correction(name: str, form: str) -> None:
     file = open_casino().correction(name)
     approvers = " or ".join(sorted(approvers_of(file["action"])))
     is_waiting = form == "text" and file["status"] == "pending"
-    print_view({**file, "waits_for": approvers} if is_waiting else file, form)
+    print_preview({**file, "waits_for": approvers} if is_waiting else file, form)

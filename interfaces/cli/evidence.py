@@ -18,7 +18,7 @@ from . import day_packs, printing
 from .evidence_checker import checker
 from .main import FOUND_SOMETHING
 from .options import format_option, open_casino, policy_option, token_option, venue_option
-from .replay_text import hands, winner
+from .replay_text import SUPPLIED, hands, winner
 
 _FILE = click.Path(path_type=Path, dir_okay=False)
 
@@ -144,6 +144,8 @@ def _outcome(label: str, outcome: View) -> Iterator[str]:
     said = filter(None, (hands(outcome), winner(outcome) or "Void"))
     yield ""
     yield f"{label}: {'. '.join(said)}."
+    if outcome.get("supplied"):
+        yield SUPPLIED
     if outcome["wagers"]:
         rows = ([w["customer"], w["spot"], w["stake"], w["net"]] for w in outcome["wagers"])
         yield from aligned(("Customer", "Spot", "Stake", "Net"), rows, {2, 3})

@@ -136,7 +136,9 @@ def show_shoe(name: str, form: str) -> None:
         print_view(story, form)
     else:
         print_lines(shoe_lines(story))
-    if story["shuffle"]["status"] == "wrong":
+    if story["damage"]:
+        click.echo(f"The record is damaged: {story['damage']}", err=True)
+    if story["shuffle"]["status"] == "wrong" or story["damage"]:
         sys.exit(FOUND_SOMETHING)
 
 

@@ -17,14 +17,16 @@ VERDICTS = {
     False: "Deciding the coup again gives a DIFFERENT result:",
     None: "Cards are still face down, so the coup cannot be decided again yet.",
 }
+SUPPLIED = "A card marked * was supplied by staff, not dealt to this coup."
 _PARTS = {"before": "Since the coup before", "coup": "The coup", "after": "Afterwards"}
 
 
 def hands(record: View) -> str:
-    """``Player Kh 6d (6), Banker 2c 3s 3h (8)``."""
+    """``Player Kh 6d (6), Banker 2c 3s 3h (8)``. A card that staff supplied has a star."""
     held: dict[str, list[str]] = {}
     for dealt in record["cards"]:
-        held.setdefault(dealt["hand"], []).append(dealt["card"] or "??")
+        mark = "*" if dealt["position"] in record.get("supplied", ()) else ""
+        held.setdefault(dealt["hand"], []).append((dealt["card"] or "??") + mark)
     totals = {hand: f" ({total})" for hand, total in record["totals"].items()}
     return ", ".join(
         f"{hand.title()} {' '.join(cards)}{totals.get(hand, '')}" for hand, cards in held.items()
@@ -96,6 +98,8 @@ def _correction_lines(before: View, after: View) -> Iterator[str]:
         yield f"  Reason: “{harmless(after['reason'])}”"
     yield f"  Before: {hands(before)}. {winner(before)}."
     yield "  After:  void.\n" if after["void"] else f"  After:  {hands(after)}. {winner(after)}.\n"
+    if after["supplied"] and not after["void"]:
+        yield f"  {SUPPLIED}\n"
     nets = (
         (old["customer"], old["spot"], old["stake"], old["net"], new["net"])
         for old, new in zip(before["wagers"], after["wagers"], strict=False)

@@ -1,16 +1,21 @@
 """Corrections: asking for one, its preview, and the second person's verdict."""
 
-from typing import Any, Literal, NamedTuple
+from contextlib import suppress
+from typing import Annotated, Any, Literal, NamedTuple
 
-from fastapi import APIRouter, Request, Response
+from fastapi import APIRouter, Query, Request, Response
 
 from ...application import BadInput, CroupierError, Session
 from ...application import commands as c
 from ...application.commands.approval import WAITING_COMMANDS
 from ...application.fields import CorrectionId
+from ...application.queries.views import View
+from ...application.replay.dossier import gather
+from ...application.replay.supplied_cards import offered_cards
 from ...application.replies.cases import CorrectionFile
 from ...domain.cards import RANKS
 from ...domain.table.catalogue import GAMES
+from ...infrastructure.errors import DamagedLog
 from ..exports.requests import approvers_of
 from .acting import may_send, send, show_waiting, staff_names
 from .disputes import PAGE_CASES, paged, replay_if_any
@@ -18,6 +23,7 @@ from .drilldown import REQUEST_KINDS
 from .errors import refusal
 from .forms import Posted
 from .pages import SignedIn, go_to, may_read, query_of, render
+from .table_picture import headline
 from .wording import address, card_text
 
 router = APIRouter()
@@ -36,6 +42,8 @@ _REMEDIES = {
     "reverse": Remedy(c.RequestReversal, "For a cage entry, fill or credit keyed in error."),
     "write_off": Remedy(c.RequestWriteOff, "Gives up all of it, or a part."),
 }
+_NEXT_CARDS = ("next_card", "next_card_2")
+_TRANSFERS_A_PAGE = 500
 _CARDS = {rank + suit: card_text(rank + suit) for rank in RANKS for suit in "shdc"}
 
 
@@ -55,21 +63,40 @@ def list_corrections(
     )
 
 
+def _replay(session: Session, coup: str | None) -> View | None:
+    """If the coup's record is damaged, the preview or the refusal says so."""
+    with suppress(DamagedLog):
+        return replay_if_any(session, coup)
+    return None
+
+
+def _places(coup: View) -> dict[int, str]:
+    """By position, each card that can be corrected, as it stands."""
+    return {
+        dealt["position"]: (
+            f"{card_text(dealt['card'] or '')} to {dealt['hand'].capitalize()} "
+            f"(position {dealt['position']})"
+        )
+        for standing in (coup, *coup["corrections"][-1:])
+        for dealt in standing["cards"]
+    }
+
+
 def _request_form(
     request: Request, session: Session, typed: dict[str, str], **values: Any
 ) -> Response:
     session.guard.permit("accounts")
     remedies = {name: one for name, one in _REMEDIES.items() if may_send(request, one.command)}
-    coup = replay_if_any(session, typed.get("coup")) if may_read(request, "coups") else None
-    places = {}
+    coup = _replay(session, typed.get("coup")) if may_read(request, "coups") else None
+    places, offered = _places(coup) if coup else {}, {}
     if coup:
         typed = {"shoe": f"{coup['table']}-{coup['shoe']}", **typed}
         if not GAMES[coup["game"]].fixed_draws:
             remedies.pop("resettle", None)
-        for standing in (coup, *coup["corrections"]):
-            for dealt in standing["cards"]:
-                text = f"{card_text(dealt['card'] or '')} to {dealt['hand'].capitalize()}"
-                places[str(dealt["position"])] = f"{text} (position {dealt['position']})"
+        if places and "resettle" in remedies and typed.get("kind") == "resettle":
+            dossier = gather(session.context, coup["coup"])
+            offered = offered_cards(session.context, dossier, max(places))
+            typed = dict(zip(_NEXT_CARDS, offered.values(), strict=False)) | typed
     return render(
         request,
         "correction_new.html",
@@ -77,7 +104,8 @@ def _request_form(
         remedies=remedies,
         kind=typed.get("kind") if typed.get("kind") in remedies else None,
         coup=coup,
-        places=places,
+        places={str(position): text for position, text in places.items()},
+        offered=offered,
         cards=_CARDS,
         **values,
     )
@@ -93,7 +121,9 @@ def ask_for_correction(request: Request, session: SignedIn, form: Posted) -> Res
     try:
         if form.get("kind") not in _REMEDIES:
             raise BadInput("bad_request", "choose a kind of correction")
-        drawn = [form[name] for name in ("next_card", "next_card_2") if name in form]
+        if "next_card_2" in form and "next_card" not in form:
+            raise BadInput("bad_request", "give the next card as well as the one after that")
+        drawn = [form[name] for name in _NEXT_CARDS if name in form]
         further = {"next_cards": drawn} if drawn else {}
         command = _REMEDIES[form["kind"]].command
         answer = send(session, command, form, **further)
@@ -117,14 +147,11 @@ def _about(file: CorrectionFile) -> str:
 
 
 def _transfers_address(file: CorrectionFile, about: str) -> str:
-    """The part of the ledger that holds what an approved request moved."""
-    subject, ledger = file["subject"], "/reports/ledger"
-    if about == "coup":
-        return address(ledger, kind="correction", coup=subject)
-    if about == "shoe":
-        return address(ledger, kind="correction", table=subject.partition("-")[0])
-    filters = {about: subject} if about in ("table", "customer") else {}
-    return address(ledger, kind=REQUEST_KINDS.get(file["action"]), **filters)
+    """A correction's own transfers, or the part of the ledger that holds a command's."""
+    if file["transfers"]:
+        return f"/corrections/{file['correction']}/transfers"
+    filters = {about: file["subject"]} if about in ("table", "customer") else {}
+    return address("/reports/ledger", kind=REQUEST_KINDS.get(file["action"]), **filters)
 
 
 def _correction_page(
@@ -132,11 +159,13 @@ def _correction_page(
 ) -> Response:
     file = session.correction(correction)
     about, waiting = _about(file), WAITING_COMMANDS.get(file["action"])
+    only_coup = file["dispute_coups"][0] if len(file["dispute_coups"]) == 1 else None
     return render(
         request,
         "correction.html",
         file=file,
-        coup=replay_if_any(session, file["subject"]) if about == "coup" else None,
+        coup=_replay(session, file["subject"] if about == "coup" else only_coup),
+        headline=headline,
         about=about,
         transfers=_transfers_address(file, about),
         is_command=waiting is not None,
@@ -152,6 +181,23 @@ def _correction_page(
 @router.get("/corrections/{correction}")
 def show_correction(request: Request, session: SignedIn, correction: CorrectionId) -> Response:
     return _correction_page(request, session, correction)
+
+
+@router.get("/corrections/{correction}/transfers")
+def list_transfers(
+    request: Request,
+    session: SignedIn,
+    correction: CorrectionId,
+    page: Annotated[int, Query(ge=1)] = 1,
+) -> Response:
+    file, end = session.correction(correction), page * _TRANSFERS_A_PAGE
+    return render(
+        request,
+        "correction_transfers.html",
+        file=file,
+        transfers=file["transfers"][end - _TRANSFERS_A_PAGE : end],
+        later=page + 1 if file["transfers"][end:] else None,
+    )
 
 
 @router.post("/corrections/{correction}/{verdict}")

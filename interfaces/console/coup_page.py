@@ -9,10 +9,12 @@ from fastapi import APIRouter, Query, Request, Response
 from ...application import Session
 from ...application.commands import OpenDispute
 from ...application.queries.views import View
+from ...application.replies.cases import CorrectionView
 from .acting import may_send, staff_names
 from .coup_steps import CUSTOMERS_A_PAGE, customers_of, lines_of
 from .pages import SignedIn, may_read, query_of, render
 from .table_picture import headline, layers_of
+from .wording import CUSTOMER_ID
 
 router = APIRouter()
 
@@ -42,6 +44,7 @@ def replay_page(
     corrections = list(_corrections(story, customers))[-_LISTED:]
     cards = (card for outcome in (story, *corrections) for card in outcome["cards"])
     cases = may_read(request, "cases")
+    disputes = session.disputes(coup=story["coup"], limit=_LISTED) if cases else []
     return render(
         request,
         "coup.html",
@@ -55,13 +58,31 @@ def replay_page(
         crowd={"size": len(everyone), "first": start + 1, "page": page, "pages": pages},
         sought={"customer": sought, "absent": sought and sought not in everyone},
         corrections=corrections,
-        disputes=session.disputes(coup=story["coup"], limit=_LISTED) if cases else [],
+        disputes=disputes,
+        waiting=_waiting(session, story) if cases else [],
+        on_accounts=_on_accounts(session, [dispute["dispute"] for dispute in disputes]),
         earlier=_neighbour(session, story, newest_first=True),
         later=_neighbour(session, story, newest_first=False),
         staff=staff_names(request, session),
         may_dispute=may_send(request, OpenDispute),
         listed=_LISTED,
     )
+
+
+def _waiting(session: Session, story: View) -> list[CorrectionView]:
+    """Corrections of the coup, or of its whole shoe, that wait for approval."""
+    subjects = (story["coup"], f"{story['table']}-{story['shoe']}")
+    return [one for name in subjects for one in session.corrections(subject=name, status="pending")]
+
+
+def _on_accounts(session: Session, disputes: Sequence[str]) -> list[CorrectionView]:
+    """Corrections of customers' accounts under these disputes, unless they were rejected."""
+    return [
+        one
+        for dispute in disputes
+        for one in session.corrections(dispute=dispute)
+        if CUSTOMER_ID.fullmatch(one["subject"]) and one["status"] != "rejected"
+    ]
 
 
 def _neighbour(session: Session, story: View, *, newest_first: bool) -> str | None:

@@ -9,6 +9,7 @@ from starlette.concurrency import run_in_threadpool
 from starlette.exceptions import HTTPException
 
 from ...application import BadToken, CroupierError, Unavailable
+from ...infrastructure.errors import DamagedLog
 from ..api.problems import outward_message, status_of
 from .addresses import page_with_the_form
 from .forms import typed_into
@@ -91,6 +92,8 @@ def error_page(request: Request, error: Exception) -> Response:
     except CroupierError:
         request.state.visit = None  # The database is unavailable, so show nobody as signed in.
     heading = _HEADINGS.get(status, "That could not be understood")
+    if isinstance(error, DamagedLog):  # The console has not failed: it has found something.
+        status, heading = 409, "The record is damaged"
     page = render(request, "error.html", status, heading=heading, code=code, why=sentence(message))
     page.headers.update(headers)
     return page

@@ -2,7 +2,9 @@
 
 from fastapi import APIRouter, Request, Response
 
-from .pages import SignedIn, render
+from ...application.commands import RequestUnwinding
+from .acting import may_send
+from .pages import SignedIn, may_read, render
 from .table_picture import headline
 
 router = APIRouter()
@@ -13,4 +15,13 @@ def shoe_page(request: Request, session: SignedIn, shoe: str) -> Response:
     story = session.shoe(shoe)
     said = {coup["coup"]: headline(coup) for coup in story["coups"] if coup["results"]}
     corrected = [coup["coup"] for coup in story["coups"] if coup["status"] == "corrected"]
-    return render(request, "shoe.html", shoe=story, said=said, corrected=corrected)
+    cases = may_read(request, "cases")
+    return render(
+        request,
+        "shoe.html",
+        shoe=story,
+        said=said,
+        corrected=corrected,
+        corrections=session.corrections(subject=story["shoe"]) if cases else [],
+        may_unwind=bool(story["retired"] and said) and may_send(request, RequestUnwinding),
+    )

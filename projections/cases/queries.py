@@ -70,3 +70,8 @@ _CORRECTIONS = Query(_SQL["corrections"], Correction)
 def corrections(database: Database, **filters: str | int | None) -> list[Correction]:
     """Give ``cursor``, and a value or None for correction, subject, dispute, status and limit."""
     return _CORRECTIONS.fetch(database, **filters)
+
+
+def adjustments_about(database: Database, coup: str) -> list[str]:
+    """The approved adjustments that were asked for under a dispute about a coup."""
+    return [name for (name,) in database.rows(_SQL["adjustments_about"], {"coup": coup})]

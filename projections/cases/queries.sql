@@ -7,6 +7,11 @@ WHERE (%(correction)s::text IS NULL OR correction = %(correction)s)
   AND event > %(cursor)s
 ORDER BY event LIMIT %(limit)s::bigint;
 
+-- name: adjustments_about
+SELECT correction FROM corrections
+WHERE action = 'adjust' AND status NOT IN ('pending', 'rejected')
+  AND dispute IN (SELECT dispute FROM disputes WHERE coup = %(coup)s);
+
 -- name: voids
 WITH found AS (
     SELECT decided_event AS event, decided AS time, gaming_day, action, status, correction,

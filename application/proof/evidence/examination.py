@@ -32,6 +32,7 @@ from ...queries.views import View
 from ...replay.dossier import Dossier, expect, name_of
 from ...replay.story import tell
 from ..shoe_proof import check_shoe
+from .adjustments import tell_adjustments
 
 #: Beyond these, a sealed but absurd event could keep the checker busy for ever.
 _MOST_DECKS, _MOST_DIGITS = 12, 18
@@ -48,6 +49,8 @@ class Examination:
     dossier: Dossier
     story: View
     findings: list[str]
+    #: Those made under a dispute about the coup.
+    adjustments: list[View]
 
     def undecided_corrections(self) -> list[str]:
         """Those that the pack shows as asked for, and as neither approved nor rejected."""
@@ -70,6 +73,7 @@ def examine(coup: str, events: Iterable[Recorded]) -> Examination:
     try:
         case = _Case(coup, streams)
         story = tell(case.dossier, {})
+        adjustments = tell_adjustments(case.dossier.charter, events)
         findings = [*case.links(), *case.positions(), *case.bank(), *story["differences"]]
         findings += case.partial_corrections()
         if story["shuffle"] == "proved":
@@ -78,7 +82,7 @@ def examine(coup: str, events: Iterable[Recorded]) -> Examination:
         raise Incomplete(error.message) from None
     except (LookupError, ValueError, ArithmeticError, OSError):
         raise Incomplete(f"the events of {coup} hold values that no table could have") from None
-    return Examination(case.dossier, story, findings)
+    return Examination(case.dossier, story, findings, adjustments)
 
 
 def bank_movements(table: str, events: Iterable[Recorded]) -> dict[str, list[BankMoved]]:

@@ -68,6 +68,7 @@ def _layout_2(examination: Examination, checkpoint: Checkpoint, events: int) -> 
     page = _template().render(
         story=story,
         corrections=list(_corrections(story)),
+        adjustments=examination.adjustments,
         findings=examination.findings,
         venue=dossier.charter,
         shoe=dossier.shoe.event,

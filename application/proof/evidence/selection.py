@@ -16,6 +16,7 @@ from ....domain.venue.venue import THE_VENUE, Venue
 from ....infrastructure.eventstore.rows import Row
 from ...context import Context
 from ...replay.dossier import Dossier, expect, gather
+from .adjustments import adjustment_events
 from .examination import bank_movements
 
 _STEP = 200
@@ -39,6 +40,7 @@ def select(context: Context, coup: str) -> tuple[str, list[Row]]:
         *filter(None, [dossier.retirement]),
         *_banks(context, dossier),
         *dossier.corrections,
+        *adjustment_events(context, coup),
     ]
     events = [recorded for recorded in events if not isinstance(recorded.event, VersionSpent)]
     events += _quarantines(context, {recorded.stream for recorded in events})

@@ -112,7 +112,7 @@ def test_a_corrected_card_settles_the_coup_again_and_replay_shows_both(pit):
     assert (correction["requested_by"], correction["approved_by"]) == ("S3", "S5")
     assert (story["status"], story["same_result"]) == ("corrected", True)
     told = croupier(pit.environment(), "replay", "T1-1-1").out
-    assert "After:  Player Kh 6d (6), Banker 2c 3s 8h (3). Player wins." in told
+    assert "After:  Player Kh 6d (6), Banker 2c 3s 8h* (3). Player wins." in told
 
     correct(pit, c.RequestVoid(coup="T1-1-1", **WHY))
     assert money(pit, "C1")[0] == money(pit, "C2")[0] == "1000.00"

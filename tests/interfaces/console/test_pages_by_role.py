@@ -37,6 +37,7 @@ ROUTES = {
     "GET /corrections/new": OVERSEERS | {"cashier"},
     "POST /corrections/new": ACTING,
     "GET /corrections/{correction}": OVERSEERS,
+    "GET /corrections/{correction}/transfers": OVERSEERS,
     "POST /corrections/{correction}/{verdict}": ACTING,
     "GET /reports": STAFF,
     "GET /reports/{name}": OVERSEERS,

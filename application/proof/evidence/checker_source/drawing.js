@@ -22,12 +22,18 @@ function words(code) {
   return spaced.charAt(0).toUpperCase() + spaced.slice(1);
 }
 
-function drawCard({ position, card }) {
+/** A card that the table did not deal to the coup at that position was typed into a correction. */
+function drawCard(coup, { position, card }) {
   const [rank, [symbol, suit]] = [card[0].replace("T", "10"), SUITS[card[1]]];
   const face = element(`div.card.${suit}`, element("span", rank), element("span", symbol));
   face.setAttribute("role", "img");
   face.setAttribute("aria-label", `${rank} of ${suit}`);
-  return element("figure", face, element("figcaption", `position ${position}`));
+  const dealt = coup.end.data.cards.some((one) => one.position === position && one.card === card);
+  return element(
+    "figure",
+    face,
+    element("figcaption", `position ${position}`, !dealt && [element("br"), "supplied by staff"]),
+  );
 }
 
 function headline({ results, totals }) {
@@ -65,7 +71,10 @@ function drawOutcome(coup, label, outcome) {
       element(
         "div",
         element("h4", `${words(name)} ${totals[name] ?? ""}`),
-        element("div.cards", cards.filter(({ hand }) => hand === name).map(drawCard)),
+        element(
+          "div.cards",
+          cards.filter(({ hand }) => hand === name).map((card) => drawCard(coup, card)),
+        ),
       ),
     );
   const rows = wagers.map((w) => [
