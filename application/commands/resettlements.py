@@ -6,7 +6,7 @@ from pydantic import Field
 
 from ...domain.refusal import BadInput, Refusal
 from ..fields import CardFace
-from ..replay.dossier import gather
+from ..replay.dossier import history_of
 from ..replay.supplied_cards import offered_cards
 from ..writing.unit_of_work import UnitOfWork
 from . import correcting
@@ -45,6 +45,6 @@ class RequestResettlement(AboutCoup):
             raise Refusal(refusal.code, refusal.message + offer) from None
 
     def _offer(self, work: UnitOfWork, after: int) -> str:
-        offered = offered_cards(work.context, gather(work.context, self.coup), after)
+        offered = offered_cards(history_of(work.context), self.coup, after)
         cards = " and ".join(f"{card} at position {at}" for at, card in offered.items())
         return f". The table recorded {cards}" if cards else ""

@@ -3,6 +3,7 @@
 import json
 from collections.abc import Callable, Iterable, Mapping
 from contextlib import suppress
+from functools import partial
 from typing import TYPE_CHECKING, Any, Literal
 
 from pydantic import Field
@@ -10,7 +11,12 @@ from pydantic import Field
 from ...domain.accounts.account import Account
 from ...domain.corrections.coups import is_customer
 from ...domain.corrections.dispute import Dispute
-from ...domain.corrections.events import Change, CorrectionRequested, Corrections
+from ...domain.corrections.events import (
+    Change,
+    CorrectionApproved,
+    CorrectionRequested,
+    Corrections,
+)
 from ...domain.events import Recorded
 from ...domain.money import Currency
 from ...domain.refusal import NotFound
@@ -65,6 +71,19 @@ def changes_view(
     return views
 
 
+def waiting_changes(
+    money: Currency, request: CorrectionRequested, account: Callable[[str], Account]
+) -> list[ChangeView]:
+    """What approving a request would move, and do to debts, with the accounts as they are."""
+    views = changes_view(money, request.changes, account)
+    made = {debt.party: debt.amount for debt in request.debts_cancelled}
+    for view in views:
+        if view["party"] in made:
+            owed = account(view["party"]).debt
+            view["cancels_debt"] = money.plain(min(made[view["party"]], owed))
+    return views
+
+
 def texts_in(context: Context, rows: Iterable[Mapping[str, Any]], *fields: str) -> dict[Any, Any]:
     """The text of each hash in these fields. None maps to None."""
     hashes = {row[field] for row in rows for field in fields if row[field]}
@@ -76,8 +95,24 @@ def find_corrections(context: Context, filters: CorrectionFilters) -> list[Corre
     return _correction_views(context, queries.corrections(context.database, **filters.model_dump()))
 
 
+def _undos(
+    context: Context, rows: list[queries.Correction]
+) -> tuple[dict[str, str], dict[str, str]]:
+    """By correction: the one that it asks to undo, and the one that has undone it."""
+    undoes, undone_by = {}, {}
+    for subject in queries.subjects_with_undos(context.database, [row["subject"] for row in rows]):
+        for recorded in context.aggregates.history(Corrections.stream_of(subject)):
+            event = recorded.event
+            if isinstance(event, CorrectionRequested) and event.undoes:
+                undoes[event.correction] = event.undoes
+            elif isinstance(event, CorrectionApproved) and event.undoes:
+                undone_by[event.undoes] = event.correction
+    return undoes, undone_by
+
+
 def _correction_views(context: Context, rows: list[queries.Correction]) -> list[CorrectionView]:
     texts = texts_in(context, rows, "reason", "rejection")
+    undoes, undone_by = _undos(context, rows)
 
     def account(name: str) -> Account:
         return context.aggregates.load(Account, name)
@@ -91,6 +126,8 @@ def _correction_views(context: Context, rows: list[queries.Correction]) -> list[
             "status": row["status"],
             "reason": texts[row["reason"]],
             "reverses": row["reverses"],
+            "undoes": undoes.get(row["correction"]),
+            "undone_by": undone_by.get(row["correction"]),
             "requested": context.local(row["requested"]),
             "requested_by": row["requested_by"],
             "decided": context.local(row["decided"]) if row["decided"] else None,
@@ -136,12 +173,37 @@ def _file(
         "dispute_status": (dispute.outcome or "open") if dispute else None,
         "dispute_coups": [dispute.coup] if dispute else [],
         "transfers": [],
+        "debt": None,
     }
-    if view["status"] not in ("pending", "rejected") and request.action != "command":
+    if view["status"] == "pending":
+        _add_debts_of_today(context, file, request)
+    elif view["status"] == "approved" and request.action != "command":
         postings = list(postings_of(context, request.correction, effects.get("coups", ())))
         file["transfers"] = [transfer_view(context.money, posting) for posting in postings]
         file["changes"] = with_debts(context.money, view["changes"], postings)
     return file
+
+
+def _add_debts_of_today(
+    context: Context, file: CorrectionFile, request: CorrectionRequested
+) -> None:
+    money, account = context.money, partial(context.aggregates.load, Account)
+    now = {
+        change.party: account(change.party).shortfall(change.amount)
+        for change in request.changes
+        if is_customer(change.party)
+    }
+    file["changes"] = waiting_changes(money, request, account)
+    file["debt"] = money.plain(sum(now.values()))
+    if request.debts is None:
+        return
+    then = {debt.party: debt.amount for debt in request.debts}
+    for customer, debt in now.items():
+        if debt != then.get(customer, 0):
+            file.setdefault("warnings", []).append(
+                f"Since this was asked for, the debt that it would leave {customer} has changed "
+                f"from {money.show(then.get(customer, 0))} to {money.show(debt)}."
+            )
 
 
 def _differences(

@@ -1,20 +1,14 @@
 """What a correction does to coups, worked out from the log: cards, hands and winner."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 
-from ...domain.corrections import coups
-from ...domain.corrections.events import (
-    CorrectionRequested,
-    Corrections,
-    CoupCorrected,
-    Settlement,
-)
-from ...domain.events import Recorded
-from ...domain.table.coup_events import CoupSettled
-from ...domain.table.shoe_events import ShoeRetired
+from ...domain.corrections import coups, undoing
+from ...domain.corrections.coups import Played
+from ...domain.corrections.events import CorrectionRequested, Corrections, Settlement
+from ...domain.corrections.history import corrections_from, coups_of
 from ..context import Context
-from ..replay.dossier import Dossier, gather
-from ..replay.supplied_cards import recorded_after, supplied_positions
+from ..replay.dossier import history_of
+from ..replay.supplied_cards import played_coup, recorded_after, supplied_positions
 from ..replies.cases import CardChange, Effects, Standing
 from .views import cards_view
 
@@ -22,60 +16,57 @@ from .views import cards_view
 def effects_of(context: Context, request: CorrectionRequested, asked: int | None = None) -> Effects:
     """Compared with how things stood at the log's position ``asked``, or else with now."""
     subject = request.correction.partition(".")[0]
-    if request.action in ("void", "resettle"):
-        return _on_coup(context, gather(context, subject), request, asked)
-    if request.action == "unwind":
-        standing = list(_standing_coups(context, subject, asked))
-        return {"coups_voided": len(standing), "coups": standing}
+    if subject.count("-") == 1:
+        return _on_shoe(context, subject, request, asked)
+    if subject.count("-") == 2 and (played := played_coup(history_of(context), subject)):
+        return _on_coup(context, played, request, asked)
     return {}
 
 
-def _corrected(events: Iterable[Recorded], asked: int | None) -> Settlement | None:
-    """What the last correction before a position of the log had made of a coup."""
-    earlier = [one.event for one in events if asked is None or one.position < asked]
-    return next((e.settlement for e in reversed(earlier) if isinstance(e, CoupCorrected)), None)
+def _corrections_then(context: Context, coup: str, asked: int | None) -> Corrections:
+    events = context.aggregates.history(Corrections.stream_of(coup))
+    return corrections_from(coup, (one for one in events if asked is None or one.position < asked))
 
 
-def settled_coups(context: Context, shoe: str) -> Iterator[str]:
-    made = gather(context, f"{shoe}-1").shoe
-    for recorded in context.aggregates.history(made.stream, made.version):
-        if isinstance(recorded.event, ShoeRetired):
-            return
-        if isinstance(recorded.event, CoupSettled):
-            yield recorded.event.coup
-
-
-def _standing_coups(context: Context, shoe: str, asked: int | None) -> Iterator[str]:
-    for coup in settled_coups(context, shoe):
-        corrected = _corrected(context.aggregates.history(Corrections.stream_of(coup)), asked)
-        if not (corrected and corrected.void):
-            yield coup
+def _on_shoe(
+    context: Context, shoe: str, request: CorrectionRequested, asked: int | None
+) -> Effects:
+    files = [
+        _corrections_then(context, coup, asked)
+        for coup, played in coups_of(history_of(context), shoe)
+        if played
+    ]
+    if request.undoes:
+        restored = [file.name for file in files if request.undoes in file.settlements]
+        return {"coups_restored": len(restored), "coups": restored}
+    voided = [file.name for file in files if not (file.standing and file.standing.void)]
+    return {"coups_voided": len(voided), "coups": voided}
 
 
 def _on_coup(
-    context: Context, dossier: Dossier, request: CorrectionRequested, asked: int | None
+    context: Context, played: Played, request: CorrectionRequested, asked: int | None
 ) -> Effects:
-    played = dossier.played()
-    if played is None:
-        return {}
-    before = _corrected(dossier.corrections, asked) or played.settlement
-    if request.action == "void":
-        after = coups.voided(before)
-    else:
+    file = _corrections_then(context, played.coup, asked)
+    before = file.standing or played.settlement
+    if request.undoes:
+        after = undoing.settlement_before(played, file, request.undoes)
+    elif request.action == "resettle":
         after = coups.resettled(played, before, request.cards)
+    else:
+        after = coups.voided(before)
     return {
-        "before": _standing(dossier, before),
-        "after": _standing(dossier, after),
+        "before": _standing(played, before),
+        "after": _standing(played, after),
         "changed_cards": _changed_cards(before, after),
-        "warnings": list(_contradictions(context, dossier, after)),
+        "warnings": list(_contradictions(context, played, after)),
     }
 
 
-def _standing(dossier: Dossier, settlement: Settlement) -> Standing:
+def _standing(played: Played, settlement: Settlement) -> Standing:
     return {
         "void": settlement.void,
         "cards": cards_view(settlement.cards),
-        "supplied": supplied_positions(dossier, settlement.cards),
+        "supplied": supplied_positions(played, settlement.cards),
         "totals": dict(settlement.totals),
         "results": dict(settlement.results),
     }
@@ -91,11 +82,11 @@ def _changed_cards(before: Settlement, after: Settlement) -> list[CardChange]:
     ]
 
 
-def _contradictions(context: Context, dossier: Dossier, after: Settlement) -> Iterator[str]:
+def _contradictions(context: Context, played: Played, after: Settlement) -> Iterator[str]:
     """Each added card that is not the one which the table recorded at its position."""
-    if after.void or not supplied_positions(dossier, after.cards):
+    if after.void or not supplied_positions(played, after.cards):
         return
-    recorded = recorded_after(context, dossier)
+    recorded = recorded_after(history_of(context), played)
     for one in after.cards:
         if recorded.get(one.position, one.card) != one.card:
             yield (

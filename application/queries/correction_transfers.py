@@ -35,13 +35,16 @@ def transfer_view(money: Currency, posting: CorrectingPosting) -> TransferView:
 def with_debts(
     money: Currency, changes: Iterable[ChangeView], postings: Iterable[CorrectingPosting]
 ) -> list[ChangeView]:
-    """Each change with the part of it that became its customer's debt."""
+    """Each change with the part of it that became its customer's debt, or cancelled one."""
     debits = Counter[str]()
     for posting in postings:
         debits[posting.debit] += posting.amount
         debits[posting.credit] -= posting.amount
-
-    def became_debt(party: str) -> str:
-        return money.plain(max(0, debits[ledger.debt(party)]) if is_customer(party) else 0)
-
-    return [{**change, "became_debt": became_debt(change["party"])} for change in changes]
+    views = []
+    for change in changes:
+        rise = debits[ledger.debt(change["party"])] if is_customer(change["party"]) else 0
+        view: ChangeView = {**change, "became_debt": money.plain(max(rise, 0))}
+        if rise < 0:
+            view["cancels_debt"] = money.plain(-rise)
+        views.append(view)
+    return views

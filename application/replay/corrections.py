@@ -59,7 +59,7 @@ def tell_corrections(dossier: Dossier, texts: Mapping[str, str]) -> list[Applied
                 "gaming_day": recorded.day.isoformat(),
                 "void": now.void,
                 "cards": cards_view(now.cards),
-                "supplied": supplied_positions(dossier, now.cards),
+                "supplied": supplied_positions(dossier.played(), now.cards),
                 "totals": dict(now.totals),
                 "results": dict(now.results),
                 "wagers": [

@@ -12,13 +12,15 @@ class ChangeView(TypedDict):
     """Until a correction is decided, `becomes_debt` is the part that its party could not pay.
 
     In an approved correction's file, `became_debt` is the part that did become a debt. For the
-    party `debt:C7`, an amount above zero lowers that debt.
+    party `debt:C7`, an amount above zero lowers that debt. In an undo, `cancels_debt` is the part
+    that goes to the debt which the correction made.
     """
 
     party: str
     amount: Money
     becomes_debt: NotRequired[Money]
     became_debt: NotRequired[Money]
+    cancels_debt: NotRequired[Money]
 
 
 class DifferenceView(TypedDict):
@@ -71,6 +73,7 @@ class Effects(TypedDict, total=False):
     changed_cards: list[CardChange]
     coups: list[str]
     coups_voided: int
+    coups_restored: int
     warnings: list[str]
 
 
@@ -92,13 +95,18 @@ class CorrectionPreview(_MoneyMoved, Effects):
 
 
 class CorrectionView(_MoneyMoved):
-    """For a command that waited for a second person, `action` is that command's name."""
+    """For a command that waited for a second person, `action` is that command's name.
+
+    A correction that has been undone stays `approved`, and `undone_by` names its undo.
+    """
 
     subject: str
     dispute: str | None
     reason: str
     cards: list[Card]
     reverses: str | None
+    undoes: str | None
+    undone_by: str | None
     requested: Time
     requested_by: str
     decided: Time | None
@@ -111,10 +119,12 @@ class CorrectionFile(CorrectionView, Effects):
     """`differences` is empty if they say who somebody is, and the reader may not know that.
 
     `before` is the coup as it stood when this was asked for. `transfers` leaves out what a
-    command that waited posted, and the reversal of a fill or credit.
+    command that waited posted, and the reversal of a fill or credit. While it waits, `debt` is
+    the total that would become debt, which `correction.approve` can be given.
     """
 
     differences: list[DifferenceView]
+    debt: Money | None
     dispute_status: str | None
     dispute_coups: list[str]
     transfers: list[TransferView]

@@ -3,10 +3,11 @@
 from collections.abc import Iterator
 
 from ...application.queries.views import View
+from ...application.replies.cases import Effects
 from .printing import print_lines, print_view
 from .replay_text import SUPPLIED, hands, winner
 
-_IN_WORDS = ("before", "after", "changed_cards", "coups_voided", "coups", "warnings", "transfers")
+_IN_WORDS = (*Effects.__annotations__, "transfers", "debt")
 
 
 def print_preview(preview: View, form: str) -> None:
@@ -14,7 +15,13 @@ def print_preview(preview: View, form: str) -> None:
     if form == "json":
         print_view(preview, form)
         return
-    print_view({name: value for name, value in preview.items() if name not in _IN_WORDS}, form)
+    fields = {name: value for name, value in preview.items() if name not in _IN_WORDS}
+    # Only some changes have `cancels_debt`, so it is said in words and is no column.
+    fields["changes"] = [
+        {name: value for name, value in change.items() if name != "cancels_debt"}
+        for change in preview["changes"]
+    ]
+    print_view(fields, form)
     if lines := list(_lines(preview)):
         print_lines(["", *lines])
 
@@ -30,12 +37,18 @@ def _lines(preview: View) -> Iterator[str]:
             yield SUPPLIED
     if "coups_voided" in preview:
         yield f"Coups voided: {preview['coups_voided']:,}."
+    if "coups_restored" in preview:
+        yield f"Coups restored: {preview['coups_restored']:,}."
     for change in preview["changes"]:
+        if "cancels_debt" in change:
+            yield f"The debt of {change['party']} falls by {change['cancels_debt']}."
         kind, _, customer = change["party"].partition(":")
         if kind == "debt":
             verb = "rises" if change["amount"].startswith("-") else "falls"
             yield f"The debt of {customer} {verb} by {change['amount'].lstrip('-')}."
     yield from (f"WARNING: {warning}" for warning in preview.get("warnings", ()))
+    if (preview.get("debt") or "").strip("0."):
+        yield f"To approve it with this debt, add --debt {preview['debt']}."
 
 
 def _outcome(standing: View) -> str:

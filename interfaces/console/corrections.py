@@ -10,10 +10,11 @@ from ...application import commands as c
 from ...application.commands.approval import WAITING_COMMANDS
 from ...application.fields import CorrectionId
 from ...application.queries.views import View
-from ...application.replay.dossier import gather
+from ...application.replay.dossier import history_of
 from ...application.replay.supplied_cards import offered_cards
 from ...application.replies.cases import CorrectionFile
 from ...domain.cards import RANKS
+from ...domain.corrections.undoing import FORFEIT
 from ...domain.table.catalogue import GAMES
 from ...infrastructure.errors import DamagedLog
 from ..exports.requests import approvers_of
@@ -24,7 +25,7 @@ from .errors import refusal
 from .forms import Posted
 from .pages import SignedIn, go_to, may_read, query_of, render
 from .table_picture import headline
-from .wording import address, card_text
+from .wording import CUSTOMER_ID, address, card_text
 
 router = APIRouter()
 
@@ -41,6 +42,7 @@ _REMEDIES = {
     "adjust": Remedy(c.RequestAdjustment, "Gives an amount, or takes one."),
     "reverse": Remedy(c.RequestReversal, "For a cage entry, fill or credit keyed in error."),
     "write_off": Remedy(c.RequestWriteOff, "Gives up all of it, or a part."),
+    "undo": Remedy(c.RequestUndo, "Puts back what an approved one changed."),
 }
 _NEXT_CARDS = ("next_card", "next_card_2")
 _TRANSFERS_A_PAGE = 500
@@ -94,8 +96,7 @@ def _request_form(
         if not GAMES[coup["game"]].fixed_draws:
             remedies.pop("resettle", None)
         if places and "resettle" in remedies and typed.get("kind") == "resettle":
-            dossier = gather(session.context, coup["coup"])
-            offered = offered_cards(session.context, dossier, max(places))
+            offered = offered_cards(history_of(session.context), coup["coup"], max(places))
             typed = dict(zip(_NEXT_CARDS, offered.values(), strict=False)) | typed
     return render(
         request,
@@ -141,9 +142,14 @@ def _about(file: CorrectionFile) -> str:
             if kind in waiting.model_fields
         ]
         return kinds[0] if kinds else "other"
-    if file["reverses"] and not file["reverses"].startswith("cage."):
-        return "table"
-    return {"void": "coup", "resettle": "coup", "unwind": "shoe"}.get(file["action"], "customer")
+    if CUSTOMER_ID.fullmatch(file["subject"]):
+        return "customer"
+    return ("table", "shoe", "coup")[file["subject"].count("-")]
+
+
+def _is_undoable(file: CorrectionFile) -> bool:
+    """Whether it is of a kind that can be undone."""
+    return file["action"] in (*_REMEDIES, FORFEIT) and file["action"] != "undo"
 
 
 def _transfers_address(file: CorrectionFile, about: str) -> str:
@@ -151,7 +157,8 @@ def _transfers_address(file: CorrectionFile, about: str) -> str:
     if file["transfers"]:
         return f"/corrections/{file['correction']}/transfers"
     filters = {about: file["subject"]} if about in ("table", "customer") else {}
-    return address("/reports/ledger", kind=REQUEST_KINDS.get(file["action"]), **filters)
+    kinds = "fill,credit" if file["undoes"] else REQUEST_KINDS.get(file["action"])
+    return address("/reports/ledger", kind=kinds, **filters)
 
 
 def _correction_page(
@@ -173,6 +180,8 @@ def _correction_page(
         may_approve=bool(request.state.roles & approvers_of(file["action"])),
         staff=staff_names(request, session),
         may_act=may_send(request, c.Approve) and file["status"] == "pending",
+        is_undoable=_is_undoable(file),
+        may_undo=may_send(request, c.RequestUndo),
         is_own=file["requested_by"] == session.name,
         **{"typed": {}, **values},
     )
@@ -209,7 +218,10 @@ def give_verdict(
     verdict: Literal["approve", "reject"],
 ) -> Response:
     try:
-        send(session, c.Approve if verdict == "approve" else c.Reject, form, correction=correction)
+        if verdict == "approve":
+            send(session, c.Approve, form, correction=correction, debt=form.get("debt_shown"))
+        else:
+            send(session, c.Reject, form, correction=correction)
     except CroupierError as error:
         return _correction_page(request, session, correction, typed=form, **refusal(error))
     return go_to(f"/corrections/{correction}")

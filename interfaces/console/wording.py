@@ -23,6 +23,7 @@ _ACTIONS = {
     "adjust": "Adjust an account",
     "reverse": "Reverse a transfer",
     "write_off": "Write off a debt",
+    "undo": "Undo a correction",
 }
 _ROLES = {"compliance": "a compliance officer", "administrator": "an administrator"}
 _SUITS = {"c": "♣", "d": "♦", "h": "♥", "s": "♠"}

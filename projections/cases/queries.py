@@ -75,3 +75,8 @@ def corrections(database: Database, **filters: str | int | None) -> list[Correct
 def adjustments_about(database: Database, coup: str) -> list[str]:
     """The approved adjustments that were asked for under a dispute about a coup."""
     return [name for (name,) in database.rows(_SQL["adjustments_about"], {"coup": coup})]
+
+
+def subjects_with_undos(database: Database, among: list[str]) -> list[str]:
+    """Those for which an undo has been asked."""
+    return [name for (name,) in database.rows(_SQL["subjects_with_undos"], {"among": among})]

@@ -7,9 +7,12 @@ WHERE (%(correction)s::text IS NULL OR correction = %(correction)s)
   AND event > %(cursor)s
 ORDER BY event LIMIT %(limit)s::bigint;
 
+-- name: subjects_with_undos
+SELECT DISTINCT subject FROM correction_entries WHERE action = 'undo' AND subject = ANY (%(among)s);
+
 -- name: adjustments_about
 SELECT correction FROM corrections
-WHERE action = 'adjust' AND status NOT IN ('pending', 'rejected')
+WHERE action = 'adjust' AND status = 'approved'
   AND dispute IN (SELECT dispute FROM disputes WHERE coup = %(coup)s);
 
 -- name: voids

@@ -10,6 +10,7 @@ from ....domain.corrections.events import (
     Corrections,
     changes_of,
 )
+from ....domain.corrections.history import corrections_from
 from ....domain.events import Recorded
 from ....domain.venue.venue import VenueCreated
 from ....projections.cases import queries
@@ -18,12 +19,13 @@ from ...queries.views import View
 
 
 def adjustment_events(context: Context, coup: str) -> Iterator[Recorded]:
-    """The request, approval and transfers of each approved adjustment."""
+    """The request, approval and transfers of each approved adjustment, and of its undo."""
     wanted = set(queries.adjustments_about(context.database, coup))
     for customer in {correction.partition(".")[0] for correction in wanted}:
-        for recorded in context.aggregates.history(Corrections.stream_of(customer)):
-            if getattr(recorded.event, "correction", None) in wanted:
-                yield recorded
+        events = list(context.aggregates.history(Corrections.stream_of(customer)))
+        undone = corrections_from(customer, events).undone
+        names = wanted | {undone[name] for name in wanted if name in undone}
+        yield from (one for one in events if getattr(one.event, "correction", None) in names)
 
 
 def tell_adjustments(charter: VenueCreated, events: Iterable[Recorded]) -> list[View]:
@@ -45,6 +47,7 @@ def _tell(charter: VenueCreated, events: list[Recorded]) -> View | None:
     return {
         "correction": request.correction,
         "dispute": request.dispute,
+        "undoes": request.undoes,
         "customer": postings[0].customer,
         "amount": charter.money.plain(gain),
         "time": charter.calendar.local(approval.time).isoformat(),

@@ -2,7 +2,7 @@
 
 import pytest
 
-from croupier.application import Refusal
+from croupier.application import NotFound, Refusal
 from croupier.application import commands as c
 from croupier.application.proof.evidence.check import check_pack
 from croupier.application.proof.evidence.export import export
@@ -111,3 +111,36 @@ def test_an_adjustment_under_a_dispute_shows_that_dispute_and_joins_the_coups_pa
     page = checked_page(pit)
     assert "+12.34" in page and "7.77" not in page and "8.88" not in page
     assert "12.34" not in checked_page(pit, "T1-1-2")
+
+    pit.supervisor.do(c.Reject(correction="C2.3", **WHY))
+    correct(pit, c.RequestUndo(correction="C2.2", **WHY))
+    assert "C2.4, which undoes C2.2" in checked_page(pit) and "−12.34" in checked_page(pit)
+
+
+def test_an_undo_previews_the_cards_and_debt_that_it_puts_back(pit):
+    withdraw(pit, "C1", "1075.00")
+    correct(pit, resettle(5, "8h"))
+    asked = pit.supervisor.do(c.RequestUndo(correction="T1-1-1.1", **WHY))
+
+    assert [(one["before"], one["after"]) for one in asked["changed_cards"]] == [("8h", "3h")]
+    assert (asked["after"]["supplied"], asked["changes"][0]["cancels_debt"]) == ([], "175.00")
+    assert pit.casino.correction("T1-1-1.1")["undone_by"] is None
+    pit.compliance.do(c.Approve(correction="T1-1-1.2"))
+    links = [(one["undoes"], one["undone_by"]) for one in pit.casino.corrections()]
+    assert links == [(None, "T1-1-1.2"), ("T1-1-1.1", None)]
+    shown = croupier(pit.environment(), "correction", "show", "T1-1-1.2").out
+    assert "The debt of C1 falls by 175.00." in shown
+    page = checked_page(pit)
+    assert "This coup stands as played" in page and "Correction T1-1-1.1 was undone" in page
+
+
+def test_the_undo_of_an_unwinding_restores_only_the_coups_that_it_voided(pit):
+    correct(pit, c.RequestVoid(coup="T1-1-2", **WHY))
+    retire(pit)
+    correct(pit, c.RequestUnwinding(shoe="T1-1", **WHY))
+    done = correct(pit, c.RequestUndo(correction="T1-1.1", **WHY))
+
+    file = pit.casino.correction("T1-1.2")
+    assert (done["coups_restored"], file["coups"], len(file["transfers"])) == (1, ["T1-1-1"], 3)
+    with pytest.raises(NotFound, match="there is no shoe T1-9"):
+        pit.supervisor.do(c.RequestUnwinding(shoe="T1-9", **WHY))

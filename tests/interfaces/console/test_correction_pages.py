@@ -107,3 +107,39 @@ def test_an_altered_card_is_shown_as_a_finding_on_every_page_that_meets_it(house
     for address in ("/coups/T1-1-1", "/corrections/T1-1-1.1"):
         assert page.goto(address).status < 500
         expect(page.locator("main")).to_contain_text("does not match its tag")
+
+
+def test_a_debt_that_arose_after_the_page_was_drawn_is_shown_before_it_is_approved(pit, visit):
+    pit.supervisor.do(c.RequestVoid(coup="T1-1-1", **WHY))
+    page = visit("compliance", "/corrections/T1-1-1.1")
+    withdraw(pit, "C1", "1075.00")
+    press(page, "Approve")
+
+    expect(page.locator("main")).to_contain_text("C1 has changed from 0.00 to 75.00")
+    expect(page.get_by_role("row", name="Customer C1")).to_contain_text("75.00")
+    assert pit.casino.account("C1")["debt"] == "0.00"
+    press(page, "Approve")
+    expect(page.locator("h1")).to_contain_text("Approved")
+    assert pit.casino.account("C1")["debt"] == "75.00"
+
+
+def test_a_correction_is_undone_from_its_page_and_then_leads_to_its_undo(pit, visit):
+    pit.supervisor.do(resettle(5, "8h"))
+    page = visit("compliance", "/corrections/T1-1-1.1")
+    expect(page.locator("#undoing")).to_contain_text("Ask to undo it")
+    press(page, "Approve")
+    page.get_by_role("link", name="Ask to undo it").click()
+    page.get_by_label("Reason").fill("Simulated second thoughts")
+    press(page, "Ask, and see the preview")
+    expect(page.locator("#hands li")).to_have_text(["Position 5: Banker’s 8♥ becomes 3♥"])
+
+    second = visit("supervisor", "/corrections/T1-1-1.2")
+    expect(second.locator("#undoing")).to_contain_text("An undo cannot be undone")
+    press(second, "Approve")
+    second.get_by_role("link", name="T1-1-1.1").click()
+    expect(second.locator("h1")).to_contain_text("Undone")
+    expect(second.get_by_role("link", name="Ask to undo it")).to_have_count(0)
+    expect(second.locator(".notice").get_by_role("link")).to_have_text("T1-1-1.2")
+    second.get_by_role("link", name="Replay it").click()
+    expect(second.locator("main")).to_contain_text("This coup stands as played")
+    assert pit.casino.account("C1")["balance"] == "1095.00"
