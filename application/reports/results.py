@@ -124,7 +124,7 @@ LEVIES = Definition(
         Column("table"),
         Column("game"),
         Column("coups", "count", total=True),
-        *summed("commission", "cagnotte", "total"),
+        *summed("commission", "cagnotte", "total", "corrections", "net"),
     ),
     (*PERIOD, "table", "game", "customer"),
     lambda report: report.select(results.levies),

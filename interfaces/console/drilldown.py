@@ -77,6 +77,9 @@ def _tables(report: Report, row: Row, column: str) -> str | None:
 
 def _levies(report: Report, row: Row, column: str) -> str | None:
     place = {"day": row["gaming_day"], "table": row["table"], "game": row["game"]}
+    if column in ("corrections", "net"):
+        kind = "correction" if column == "corrections" else None
+        return row["account"] and _page("ledger", **place, account=row["account"], kind=kind)
     kind = {"commission": "commission", "cagnotte": "cagnotte", "total": _LEVY}.get(column)
     return kind and _page("ledger", **place, customer=report.filters.customer, kind=kind)
 

@@ -35,7 +35,10 @@ class TableDay(TypedDict):
 
 
 class LevyDay(TypedDict):
-    """The commission and cagnotte of one table and game on one gaming day."""
+    """The commission and cagnotte of one table and game on one gaming day.
+
+    ``account`` is the ledger account that holds them, or None if both accounts moved.
+    """
 
     gaming_day: date
     table: str
@@ -44,6 +47,9 @@ class LevyDay(TypedDict):
     commission: Decimal
     cagnotte: Decimal
     total: Decimal
+    corrections: Decimal | None
+    net: Decimal | None
+    account: str | None
 
 
 table_days = Query(_SQL["tables"], TableDay)

@@ -76,13 +76,29 @@ WHERE %(game)s::text IS NULL OR played.game = %(game)s
 ORDER BY gaming_day, table_name;
 
 -- name: levies
-SELECT gaming_day, t.table_name AS "table", game, count(DISTINCT coup) AS coups,
+-- Whatever else moves the two levy accounts is a correction. Its transfer names no customer, so
+-- one customer's corrections and net are unknown, and null.
+SELECT gaming_day, t.table_name AS "table", game,
+       count(DISTINCT coup) FILTER (WHERE is_levy) AS coups,
        coalesce(sum(amount) FILTER (WHERE kind = 'commission'), 0) AS commission,
        coalesce(sum(amount) FILTER (WHERE kind = 'cagnotte'), 0) AS cagnotte,
-       sum(amount) AS total
-FROM transfers AS t, LATERAL {game_at(t.table_name, t.event)} AS played
+       coalesce(sum(amount) FILTER (WHERE is_levy), 0) AS total,
+       CASE WHEN %(customer)s::text IS NULL
+            THEN coalesce(sum(change) FILTER (WHERE NOT is_levy), 0) END AS corrections,
+       CASE WHEN %(customer)s::text IS NULL THEN sum(change) END AS net,
+       CASE WHEN min(account) = max(account) THEN min(account) END AS account
+FROM transfers AS t,
+LATERAL (
+    SELECT kind IN ('commission', 'cagnotte') AS is_levy,
+           credit_account IN ('house:commission', 'house:cagnotte') AS is_gain
+) AS sort,
+LATERAL (
+    SELECT CASE WHEN is_gain THEN credit_account ELSE debit_account END AS account,
+           CASE WHEN is_gain THEN amount ELSE -amount END AS change
+) AS side,
+LATERAL {game_at(t.table_name, t.event)} AS played
 WHERE event <= %(position)s AND gaming_day BETWEEN %(first_day)s AND %(last_day)s
-  AND kind IN ('commission', 'cagnotte')
+  AND account IN ('house:commission', 'house:cagnotte')
   AND (%(table)s::text IS NULL OR t.table_name = %(table)s)
   AND (%(game)s::text IS NULL OR game = %(game)s)
   AND (%(customer)s::text IS NULL OR customer = %(customer)s)

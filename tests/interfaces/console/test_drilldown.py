@@ -35,7 +35,8 @@ FEET = {
     "tables": same("Turnover", "Win")
     | {"Fills": NET_DEBIT, "Credits": NET_CREDIT, "Drop": CREDIT}
     | {"Corrections": ("Total", "House gain")},
-    "levies": {"Commission": CREDIT, "Cagnotte": CREDIT, "Total": CREDIT},
+    "levies": {"Commission": CREDIT, "Cagnotte": CREDIT, "Total": CREDIT}
+    | {"Corrections": NET_CREDIT, "Net": NET_CREDIT},
     "cash-log": {"Cash in": DEBIT, "Cash out": CREDIT}
     | {"Reversed in": CREDIT, "Reversed out": DEBIT},
     "rotation": same("Won", "Lost", "Levy")
