@@ -76,6 +76,18 @@ def _who(customer: str | None, seat: int | None) -> str:
     return f"{customer} (a bystander)" if seat is None else f"{customer} (seat {seat})"
 
 
+def order_of_play(s: Scene) -> list[str]:
+    """Only for banque, whose order crosses the table and so cannot be guessed from the seats."""
+    if s.rules.game != "banque":
+        return []
+    order, seated = s.rules.seat_order, s.table.seated()
+    here = ", ".join(_who(seated[seat].customer, seat) for seat in order if seat in seated)
+    return [
+        f"The order of play is seats {', '.join(map(str, order))}, right and left in turn, and "
+        "then bystanders as they arrived" + (f". Seated here: {here}" if here else "")
+    ]
+
+
 @tells(CagnotteTaken)
 def _cagnotte(e: CagnotteTaken, s: Scene) -> Telling:
     percent, step = banked_game(s.table).cagnotte_percent(s.table), rules_of(s.table).cagnotte_step
@@ -157,7 +169,7 @@ def _withdrawn(e: play.CallWithdrawn, s: Scene) -> Telling:
 @tells(play.CallJudged)
 def _judged(e: play.CallJudged, s: Scene) -> Telling:
     text = f"The {_CALLS[e.call]} of {_who(e.customer, e.seat)} {_VERDICTS[e.verdict]}."
-    return text, _STANDINGS[e.standing]
+    return text, _STANDINGS[e.standing], *(order_of_play(s) if e.standing == "seated" else ())
 
 
 @tells(play.BancoStaked)

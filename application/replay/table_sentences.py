@@ -245,10 +245,11 @@ def _returned(e: coup.StakeReturned, s: Scene) -> Telling:
     if e.cause not in ("above_bank", "bystander"):
         return text
     kept = s.table.patrons[e.customer].stakes.get(e.spot, 0)
-    return text, (
+    rule = (
         f"The bank of {s.sum(s.table.bank.balance)} covers stakes in order of play, and the excess "
         f"comes off in reverse: {s.sum(kept)} of their {s.sum(kept + e.amount)} plays"
     )
+    return text, rule, *banked_sentences.order_of_play(s)
 
 
 @tells(coup.BetsClosed)
