@@ -24,7 +24,8 @@ _SPOT_WIDTHS: dict[tuple[str, ...], tuple[int, ...]] = {
     ("player", "tie", "banker"): (256, 150, 256),
     ("punter",): (600,),
 }
-_CHIPS_WIDTH = 75
+#: The width that one pile needs, by its kind of piece. A phone shows only the large figures.
+_PILE_WIDTHS = {"chips": 75, "large_figures": 125}
 
 
 class Piece(NamedTuple):
@@ -117,7 +118,8 @@ def _spots(state: TableState, customers: Sequence[str]) -> Iterator[Piece]:
         stakes = state.stakes[spot]
         staked = money(sum(stakes.values(), Decimal())) if stakes else ""
         yield Piece("spot", left + width // 2, 358, (spot_name(spot), width, staked))
-        yield from _chips(state, spot, customers, left + width // 2, width)
+        for kind in _PILE_WIDTHS:
+            yield from _chips(kind, state, spot, customers, left + width // 2, width)
         left += width + 8
     sides = [
         (spot, stakes) for spot, stakes in state.stakes.items() if spot not in spots and stakes
@@ -132,10 +134,10 @@ def _spots(state: TableState, customers: Sequence[str]) -> Iterator[Piece]:
 
 
 def _chips(
-    state: TableState, spot: str, customers: Sequence[str], centre: int, width: int
+    kind: str, state: TableState, spot: str, customers: Sequence[str], centre: int, width: int
 ) -> Iterator[Piece]:
     """A pile for each customer while there is room, and then one for all the rest."""
-    stakes, room = state.stakes[spot], width // _CHIPS_WIDTH
+    stakes, room = state.stakes[spot], width // _PILE_WIDTHS[kind]
     alone = list(stakes)
     if len(stakes) > room:
         alone = list(islice((customer for customer in customers if customer in stakes), room - 1))
@@ -144,9 +146,11 @@ def _chips(
     piles += [(f"{len(rest):,} {'more' if alone else 'bets'}", rest)] if rest else []
     for index, (name, owners) in enumerate(piles):
         amount = sum((stakes[owner] for owner in owners), Decimal())
-        x = centre + (2 * index + 1 - len(piles)) * (width - 6) // room // 2
+        places = room if kind == "chips" else len(piles)
+        x = centre + (2 * index + 1 - len(piles)) * (width - 6) // places // 2
         height = min(6, max(1, amount.adjusted() + 1))
-        yield Piece("chips", x, 422, (name, money(amount), height, *_fate(state, spot, owners)))
+        size = height if kind == "chips" else (width - 16) // len(piles) - 6
+        yield Piece(kind, x, 422, (name, money(amount), size, *_fate(state, spot, owners)))
 
 
 def _fate(state: TableState, spot: str, owners: Sequence[str]) -> tuple[str, str]:
