@@ -5,6 +5,7 @@ from collections.abc import Iterable, Mapping
 
 from ..domain.events import Recorded
 from .cases.rows import Cases
+from .coups.marks import CoupMarks
 from .coups.rows import CoupIndex
 from .floor.rows import Floor
 from .ledger.rows import Ledger
@@ -21,6 +22,7 @@ PROJECTIONS: tuple[type[Projection], ...] = (
     Cases,
     Floor,
     Safeguards,
+    CoupMarks,
 )
 TABLES = tuple(table for projection in PROJECTIONS for table in projection.tables)
 

@@ -6,10 +6,11 @@ from datetime import datetime, timedelta
 from typing import Any
 
 from ...domain.accounts.account import Account, TableJoined, TableLeft
+from ...domain.corrections.events import Corrections
 from ...domain.money import Currency
 from ...projections.coups import queries as coup_queries
 from ..context import Context
-from ..replay.record import outward_wager
+from ..replay.record import outward_wager, standing_view
 from ..replay.story import replay_record
 from ..replies.coups import CoupRecord
 from .filters import CoupFilters, read_time
@@ -94,4 +95,8 @@ def _record(context: Context, row: Mapping[str, Any]) -> CoupRecord:
         "supervisor": row["supervisor"],
         "event": row["first_event"],
     }
+    if row["status"] == "corrected":
+        standing = context.aggregates.load(Corrections, row["coup"]).standing
+        if standing:
+            record["now"] = standing_view(money, standing)
     return record if row["open_bank"] is None else record | {"open_bank": row["open_bank"]}

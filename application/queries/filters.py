@@ -58,7 +58,14 @@ class _Filters(Request):
 class CoupFilters(_Filters):
     dealer: StaffId | None = None
     shoe: int | None = Field(default=None, ge=1, le=10**9, description="The shoe's number.")
-    status: Literal["open", "settled", "void", "corrected"] | None = None
+    status: Literal["open", "settled", "void", "corrected"] | None = Field(
+        default=None, description="Void also finds coups that a correction voided."
+    )
+    banco_call: bool = Field(default=False, description="Coups in which banco was called.")
+    cut_stake: bool = Field(default=False, description="Coups whose bank did not cover a stake.")
+    refused_bet: bool = Field(
+        default=False, description="Coups with a refused bet or call: the customer's, if given."
+    )
     amount: Amount | None = Field(default=None, description="A stake, win or loss of this size.")
     at: str | None = Field(
         default=None,

@@ -2,12 +2,13 @@
 
 from typing import NotRequired, TypedDict
 
+from ...domain.corrections.events import Settlement
 from ...domain.corrections.history import corrections_from
 from ...domain.games import game_of
 from ...domain.money import Currency
 from ...domain.table.coup_events import BetsClosed, CoupEnded, CoupSettled
 from ..queries.views import cards_view, ending_view
-from ..replies.coups import CardView, CoupRecord, WagerView
+from ..replies.coups import CardView, CoupRecord, CoupStanding, WagerView
 from .dossier import Dossier, expect
 
 
@@ -34,6 +35,17 @@ def outward_wager(money: Currency, customer: str, spot: str, stake: int, net: in
     }
 
 
+def standing_view(money: Currency, now: Settlement) -> CoupStanding:
+    return {
+        "void": now.void,
+        "cards": cards_view(now.cards),
+        "totals": {str(hand): total for hand, total in now.totals.items()},
+        "results": {str(hand): result for hand, result in now.results.items()},
+        "wagers": [outward_wager(money, w.customer, w.spot, w.stake, w.net) for w in now.wagers],
+        "levy": money.plain(now.levy),
+    }
+
+
 def record_of(dossier: Dossier) -> CoupRecord:
     opened, money = dossier.opened, dossier.charter.money
     closed, ended = dossier.first(BetsClosed), dossier.first(CoupEnded)
@@ -49,13 +61,13 @@ def record_of(dossier: Dossier) -> CoupRecord:
         "game": opened.game,
         "preset": opened.preset,
         "banker": opened.banker,
-        **play,
+        **play,  # type: ignore[typeddict-item]  # It never holds `now`.
         "dealer": staff.dealer,
         "supervisor": staff.supervisor,
         "event": dossier.run[0].position,
     }
-    if corrections_from(opened.coup, dossier.corrections).standing:
-        record["status"] = "corrected"
+    if now := corrections_from(opened.coup, dossier.corrections).standing:
+        record["status"], record["now"] = "corrected", standing_view(money, now)
     return record
 
 

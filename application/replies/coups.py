@@ -32,8 +32,19 @@ class WagerView(TypedDict):
     net: Money
 
 
+class CoupStanding(TypedDict):
+    """How a corrected coup stands. A void one has no totals or results, and every net is 0."""
+
+    void: bool
+    cards: list[CardView]
+    totals: dict[str, int]
+    results: dict[str, str]
+    wagers: list[WagerView]
+    levy: Money
+
+
 class CoupRecord(TypedDict):
-    """Only banque has `open_bank`."""
+    """The coup as played. Only banque has `open_bank`, and only a corrected coup `now`."""
 
     coup: str
     table: str
@@ -56,3 +67,4 @@ class CoupRecord(TypedDict):
     dealer: str | None
     supervisor: str | None
     event: int
+    now: NotRequired[CoupStanding]

@@ -45,7 +45,8 @@ def coups(form: str, **filters: Any) -> None:
     if form != "table":
         print_views(records, form)
     elif first := next(records, None):
-        print_lines(coup_lines(chain([first], records)))
+        customer = CoupFilters(**given(filters)).customer
+        print_lines(coup_lines(chain([first], records), customer))
     else:
         say("No coup matches.")
 

@@ -1,8 +1,12 @@
 """Coups and replays as text for a terminal."""
 
 from collections.abc import Iterable, Iterator
+from decimal import Decimal
 
 from ...application.queries.views import View
+from ...application.replay.standing import as_it_stands
+from ...application.replies.coups import CoupRecord
+from ...domain.table.coups import spot_name
 from ..exports.columns import aligned, harmless
 
 SHUFFLES = {
@@ -42,21 +46,33 @@ def winner(record: View) -> str:
     return ", ".join(f"{hand.title()} {verbs[result]}" for hand, result in results.items())
 
 
-def coup_lines(records: Iterable[View]) -> Iterator[str]:
-    headings = ("Coup", "Time", "Dealer", "Status", "Result", "Stakes", "Cards")
+def coup_lines(records: Iterable[CoupRecord], customer: str | None = None) -> Iterator[str]:
+    """Each coup as it stands, with the customer's own wagers in place of the count of all."""
+    wagers = ("Stake", "Net payout") if customer else ("Stakes",)
+    headings = ("Coup", "Time", "Dealer", "Status", "Result", *wagers, "Cards")
     rows = (
         (
             record["coup"],
             f"{record['time'][:10]} {record['time'][11:19]}{record['time'][-6:]}",
             record["dealer"] or "",
             record["status"],
-            winner(record),
-            str(len(record["wagers"])),
+            "Void" if record["void"] else winner(record),
+            *(_wagers_of(customer, record) if customer else [str(len(record["wagers"]))]),
             hands(record),
         )
-        for record in records
+        for record in map(as_it_stands, records)
     )
-    return aligned(headings, rows, right={5})
+    return aligned(headings, rows, right={6 if customer else 5})
+
+
+def _wagers_of(customer: str, record: View) -> tuple[str, str]:
+    """What they staked on each spot, and their gain from it all."""
+    theirs = [wager for wager in record["wagers"] if wager["customer"] == customer]
+    if not theirs:
+        return "Held the bank" if record["banker"] == customer else "None that stood", ""
+    stakes = ", ".join(f"{Decimal(one['stake']):,} on {spot_name(one['spot'])}" for one in theirs)
+    net = sum(Decimal(one["net"]) for one in theirs)
+    return stakes, "" if record["status"] == "open" else f"{net:+,}" if net else str(net)
 
 
 def replay_lines(story: View) -> Iterator[str]:

@@ -7,6 +7,7 @@ from fastapi import APIRouter, Request, Response
 from ...application import BadInput, NotFound, Session
 from ...application.fields import CoupId
 from ...application.queries.filters import CoupFilters
+from ...application.replay.standing import as_it_stands
 from ...application.replies.accounts import CustomerIdentity
 from ..api.downloads import attachment, coups_file
 from .errors import refusal
@@ -17,7 +18,8 @@ from .wording import CUSTOMER_ID
 router = APIRouter()
 
 PAGE_COUPS, MOST_NAMESAKES = 50, 24
-_FILTERS = ("table", "day", "at", "margin", "amount", "status", "shoe", "game", "cursor")
+_TICKS = {"banco_call": "A banco call", "cut_stake": "A cut stake", "refused_bet": "A refused bet"}
+_FILTERS = ("table", "day", "at", "margin", "amount", "status", "shoe", "game", "cursor", *_TICKS)
 _MARGINS = {"2": "2 minutes", "30": "30 minutes", "120": "2 hours"}
 
 
@@ -49,7 +51,7 @@ def _search(request: Request, session: Session, typed: dict[str, str]) -> dict[s
         session.coups(**filters, customer=customer, newest_first=newest_first, limit=PAGE_COUPS + 1)
     )
     return {
-        "coups": coups[:PAGE_COUPS],
+        "coups": [as_it_stands(coup) for coup in coups[:PAGE_COUPS]],
         "after": coups[PAGE_COUPS - 1]["event"] if len(coups) > PAGE_COUPS else None,
         "customer": customer and customer.upper(),
         "person": person,
@@ -68,7 +70,9 @@ def find_coups(request: Request, session: SignedIn, service: Served) -> Response
         found = refusal(error)
     typed.pop("cursor", None)
     tables = {name: name for name in session.tables()}
-    return render(request, "coups.html", typed=typed, tables=tables, margins=_MARGINS, **found)
+    return render(
+        request, "coups.html", typed=typed, tables=tables, margins=_MARGINS, ticks=_TICKS, **found
+    )
 
 
 @router.get("/coups/file")

@@ -6,6 +6,8 @@ from typing import Any, TextIO
 
 from ...application.queries.filters import CoupFilters
 from ...application.queries.reader import Reader
+from ...application.queries.views import View
+from ...application.replay.standing import as_it_stands
 from ...application.replies.coups import CoupRecord
 from ...application.reports.report import Column
 from .text import csv_cell
@@ -15,6 +17,8 @@ _COLUMNS = (
     *map(Column, ("status", "banker", "cards", "totals", "results", "wagers")),
     *(Column(name, "money") for name in ("stakes", "net", "levy", "bank_before", "bank_after")),
     *map(Column, ("open_bank", "dealer", "supervisor", "event")),
+    *map(Column, ("status_now", "cards_now", "totals_now", "results_now", "wagers_now")),
+    *(Column(name, "money") for name in ("net_now", "levy_now")),
 )
 _FACE_DOWN = "??"
 
@@ -33,13 +37,24 @@ def export_coups(reader: Reader, filters: CoupFilters, out: TextIO) -> bool:
 
 
 def _flat(record: CoupRecord, zero: Decimal) -> dict[str, Any]:
+    """The coup as played, and in the columns that end in ``_now`` as it stands."""
+    now = as_it_stands(record)
+    outcome = _outcome(now, zero) | {"status": "void" if now["void"] else now["status"]}
+    return {
+        **record,
+        **_outcome(record, zero),
+        **{f"{name}_now": value for name, value in outcome.items()},
+    }
+
+
+def _outcome(record: View, zero: Decimal) -> dict[str, Any]:
     """``zero`` has the currency's decimals, so that a sum of no wagers has them too."""
     hands: dict[str, list[str]] = {}
     for card in record["cards"]:
         hands.setdefault(card["hand"], []).append(card["card"] or _FACE_DOWN)
     wagers = record["wagers"]
     return {
-        **record,
+        "levy": record["levy"],
         "cards": _by_hand({hand: " ".join(cards) for hand, cards in hands.items()}),
         "totals": _by_hand(record["totals"]),
         "results": _by_hand(record["results"]),

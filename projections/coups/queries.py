@@ -55,14 +55,16 @@ class FoundCoup(TypedDict):
 def search(
     database: Database, wanted: Mapping[str, Any], *, newest_first: bool
 ) -> Iterator[FoundCoup]:
-    """Rows of the ``coups`` view, with their wagers. Each value that is not None narrows them."""
+    """Rows of the ``coups`` view, with their wagers. Values but None and False narrow them."""
     first_day = wanted.get("first_day")
     is_one_day = first_day is not None and first_day == wanted["last_day"]
     wanted = {**wanted, "day": None} | ({"day": first_day, "first_day": None} if is_one_day else {})
+    if wanted.get("status") == "void":
+        wanted |= {"status": None, "void": True}
     conditions = [
         _SQL[f"where_{name}"]
         for name, value in wanted.items()
-        if value is not None and f"where_{name}" in _SQL
+        if value is not None and value is not False and f"where_{name}" in _SQL
     ]
     query = _SQL["coups"].replace(b"{conditions}", b"\nAND ".join(conditions) or b"true")
     query = query.replace(b"{direction}", b"DESC" if newest_first else b"ASC")

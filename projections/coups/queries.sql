@@ -20,6 +20,26 @@ game = %(game)s
 -- name: where_status
 status = %(status)s
 
+-- name: where_void
+-- Void at the table, or left void by its latest correction.
+(status = 'void' OR status = 'corrected' AND 'voided' = (
+    SELECT mark FROM coup_marks AS k WHERE k.coup = coups.coup AND mark IN ('voided', 'stands')
+    ORDER BY event + 0 DESC LIMIT 1
+))
+
+-- name: where_banco_call
+EXISTS (SELECT FROM coup_marks AS k WHERE k.coup = coups.coup AND mark = 'banco_call')
+
+-- name: where_cut_stake
+EXISTS (SELECT FROM coup_marks AS k WHERE k.coup = coups.coup AND mark = 'cut_stake')
+
+-- name: where_refused_bet
+-- A customer always searches as themselves, and must not learn of another's refusal.
+EXISTS (
+    SELECT FROM coup_moments AS m WHERE m.coup = coups.coup AND moment = 'bet_refused'
+      AND (%(customer)s::text IS NULL OR m.customer = %(customer)s)
+)
+
 -- name: where_dealer
 dealer = %(dealer)s
 
@@ -47,6 +67,8 @@ coup IN (
 EXISTS (
     SELECT FROM wagers AS w WHERE w.event = last_event AND %(amount)s IN (stake, abs(net))
     UNION ALL SELECT FROM transfers AS t WHERE t.coup = coups.coup AND amount = %(amount)s
+    UNION ALL SELECT FROM coup_marks AS k, json_array_elements_text(k.nets) AS net
+    WHERE k.coup = coups.coup AND mark = 'stands' AND abs(net::bigint) = %(amount)s
 )
 
 -- name: where_first_day
