@@ -42,7 +42,16 @@ from .corrections import (
 from .count_sheets import ImportCounts
 from .counts import AmendCount, CountTable
 from .days import ExplainExceptions, PrepareDay, SignDay, StartSigning
-from .disputes import AddNote, DecideDispute, OpenDispute, ReferenceVideo
+from .disputes import (
+    AddNote,
+    DecideDispute,
+    OpenDispute,
+    RecordClaim,
+    RecordRegulatorTold,
+    ReferenceVideo,
+    TieDispute,
+    UntieDispute,
+)
 from .exclusions import (
     AddExclusion,
     DecideMatch,
@@ -156,7 +165,9 @@ __all__ = [
     "PlayForAbsent",
     "PrepareDay",
     "QuarantineRow",
+    "RecordClaim",
     "RecordLoss",
+    "RecordRegulatorTold",
     "ReferenceVideo",
     "Reinstate",
     "Reject",
@@ -192,7 +203,9 @@ __all__ = [
     "Suspend",
     "TakeBack",
     "TakeBank",
+    "TieDispute",
     "UnlinkIdentity",
+    "UntieDispute",
     "VoidCoup",
     "Withdraw",
     "WithdrawCall",

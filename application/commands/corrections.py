@@ -73,10 +73,8 @@ class CorrectionRequest(Command):
     def _complainant(self, work: UnitOfWork, name: str) -> str | None:
         dispute = work.find(Dispute, name)
         require_undecided(dispute)
-        shoe, parties = dispute.coup.rpartition("-")[0], work.load(Docket, THE_DOCKET).open[name]
-        if self.subject not in (shoe, *parties) and not self.subject.startswith(f"{shoe}-"):
-            raise Refusal("other_dispute", f"dispute {name} is about {dispute.coup}")
-        return dispute.customer
+        dispute.require_covers(self.subject, work.load(Docket, THE_DOCKET).open[name])
+        return dispute.subject_of_reason(self.subject)
 
 
 class AboutCoup(CorrectionRequest):
@@ -341,7 +339,8 @@ class Reject(_Verdict):
         file, request = self.pending(work)
         if not work.actor.roles & OVERSEERS and request.requested_by != work.actor.name:
             raise Refusal("not_your_request", "a cashier may withdraw only their own request")
-        owner = work.find(Dispute, request.dispute).customer if request.dispute else None
+        dispute = work.find(Dispute, request.dispute) if request.dispute else None
+        owner = dispute.subject_of_reason(file.name) if dispute else None
         reason = work.keep("reason", owner or file.name, self.reason)
         work.record(file, events.CorrectionRejected(correction=self.correction, reason=reason))
         approval.after_decision(work, request)

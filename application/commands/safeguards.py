@@ -18,6 +18,7 @@ from ..replies.accounts import AccountTransferReply, AccountView, ErasureReply
 from ..writing.unit_of_work import UnitOfWork
 from .accounts import account_reply, post
 from .command import CASHIER, COMPLIANCE, SUPERVISOR, Command
+from .dispute_texts import texts_about
 
 #: What an erasure keeps of each identity that an excluded person has had.
 _KEPT = ("full_name", "birth_date", "document", "patron_number")
@@ -119,7 +120,7 @@ class Erase(Command):
             raise Refusal("correction_pending", f"approve or reject {pending.correction} first")
         persons = work.context.texts.persons([self.customer]) if account.excluded else []
         kept_before = {text.hash for text in persons if text.kind == "identity_kept"}
-        hashes = [one for one in work.context.texts.about(self.customer) if one not in kept_before]
+        hashes = [one for one in texts_about(work, self.customer) if one not in kept_before]
         years = work.context.charter.retention_years
         work.record(account, safeguards.erase(account, hashes, work.day, years))
         work.erased += hashes

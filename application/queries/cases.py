@@ -171,7 +171,7 @@ def _file(
         **effects,
         "differences": _differences(context, request, guard),
         "dispute_status": (dispute.outcome or "open") if dispute else None,
-        "dispute_coups": [dispute.coup] if dispute else [],
+        "dispute_coups": list(dispute.coups) if dispute else [],
         "transfers": [],
         "debt": None,
     }

@@ -1,16 +1,21 @@
-"""An account with its money at tables, and its holds, exclusions and changes of identity."""
+"""An account with its money at tables, its holds and exclusions, its disputes and corrections."""
 
-from typing import cast
+from typing import TYPE_CHECKING, cast
 
 from ..context import Context
 from ..replies.accounts import AccountView
 from ..replies.customer_file import CustomerFile, MoneyAtTable, SafeguardView
 from ..reports.catalogue import run_report
 from ..reports.safeguards import SAFEGUARDS
+from .disputes import DisputeFilters, find_disputes
 from .filters import ReportFilters
+from .notices import notices_of
+
+if TYPE_CHECKING:
+    from ..auth.guards import Guard
 
 
-def customer_file(context: Context, account: AccountView, *, with_history: bool) -> CustomerFile:
+def customer_file(context: Context, account: AccountView, guard: "Guard") -> CustomerFile:
     customer, plain = account["customer"], context.money.plain
     at_tables: list[MoneyAtTable] = []
     on_tables = 0
@@ -31,8 +36,15 @@ def customer_file(context: Context, account: AccountView, *, with_history: bool)
                 "total": plain(stack + staked + bank),
             }
         )
-    history = _history(context, customer) if with_history else None
-    return {**account, "on_tables": plain(on_tables), "at_tables": at_tables, "history": history}
+    cases = guard.allows("cases")
+    return {
+        **account,
+        "on_tables": plain(on_tables),
+        "at_tables": at_tables,
+        "history": _history(context, customer) if guard.allows("reports") else None,
+        "disputes": find_disputes(context, DisputeFilters(customer=customer)) if cases else None,
+        "notices": notices_of(context, customer) if cases else None,
+    }
 
 
 def _history(context: Context, customer: str) -> list[SafeguardView]:

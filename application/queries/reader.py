@@ -26,7 +26,7 @@ from ..replies.cases import CorrectionFile, CorrectionView
 from ..replies.coups import CoupRecord
 from ..replies.customer_file import CustomerFile
 from ..replies.days import DayBook, DaySummary, DayView
-from ..replies.disputes import DisputeFile, DisputeView
+from ..replies.disputes import CorrectionNotice, DisputeFile, DisputeStatement, DisputeView
 from ..replies.exclusions import EntryFile, EntryView, ImportPreview, MatchView, SafeguardsView
 from ..replies.replays import Replay
 from ..replies.shoes import ShoeView
@@ -38,7 +38,9 @@ from ..reports.report import Report
 from . import cases, disputes, table_feed, views
 from .coup_records import find_coups
 from .customer_file import customer_file
+from .dispute_statement import dispute_statement
 from .filters import CoupFilters, ReportFilters
+from .notices import correction_notice, customers_to_notify
 from .past_tables import past_table
 from .shoe_story import shoe_story
 
@@ -104,7 +106,7 @@ class Reader:
     def customer_file(self, customer: str) -> CustomerFile:
         """An account with its money at tables, its holds, exclusions and changes of identity."""
         account = self.account(customer)
-        return customer_file(self.context, account, with_history=self.guard.allows("reports"))
+        return customer_file(self.context, account, self.guard)
 
     def customers(
         self, query: str = "", *, limit: int | None = None, after: str = ""
@@ -192,6 +194,21 @@ class Reader:
         """A dispute with its notes and corrections."""
         self.guard.permit("cases")
         return disputes.dispute_file(self.context, dispute)
+
+    def dispute_statement(self, dispute: str, *, for_customer: bool = False) -> DisputeStatement:
+        """A dispute with its money, coups and corrections. A customer's copy names nobody else."""
+        return dispute_statement(self.context, self.dispute(dispute), for_customer=for_customer)
+
+    def correction_notices(
+        self, correction: str, customer: str | None = None
+    ) -> list[CorrectionNotice]:
+        """What a correction did to each customer whose money it moved, or to one."""
+        self.guard.permit("cases")
+        if customer:
+            customers = [self._load(Account, customer).name]
+        else:
+            customers = customers_to_notify(self.context, correction)
+        return [correction_notice(self.context, correction, one) for one in customers]
 
     def corrections(self, **filters: Any) -> list[CorrectionView]:
         self.guard.permit("cases")

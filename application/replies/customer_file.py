@@ -3,6 +3,7 @@
 from typing_extensions import TypedDict
 
 from .accounts import AccountView
+from .disputes import CorrectionNotice, DisputeView
 from .values import Day, Money, Time
 
 
@@ -32,8 +33,13 @@ class SafeguardView(TypedDict):
 
 
 class CustomerFile(AccountView):
-    """`history` is null for a reader who may not read reports, such as the customer."""
+    """`history` is null for a reader who may not read reports, such as the customer.
+
+    So are `disputes` and `notices`, the corrections of their money, without the right to those.
+    """
 
     on_tables: Money
     at_tables: list[MoneyAtTable]
     history: list[SafeguardView] | None
+    disputes: list[DisputeView] | None
+    notices: list[CorrectionNotice] | None

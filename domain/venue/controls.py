@@ -103,6 +103,19 @@ class Controls(Value):
         "Only a count that is over or short by more than this amount needs an explanation.",
         "The smallest over or short needs an explanation, which can bury a large one.",
     )
+    dispute_reply_days: int | None = _control(
+        None,
+        "A dispute is overdue unless it is decided within this many days.",
+        "A dispute has no deadline.",
+        ge=1,
+        le=3650,
+        strict=True,
+    )
+    report_disputes_from: _Threshold = _control(
+        None,
+        "The regulator is told of a dispute that claims this amount or more, before it is closed.",
+        "A dispute of any size can be closed without telling the regulator.",
+    )
     provider_approvals: bool = _control(
         False,
         "An approval counts only from a sign-in at the identity provider.",
@@ -117,7 +130,9 @@ class Controls(Value):
 #: Every control, in the order in which they are shown.
 NAMES = tuple(name for name in Controls.model_fields if name != "preset")
 #: Amounts above which something more is needed. The higher, the looser, and None is the loosest.
-_THRESHOLDS = frozenset({"approve_bank_above"})
+_THRESHOLDS = frozenset({"approve_bank_above", "report_disputes_from"})
+#: Numbers of days. The more, the looser, and None is the loosest.
+_DEADLINES = frozenset({"dispute_reply_days"})
 #: Amounts up to which something is let pass. The higher, the looser, and None lets nothing pass.
 _TOLERANCES = frozenset({"explain_variance_above"})
 
@@ -137,6 +152,8 @@ PRESETS: dict[str, dict[str, object]] = {
         "independent_approvers": True,
         "independent_auditors": True,
         "explain_variance_above": "25",
+        "dispute_reply_days": 14,
+        "report_disputes_from": "500",
     },
 }
 
@@ -193,7 +210,7 @@ def loosened(before: Controls, after: Controls) -> list[str]:
 
     def is_looser(name: str) -> bool:
         was, now = getattr(before, name), getattr(after, name)
-        if name in _THRESHOLDS:
+        if name in _THRESHOLDS | _DEADLINES:
             return was is not None and (now is None or now > was)
         if name in _TOLERANCES:
             return bool((now or 0) > (was or 0))

@@ -12,6 +12,9 @@ from . import options
 from .preview_text import print_preview
 from .printing import print_view, print_with_controls, say
 
+#: By command, a field that is its argument although it may be left out.
+_OPTIONAL_ARGUMENTS = {"dispute.open": ["coup"]}
+
 
 class Acting(click.Group):
     """Its own subcommands, and the commands whose names start with its name."""
@@ -43,6 +46,7 @@ def _subcommand(verb: str, model: type[Command]) -> click.Command:
     fields = model.model_fields
     # The first that it needs is its argument. Its other fields are options.
     subject = [name for name in SUBJECTS if name in fields and fields[name].is_required()][:1]
+    subject = subject or _OPTIONAL_ARGUMENTS.get(model.name, [])
 
     @options.venue_option
     @options.token_option
@@ -59,7 +63,7 @@ def _subcommand(verb: str, model: type[Command]) -> click.Command:
             _say_how_to_approve(model, reply["correction"])
 
     params = [
-        *(click.Argument([name]) for name in subject),
+        *(click.Argument([name], required=fields[name].is_required()) for name in subject),
         *options.request_options(model, subject),
     ]
     text = f"{model.__doc__}\n\nRoles: {', '.join(sorted(model.roles))}."

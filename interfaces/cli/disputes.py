@@ -1,14 +1,20 @@
-"""Disputes. Their commands come from the models."""
+"""Disputes, whose commands come from the models. Adds ``notice`` to the ``correction`` group."""
 
+import sys
+from collections.abc import Callable
+from pathlib import Path
 from typing import Any
 
 import click
 
+from ...application import BadInput
 from ...application.queries.disputes import DisputeFilters
+from ..exports.disputes import PdfFile, export_dispute, export_notices
+from . import printing
 from .acting import Acting
-from .cases import brief
-from .options import format_option, given, open_casino, request_options, venue_option
-from .printing import print_view, print_views
+from .cases import brief, correction
+from .options import format_option, given, open_casino, request_options, token_option, venue_option
+from .printing import print_view, print_views, say
 
 dispute = Acting("dispute", help="Open, note, list and decide disputes.")
 
@@ -20,8 +26,8 @@ dispute = Acting("dispute", help="Open, note, list and decide disputes.")
 def list_disputes(form: str, everything: bool, **filters: Any) -> None:
     """List the open disputes."""
     found = open_casino().disputes(**({} if everything else {"status": "open"}) | given(filters))
-    shown = ("dispute", "coup", "customer", "status", "opened", "opened_by", "note")
-    print_views(brief(found, form, *shown), form, "No dispute matches.")
+    shown = ("dispute", "coup", "customer", "status", "claimed", "opened", "opened_by")
+    print_views(brief(found, form, *shown, "due", "overdue", "note"), form, "No dispute matches.")
 
 
 @dispute.command("show")
@@ -34,3 +40,50 @@ def show_dispute(name: str, form: str) -> None:
     form_of_list = "table" if form == "text" else form
     corrections = brief(file["corrections"], form_of_list, "correction", "status", "changes")
     print_view({**file, "corrections": corrections}, form)
+
+
+_output_option = click.option(
+    "--output",
+    "-o",
+    type=click.Path(path_type=Path, dir_okay=False, allow_dash=True),
+    help="A file to write, or - for standard output. Default: a name in this folder.",
+)
+
+
+def _write(output: Path | None, export: Callable[[], PdfFile]) -> None:
+    if output == Path("-") and sys.stdout.isatty():
+        raise BadInput("bad_output", "give a file for pdf with --output")
+    file = export()
+    output = output or Path(file.name)
+    with printing.output(output) as out:
+        out.write(file.content)
+    if output != Path("-"):
+        say(f"Wrote {output}")
+
+
+@dispute.command("statement")
+@click.argument("name", metavar="DISPUTE")
+@click.option("--for-customer", is_flag=True, help="Leave out everyone else, and internal notes.")
+@venue_option
+@token_option
+@format_option("pdf", "json")
+@_output_option
+def write_statement(name: str, for_customer: bool, form: str, output: Path | None) -> None:
+    """Write a dispute's money, coups, corrections and decision as a PDF, or print them as JSON."""
+    if form == "pdf":
+        _write(output, lambda: export_dispute(open_casino(), name, for_customer=for_customer))
+    elif output:
+        raise BadInput("bad_output", "--output is for pdf; json goes to standard output")
+    else:
+        print_view(open_casino().dispute_statement(name, for_customer=for_customer), form)
+
+
+@correction.command("notice")
+@click.argument("name", metavar="CORRECTION")
+@click.option("--customer", help="Only this customer's notice.")
+@venue_option
+@token_option
+@_output_option
+def write_notices(name: str, customer: str | None, output: Path | None) -> None:
+    """Write a PDF with a notice for each customer whose money a correction moved."""
+    _write(output, lambda: export_notices(open_casino(), name, customer))

@@ -47,7 +47,7 @@ _SUBCOMMANDS = {
         "keys": ("sealing", "Print the public key; rotate keys."),
         "evidence": ("evidence", "Export the pack of a coup or a day, or check one."),
         "dispute": ("disputes", "Open, note, list and decide disputes."),
-        "correction": ("cases", "Ask for, preview and approve corrections."),
+        "correction": ("disputes", "Ask for, preview and approve corrections."),
     },
     "With no database": {
         "audit": ("audit", "Check another system's hand log."),

@@ -1,5 +1,6 @@
 """A customer's account, their money at tables, and the holds and exclusions on them."""
 
+from decimal import Decimal
 from typing import Any, Literal
 
 from fastapi import APIRouter, Request, Response
@@ -7,12 +8,23 @@ from fastapi import APIRouter, Request, Response
 from ...application import CroupierError, Session
 from ...application import commands as c
 from ...application.fields import CustomerId
+from ...application.replies.disputes import CorrectionNotice
 from .acting import may_send, send, staff_names
 from .errors import refusal
 from .forms import Posted
 from .pages import SignedIn, go_to, may_read, render
 
 router = APIRouter()
+
+
+def _behind_debt(notices: list[CorrectionNotice]) -> list[str]:
+    """The corrections that have added to the customer's debt since it was last nothing."""
+    found: list[str] = []
+    for notice in notices:
+        before, after = Decimal(notice["debt_before"]), Decimal(notice["debt_after"])
+        if after > before:
+            found = [*(found if before else []), notice["correction"]]
+    return found
 
 
 def _page(request: Request, session: Session, customer: str, **values: Any) -> Response:
@@ -27,6 +39,8 @@ def _page(request: Request, session: Session, customer: str, **values: Any) -> R
         corrections=session.corrections(subject=customer) if cases else [],
         staff=staff_names(request, session),
         entries=session.safeguards(customer)["entries"] if may_read(request, "safeguards") else [],
+        behind_debt=_behind_debt(account["notices"] or []),
+        may_dispute=may_send(request, c.OpenDispute),
         may_hold=may_send(request, c.PlaceHold),
         may_take_over="compliance" in request.state.roles
         and session.venue()["controls"]["compliance_decides"],

@@ -7,18 +7,33 @@ from fastapi import APIRouter, Request, Response
 
 from ...application import BadInput, CroupierError, Session
 from ...application import commands as c
-from ...application.fields import DisputeId
+from ...application.fields import CorrectionId, CustomerId, DisputeId
 from ...application.queries.views import View
+from ...application.replay.dossier import gather
 from ...application.replies.cases import CorrectionView
 from ...application.replies.disputes import DisputeView
+from ..api.disputes import dispute_pdf, notices_pdf
+from ..exports import dispute_words
 from .acting import may_send, send, staff_names
 from .errors import refusal
 from .forms import Posted
-from .pages import SignedIn, go_to, query_of, render
+from .pages import Served, SignedIn, go_to, query_of, render
 
 router = APIRouter()
 
 PAGE_CASES = 50
+
+#: Each box of a dispute's page, with the command that records it and that command's field.
+_BOXES: dict[str, tuple[type[c.Command], str]] = {
+    "note": (c.AddNote, "note"),
+    "wrong_coup": (c.UntieDispute, "coup"),
+    "wrong_customer": (c.UntieDispute, "customer"),
+    "coup": (c.TieDispute, "coup"),
+    "customer": (c.TieDispute, "customer"),
+    "claimed": (c.RecordClaim, "amount"),
+    "told": (c.RecordRegulatorTold, "note"),
+}
+_DECISION = ("outcome", "grounds", "explanation")
 
 
 def paged(cases: list[DisputeView] | list[CorrectionView]) -> dict[str, Any]:
@@ -38,8 +53,9 @@ def replay_if_any(session: Session, coup: str | None) -> View | None:
 def list_disputes(
     request: Request, session: SignedIn, status: str = "open", cursor: int = 0
 ) -> Response:
-    wanted = None if status == "all" else status
-    cases = session.disputes(status=wanted, cursor=cursor, limit=PAGE_CASES + 1)
+    tabs: dict[str, dict[str, object]] = {"all": {}, "overdue": {"overdue": True}}
+    wanted = tabs.get(status, {"status": status})
+    cases = session.disputes(**wanted, cursor=cursor, limit=PAGE_CASES + 1)
     return render(
         request,
         "disputes.html",
@@ -51,13 +67,30 @@ def list_disputes(
     )
 
 
+def _absence(session: Session, typed: dict[str, str]) -> str | None:
+    """The customer and coup of the form, if that customer had no part in that coup."""
+    coup, customer = (typed.get(name, "").strip().upper() for name in ("coup", "customer"))
+    with suppress(BadInput):  # Sending the form says what is wrong with either.
+        if coup and customer and session.account(customer):
+            is_absent = customer not in gather(session.context, coup).parties()
+            return f"{customer} had no part in {coup}" if is_absent else None
+    return None
+
+
 def _opening_form(
     request: Request, session: Session, typed: dict[str, str], **values: Any
 ) -> Response:
     session.guard.permit("cases")
-    coup = replay_if_any(session, typed.get("coup"))
-    may_act = may_send(request, c.OpenDispute)
-    return render(request, "dispute_new.html", typed=typed, coup=coup, may_act=may_act, **values)
+    return render(
+        request,
+        "dispute_new.html",
+        typed=typed,
+        coup=replay_if_any(session, typed.get("coup")),
+        absence=_absence(session, typed),
+        tables={table: table for table in session.tables()},
+        may_act=may_send(request, c.OpenDispute),
+        **values,
+    )
 
 
 @router.get("/disputes/new")
@@ -67,6 +100,8 @@ def new_dispute(request: Request, session: SignedIn) -> Response:
 
 @router.post("/disputes/new")
 def open_dispute(request: Request, session: SignedIn, form: Posted) -> Response:
+    if may_send(request, c.OpenDispute) and _absence(session, form) not in (None, form.get("seen")):
+        return _opening_form(request, session, form)
     try:
         answer = send(session, c.OpenDispute, form)
     except CroupierError as error:
@@ -75,15 +110,16 @@ def open_dispute(request: Request, session: SignedIn, form: Posted) -> Response:
 
 
 def _dispute_page(request: Request, session: Session, dispute: str, **values: Any) -> Response:
-    file = session.dispute(dispute)
+    file = session.dispute_statement(dispute)
     return render(
         request,
         "dispute.html",
         file=file,
-        coup=replay_if_any(session, file["coup"]),
+        say=dispute_words,
         account=file["customer"] and session.account(file["customer"]),
         staff=staff_names(request, session),
         may_act=may_send(request, c.AddNote) and file["status"] == "open",
+        boxes=(*_BOXES, *_DECISION),
         **{"typed": {}, **values},
     )
 
@@ -91,6 +127,20 @@ def _dispute_page(request: Request, session: Session, dispute: str, **values: An
 @router.get("/disputes/{dispute}")
 def show_dispute(request: Request, session: SignedIn, dispute: DisputeId) -> Response:
     return _dispute_page(request, session, dispute)
+
+
+@router.get("/disputes/{dispute}/statement.pdf")
+def download_statement(
+    session: SignedIn, service: Served, dispute: DisputeId, for_customer: bool = False
+) -> Response:
+    return dispute_pdf(service, session, dispute, for_customer)
+
+
+@router.get("/corrections/{correction}/notices.pdf")
+def download_notices(
+    session: SignedIn, service: Served, correction: CorrectionId, customer: CustomerId | None = None
+) -> Response:
+    return notices_pdf(service, session, correction, customer)
 
 
 @router.post("/disputes/{dispute}/{step}")
@@ -101,11 +151,29 @@ def add_to_dispute(
     dispute: DisputeId,
     step: Literal["note", "video", "decide"],
 ) -> Response:
+    """The page is one form. Any button records every box that is filled in, so that none is lost.
+
+    Only the decision needs its own button. Until then its boxes are shown again as they were typed.
+    """
+    unsent = dict(form)
+
+    def record(command: type[c.Command], box: str, **fields: str | None) -> None:
+        own_key = {"key": f"{form['key']}-{box}"} if "key" in form else {}
+        send(session, command, own_key, dispute=dispute, **fields)
+        unsent.pop(box, None)
+
     try:
+        if step != "decide" and form.keys().isdisjoint({*_BOXES, *_DECISION}):
+            record(c.AddNote, "note", note="")  # It is refused, and says that the note is empty.
+        for box, (command, field) in _BOXES.items():
+            if box in form:
+                is_video = (box, step) == ("note", "video")
+                record(c.ReferenceVideo if is_video else command, box, **{field: form[box]})
         if step == "decide":
-            send(session, c.DecideDispute, form, dispute=dispute, note=form.get("grounds", ""))
-        else:
-            send(session, c.AddNote if step == "note" else c.ReferenceVideo, form, dispute=dispute)
+            given = {name: form[name] for name in ("outcome", "explanation") if name in form}
+            record(c.DecideDispute, "grounds", note=form.get("grounds", ""), **given)
+        elif not form.keys().isdisjoint(_DECISION):
+            return _dispute_page(request, session, dispute, typed=unsent)
     except CroupierError as error:
-        return _dispute_page(request, session, dispute, typed=form, **refusal(error))
+        return _dispute_page(request, session, dispute, typed=unsent, **refusal(error))
     return go_to(f"/disputes/{dispute}")

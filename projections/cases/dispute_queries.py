@@ -13,7 +13,8 @@ class Dispute(TypedDict):
     """A dispute as it stands."""
 
     dispute: str
-    coup: str
+    coup: str | None
+    coups: list[str]
     customer: str | None
     status: str
     opened: datetime
@@ -22,6 +23,13 @@ class Dispute(TypedDict):
     decided_by: str | None
     event: int
     note: str
+    table_name: str | None
+    happened: datetime | None
+    claimed: int | None
+    reply_days: int | None
+    report_from: int | None
+    regulator_told: datetime | None
+    explanation: str | None
 
 
 class DisputeEntry(TypedDict):
@@ -30,7 +38,10 @@ class DisputeEntry(TypedDict):
     time: datetime
     actor: str
     entry: str
-    note: str
+    note: str | None
+    coup: str | None
+    customer: str | None
+    claimed: int | None
 
 
 _DISPUTES = Query(_SQL["disputes"], Dispute)
@@ -38,7 +49,7 @@ _ENTRIES = Query(_SQL["entries"], DisputeEntry)
 
 
 def disputes(database: Database, **filters: str | int | None) -> list[Dispute]:
-    """Give ``cursor``, and a value or None for dispute, coup, status and limit."""
+    """Give ``cursor``, and a value or None for dispute, coup, customer, status and limit."""
     return _DISPUTES.fetch(database, **filters)
 
 

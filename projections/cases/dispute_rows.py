@@ -10,7 +10,7 @@ from ..projection import Handler, ProjectionTable, name_of, short_topic
 
 
 class DisputeEntryRow(NamedTuple):
-    """A dispute's opening, a note or video reference on it, or its decision."""
+    """A dispute's opening, a note, tie or claim on it, or its decision."""
 
     event: int
     time: datetime
@@ -21,7 +21,13 @@ class DisputeEntryRow(NamedTuple):
     coup: str | None
     customer: str | None
     outcome: str | None
-    note: str
+    note: str | None
+    table_name: str | None
+    happened: datetime | None
+    claimed: int | None
+    reply_days: int | None
+    report_from: int | None
+    explanation: str | None
 
 
 def _dispute(recorded: Recorded, event: Any) -> Iterator[DisputeEntryRow]:
@@ -36,7 +42,13 @@ def _dispute(recorded: Recorded, event: Any) -> Iterator[DisputeEntryRow]:
         coup=fields.get("coup"),
         customer=fields.get("customer"),
         outcome=fields.get("outcome"),
-        note=event.note,
+        note=fields.get("note"),
+        table_name=fields.get("table"),
+        happened=fields.get("at"),
+        claimed=fields.get("claimed"),
+        reply_days=fields.get("reply_days"),
+        report_from=fields.get("report_from"),
+        explanation=fields.get("details"),
     )
 
 
@@ -45,5 +57,11 @@ HANDLERS: dict[str, Handler] = {
     dispute.DisputeOpened.topic: _dispute,
     dispute.NoteAdded.topic: _dispute,
     dispute.VideoReferenced.topic: _dispute,
+    dispute.CoupTied.topic: _dispute,
+    dispute.CoupUntied.topic: _dispute,
+    dispute.CustomerTied.topic: _dispute,
+    dispute.CustomerUntied.topic: _dispute,
+    dispute.AmountClaimed.topic: _dispute,
+    dispute.RegulatorTold.topic: _dispute,
     dispute.DisputeDecided.topic: _dispute,
 }

@@ -10,5 +10,11 @@ AS
     coup,
     customer,
     outcome,
-    note
+    note,
+    table_name,
+    happened,
+    claimed,
+    reply_days,
+    report_from,
+    explanation
    FROM dispute_rows

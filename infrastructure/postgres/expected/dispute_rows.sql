@@ -3,6 +3,8 @@
 timestamp with time zone
 -- column: actor
 text
+-- column: claimed
+bigint
 -- column: coup
 text COLLATE "C"
 -- column: customer
@@ -13,12 +15,22 @@ text COLLATE "C"
 text
 -- column: event
 bigint
+-- column: explanation
+text COLLATE "C"
 -- column: gaming_day
 date
+-- column: happened
+timestamp with time zone
 -- column: note
 text COLLATE "C"
 -- column: outcome
 text
+-- column: reply_days
+integer
+-- column: report_from
+bigint
+-- column: table_name
+text COLLATE "C"
 -- constraint: dispute_rows_pkey
 PRIMARY KEY (event)
 -- index: dispute_rows_dispute_idx
@@ -34,8 +46,6 @@ NOT NULL
 -- not-null rule: event
 NOT NULL
 -- not-null rule: gaming_day
-NOT NULL
--- not-null rule: note
 NOT NULL
 -- table: dispute_rows
 LOGGED

@@ -91,7 +91,9 @@ def test_without_the_controls_any_second_supervisor_decides(house):
 
 def test_verify_finds_a_writer_that_ignored_both_controls(controlled, monkeypatch):
     play(controlled)
-    monkeypatch.setattr(UnitOfWork, "controls", Controls())
+    monkeypatch.setattr(
+        UnitOfWork, "controls", Controls(dispute_reply_days=14, report_disputes_from=50000)
+    )
     approval, closing = decide_as_the_tables_supervisor(controlled)
     assert "dealt or supervised T1-1-1" in approval
     assert "compliance opened this dispute" in closing

@@ -105,4 +105,7 @@ def test_every_reading_of_the_demo_fits_the_document(database_url, home):
     # test_exclusion_replies.py reads the register.
     elsewhere |= {"find_exclusions", "show_exclusion", "list_likely_matches"}
     elsewhere |= {"show_safeguards", "preview_exclusions"}
+    # test_dispute_replies.py reads statements and notices.
+    elsewhere |= {"show_dispute_statement", "download_dispute_statement"}
+    elsewhere |= {"list_correction_notices", "download_correction_notices"}
     assert api.seen == api.document.operations.keys() - elsewhere

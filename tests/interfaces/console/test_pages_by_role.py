@@ -32,6 +32,8 @@ ROUTES = {
     "GET /disputes/new": OVERSEERS,
     "POST /disputes/new": ACTING,
     "GET /disputes/{dispute}": OVERSEERS,
+    "GET /disputes/{dispute}/statement.pdf": OVERSEERS,
+    "GET /corrections/{correction}/notices.pdf": OVERSEERS,
     "POST /disputes/{dispute}/{step}": ACTING,
     "GET /corrections": OVERSEERS,
     "GET /corrections/new": OVERSEERS | {"cashier"},

@@ -10,7 +10,7 @@ from .....domain.venue.controls import THE_CONTROLS, ControlsSet, VenueControls
 from ..earlier import Earlier
 from ..findings import Report
 from ..source import Source
-from . import approvals, days, deciders, exclusions, imports, provider_links
+from . import approvals, days, deciders, disputes, exclusions, imports, provider_links
 from .judged import Judged
 
 _CHECKS = (
@@ -22,6 +22,8 @@ _CHECKS = (
     exclusions.holds,
     exclusions.forfeitures,
     deciders.compliance_closes_its_disputes,
+    disputes.deadlines_and_thresholds,
+    disputes.regulator_told,
     deciders.independent_approvers,
     deciders.bank_reversals,
     provider_links.one_to_one,
@@ -35,6 +37,7 @@ _EVENTS = frozenset(
         *exclusions.EVENTS,
         *imports.EVENTS,
         *deciders.EVENTS,
+        *disputes.EVENTS,
         *days.EVENTS,
         *AccountPosting.__subclasses__(),
         BankReturned,
