@@ -128,7 +128,8 @@ def _lines(result: View) -> Iterator[str]:
         yield f"{record['time'][:10]} {record['time'][11:19]}{record['time'][-6:]}"
         yield from _outcome("As played", record)
         for correction in result["corrections"]:
-            yield from _outcome(f"As corrected by {correction['correction']}", correction)
+            done = "put back" if "undoes" in correction else "corrected"
+            yield from _outcome(f"As {done} by {correction['correction']}", correction)
         yield ""
     if result["ok"]:
         yield "The pack passes: signatures, proofs, unbroken events, bank, draws and payouts."

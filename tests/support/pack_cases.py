@@ -142,6 +142,12 @@ def _played(house):
     house.supervisor.do(c.RetireShoe(table="T2", reason="Marked cards"))
     correct(house, c.RequestUnwinding(shoe="T2-1", reason="Marked cards"))
     packs["unwound"] = export(house.context, coup)
+    correct(house, c.RequestUndo(correction="T2-1.1", reason="Wrong shoe"))
+    packs["an unwinding undone"] = export(house.context, coup)
+    correct(house, c.RequestUndo(correction=f"{coup}.1", reason="Read rightly"))
+    packs["every correction undone"] = export(house.context, coup)
+    correct(house, c.RequestVoid(coup=coup, reason="Marked cards"))
+    packs["corrected after an undo"] = export(house.context, coup)
     return packs
 
 
@@ -214,6 +220,11 @@ def _self_approved(events):
     last(events, "corrections.coup_corrected")["body"]["actor"] = asker
 
 
+def _undone_out_of_order(events):
+    for topic in ("corrections.requested", "corrections.approved", "corrections.coup_corrected"):
+        changing(topic, undoes="T2-1-1.1")(events)
+
+
 def _other_histories(house, packs):
     def case(verdict, name, edit, says=""):
         pack = sealed_again(house, packs[name], edit)
@@ -250,6 +261,10 @@ def _other_histories(house, packs):
         ),
         "a correction not paid": fails(
             again, changing("corrections.correction_posted", amount=1), "its transfers"
+        ),
+        "an undo out of order": fails("an unwinding undone", _undone_out_of_order, "the latest"),
+        "an undo that nobody asked for": fails(
+            "an unwinding undone", changing("corrections.requested", undoes=None), "the latest"
         ),
         "an unknown event": case(
             "unknown", pit, lambda e: last(e, bet).update(name="table.novel"), "table.novel"

@@ -53,28 +53,41 @@ function checkCorrections(coup, report) {
   const partsOf = (correction, ...names) =>
     named(events, ...names).filter(({ data }) => data.correction === correction);
 
-  let now = asPlayed(coup);
+  // The coup as played, and then as each correction that has not been undone left it.
+  const standing = [{ settlement: asPlayed(coup) }];
   for (const { actor, command, data } of correctionsOf(coup)) {
-    const { correction, settlement, changes } = data;
+    const { correction, settlement, changes, undoes = null } = data;
+    const now = standing.at(-1).settlement;
     const [request] = partsOf(correction, "corrections.requested");
     const approved = partsOf(correction, "corrections.approved").some(
       (one) => one.command === command,
     );
-    must(!now.void, `Correction ${correction} corrects a coup that had paid nothing.`);
+    must(undoes || !now.void, `Correction ${correction} corrects a coup that had paid nothing.`);
     must(
       request && approved && request.actor !== actor,
       `Correction ${correction} was not asked for by one person and approved by another.`,
     );
     const { action, cards } = request.data;
-    if (!["void", "unwind", "resettle"].includes(action)) throw unknown(`the correction ${action}`);
-    const due = action === "resettle" ? resettled(coup, now, cards) : voided(now);
+    if (!["void", "unwind", "resettle", "undo"].includes(action)) {
+      throw unknown(`the correction ${action}`);
+    }
+    let due;
+    if (action === "undo" || undoes) {
+      must(
+        action === "undo" && undoes === request.data.undoes && undoes === standing.pop().correction,
+        `Correction ${correction} does not undo the latest correction that stood.`,
+      );
+      due = standing.at(-1).settlement;
+    } else {
+      due = action === "resettle" ? resettled(coup, now, cards) : voided(now);
+      standing.push({ correction, settlement });
+    }
     must(
       same(settlement, due) && sameInAnyOrder(changes, changesBetween(now, due, opened.banker)),
       `Correction ${correction} does not come to what the rules give.`,
     );
     const posted = changesPosted(partsOf(correction, "corrections.correction_posted"));
     must(sameInAnyOrder(changes, posted), `Correction ${correction} does not match its transfers.`);
-    now = settlement;
   }
 
   const applied = new Set(correctionsOf(coup).map(({ data }) => data.correction));

@@ -103,7 +103,8 @@ function drawOutcome(coup, label, outcome) {
 }
 
 function drawCorrection(coup, { time, data }, stands) {
-  const label = `${stands ? "As it stands: " : "Earlier: "}correction ${data.correction}`;
+  const undoing = data.undoes ? `, which undid ${data.undoes}` : "";
+  const label = `${stands ? "As it stands" : "Earlier"}: correction ${data.correction}${undoing}`;
   const changes = data.changes.map(
     ({ party, amount }) => `${party.replace("house:", "the house’s ")} ${signed(coup, amount)}`,
   );
