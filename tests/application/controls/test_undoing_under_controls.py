@@ -132,6 +132,8 @@ def test_an_undo_on_a_later_day_passes_by_day_and_in_that_days_pack(house, tmp_p
         undo(house, correction)
     next_day(house)
 
+    house.casino.end_days()
+    house.casino.checkpoint()
     for day in (DAY, NEXT):
         assert house.casino.verify(day=day)["findings"] == []
         with (tmp_path / "day.zip").open("wb") as out:
