@@ -30,8 +30,6 @@ from .banked import (
 from .command import Command
 from .controls import SetControls
 from .corrections import (
-    Approve,
-    Reject,
     RequestAdjustment,
     RequestReversal,
     RequestUndo,
@@ -105,6 +103,7 @@ from .tables import (
     Suspend,
 )
 from .venue import RecordLoss
+from .verdicts import Approve, Reject
 
 __all__ = [
     "AddExclusion",

@@ -128,7 +128,7 @@ def _lines(result: View) -> Iterator[str]:
         yield f"{record['time'][:10]} {record['time'][11:19]}{record['time'][-6:]}"
         yield from _outcome("As played", record)
         for correction in result["corrections"]:
-            done = "put back" if "undoes" in correction else "corrected"
+            done = "restored" if "undoes" in correction else "corrected"
             yield from _outcome(f"As {done} by {correction['correction']}", correction)
         yield ""
     if result["ok"]:

@@ -198,6 +198,8 @@ def test_cash_played_after_the_cut_off_or_keyed_in_error_is_no_alert(house):
     naturals(house, "PB", [(late_comer, "banker", "1000.00")])
 
     assert [(a["customer"], a["coups"]) for a in alerts(house)] == [(absent, [])]
+    house.agreed(house.supervisor.do(c.RequestUndo(correction=asked["correction"], reason="Right")))
+    assert {a["customer"] for a in alerts(house)} == {absent, miskeyed}
 
 
 def test_a_win_far_outside_expectation_alerts_for_the_customer_and_the_table(house):
