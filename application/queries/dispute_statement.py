@@ -91,8 +91,9 @@ def dispute_statement(
 
 
 def _changes_within(file: DisputeFile, notice: CorrectionNotice) -> list[str]:
-    """All of a correction that was asked for under the dispute, and of another its coups' part."""
-    if notice["dispute"] == file["dispute"]:
+    """All of a correction under the dispute, or of its undo. Of another, the tied coups' part."""
+    undos = [one["undone_by"] for one in file["corrections"]]
+    if notice["dispute"] == file["dispute"] or notice["correction"] in undos:
         return [notice["change"]]
     return [one["change"] for one in notice["coups"] if one["coup"] in file["coups"]]
 

@@ -135,6 +135,8 @@ _THRESHOLDS = frozenset({"approve_bank_above", "report_disputes_from"})
 _DEADLINES = frozenset({"dispute_reply_days"})
 #: Amounts up to which something is let pass. The higher, the looser, and None lets nothing pass.
 _TOLERANCES = frozenset({"explain_variance_above"})
+#: The controls whose values are money.
+AMOUNTS = _THRESHOLDS | _TOLERANCES
 
 PRESETS: dict[str, dict[str, object]] = {
     "none": {},
@@ -198,9 +200,7 @@ def change(
 def outward(controls: Controls, money: Currency) -> dict[str, Any]:
     """Every value as JSON would show it, with amounts as decimal strings."""
     return {
-        name: money.plain(value)
-        if name in _THRESHOLDS | _TOLERANCES and value is not None
-        else value
+        name: money.plain(value) if name in AMOUNTS and value is not None else value
         for name, value in controls
     }
 

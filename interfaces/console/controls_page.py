@@ -7,7 +7,7 @@ from fastapi import APIRouter, Request, Response
 from ...application import CroupierError, Session
 from ...application import commands as c
 from ...domain.money import Currency
-from ...domain.venue.controls import NAMES, Controls
+from ...domain.venue.controls import AMOUNTS, NAMES, Controls
 from ..exports.control_words import control_lines
 from .acting import may_send, send, show_waiting
 from .errors import refusal
@@ -20,7 +20,6 @@ router = APIRouter()
 _OFF = Controls()
 #: The controls that are on or off. The others are numbers.
 _SWITCHES = frozenset(name for name in NAMES if getattr(_OFF, name) is False)
-_AMOUNTS = frozenset(name for name in NAMES if getattr(_OFF, name) is None)
 
 
 def _as_typed(value: object) -> str:
@@ -33,7 +32,7 @@ def _as_sent(name: str, text: str, money: Currency) -> object:
         return getattr(_OFF, name)
     if name in _SWITCHES:
         return text == "on" or text
-    if name in _AMOUNTS:
+    if name in AMOUNTS:
         return read_amount(text, money)
     return int(text) if text.isascii() and text.isdecimal() and len(text) < 20 else text
 

@@ -177,6 +177,10 @@ def test_the_statement_follows_an_undo(house):
     assert statement["money"]["difference"] == statement["corrected"] == "0.00"
     assert [notice["change"] for notice in statement["notices"]] == ["100.00", "-100.00"]
     assert statement["played"][0]["results"] == {"player": "win"}
+    approve(house, c.RequestAdjustment(customer=customer, amount="5", dispute="D1", **WHY))
+    assert house.casino.dispute_statement("D1")["corrected"] == "5.00"
+    approve(house, c.RequestUndo(correction=f"{customer}.1", **WHY))
+    assert house.casino.dispute_statement("D1")["corrected"] == "0.00"
 
 
 def test_each_customer_whose_money_moved_gets_a_notice_with_any_debt(house):

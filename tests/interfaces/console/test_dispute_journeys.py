@@ -75,3 +75,15 @@ def test_the_console_warns_of_a_bystander_and_shows_debts_and_what_is_overdue(co
         with page.expect_download() as download:
             page.get_by_role("link", name="Print the notices").click()
         assert download.value.suggested_filename == "notice-T1-1-1.1.pdf"
+
+
+def test_the_deadline_is_set_in_days_and_the_threshold_as_an_amount(house, page_as):
+    with serving(house.reopen()) as served:
+        page = page_as(house.tokens["administrator"], served)
+        page.goto("/controls")
+        page.get_by_text("Change the controls").click()
+        page.get_by_label("A dispute is overdue").fill("7")
+        page.get_by_label("The regulator is told").fill("1,000")
+        press(page, "Change them")
+        controls = served.service.casino.venue()["controls"]
+    assert (controls["dispute_reply_days"], controls["report_disputes_from"]) == (7, "1000.00")
