@@ -37,12 +37,15 @@ class RequestResettlement(AboutCoup):
             faces[self.position] = self.card
         cards = (*faces.values(), *self.next_cards)
         try:
-            return {"changes": correcting.resettle(work, self.coup, cards).changes, "cards": cards}
+            remedy = correcting.resettle(work, self.coup, cards)
         except Refusal as refusal:
             if refusal.code != "card_needed":
                 raise
             offer = self._offer(work, max(faces) + len(self.next_cards))
             raise Refusal(refusal.code, refusal.message + offer) from None
+        # A next card that no hand draws is not kept.
+        kept = max(len(faces), len(remedy.settlement.cards))
+        return {"changes": remedy.changes, "cards": cards[:kept]}
 
     def _offer(self, work: UnitOfWork, after: int) -> str:
         offered = offered_cards(history_of(work.context), self.coup, after)

@@ -8,6 +8,7 @@ import pytest
 from playwright.sync_api import sync_playwright
 
 from croupier.application import BadInput
+from croupier.application import commands as c
 from croupier.application.proof.day_packs.layout import LABEL as DAY_PACK
 from croupier.application.proof.evidence.check import check_pack
 from croupier.application.proof.evidence.checker import checker_page
@@ -20,6 +21,7 @@ from croupier.infrastructure.settings import Settings
 from support import hostile_zips
 from support.coup_packs import files_of, signed_again
 from support.house import House
+from support.misread import WHY, correct, deal_two_coups, resettle
 from support.pack_cases import ANN, BEN, changing_rules, coup_of, pack_cases, sealed_again
 
 slow = pytest.mark.slow
@@ -92,6 +94,16 @@ def test_the_page_knows_every_event_and_punto_banco_rule_that_a_pack_can_hold():
         assert {f"{kind}.{name}" for name in listed(f"  {kind}: ")} == events.keys()
         assert {event.schema_version for event in events.values()} == {1}
     assert listed("KNOWN_RULES = ") == PuntoBancoRules.model_fields.keys()
+
+
+def test_the_browser_marks_a_supplied_card_and_passes_a_pack_with_an_adjustment(house, page):
+    correct(deal_two_coups(house), resettle(5, "8h"))
+    house.supervisor.do(c.OpenDispute(coup="T1-1-1", customer="C2", note="Simulated complaint"))
+    correct(house, c.RequestAdjustment(customer="C2", amount="5.00", dispute="D1", **WHY))
+
+    verdict, words = in_browser(page, export(house.context, "T1-1-1"), house.casino.public_key())
+    assert verdict == "passes"
+    assert re.findall(r"position (\d) supplied by staff", words) == ["5"]
 
 
 @slow

@@ -65,11 +65,12 @@ def test_a_next_card_is_offered_from_the_record_and_another_is_warned_of_and_mar
     correct(pit, resettle(3, "Kd"))
     with pytest.raises(Refusal, match="card_needed.* recorded 9h at position 6 and 8c at"):
         pit.supervisor.do(resettle(4, "Ks"))
-    agreeing = pit.supervisor.do(resettle(4, "Ks", next_cards=["9h"]))
+    agreeing = pit.supervisor.do(resettle(4, "Ks", next_cards=["9h", "8c"]))
     pit.supervisor.do(c.Reject(correction=agreeing["correction"], **WHY))
     done = correct(pit, resettle(4, "Ks", next_cards=["5s"]))
 
     assert agreeing["warnings"] == []
+    assert pit.casino.correction(agreeing["correction"])["cards"][-2:] == ["3h", "9h"]
     assert done["warnings"] == ["Position 6 is given as 5s, but the table recorded 9h there."]
     assert pit.casino.correction(done["correction"])["warnings"] == done["warnings"]
     assert pit.casino.replay("T1-1-1")["corrections"][-1]["supplied"] == [3, 4, 6]
