@@ -13,7 +13,7 @@ SELECT DISTINCT subject FROM correction_entries WHERE action = 'undo' AND subjec
 -- name: adjustments_about
 SELECT correction FROM corrections
 WHERE action = 'adjust' AND status = 'approved'
-  AND dispute IN (SELECT dispute FROM disputes WHERE coup = %(coup)s);
+  AND dispute IN (SELECT dispute FROM dispute_coups WHERE coup = %(coup)s);
 
 -- name: voids
 WITH found AS (

@@ -145,3 +145,11 @@ def test_the_undo_of_an_unwinding_restores_only_the_coups_that_it_voided(pit):
     assert (done["coups_restored"], file["coups"], len(file["transfers"])) == (1, ["T1-1-1"], 3)
     with pytest.raises(NotFound, match="there is no shoe T1-9"):
         pit.supervisor.do(c.RequestUnwinding(shoe="T1-9", **WHY))
+
+
+def test_an_adjustment_is_in_the_pack_of_each_coup_that_its_dispute_is_tied_to(pit):
+    pit.supervisor.do(c.OpenDispute(coup="T1-1-1", customer="C2", note="Simulated complaint"))
+    pit.supervisor.do(c.TieDispute(dispute="D1", coup="T1-1-2"))
+    correct(pit, c.RequestAdjustment(customer="C2", amount="12.34", dispute="D1", **WHY))
+
+    assert "+12.34" in checked_page(pit, "T1-1-1") and "+12.34" in checked_page(pit, "T1-1-2")
