@@ -19,8 +19,10 @@ WHERE action = 'adjust' AND status = 'approved'
 WITH found AS (
     SELECT decided_event AS event, decided AS time, gaming_day, action, status, correction,
            CASE WHEN subject LIKE '%%-%%' THEN split_part(subject, '-', 1)
-                WHEN reverses NOT LIKE 'cage.%%' THEN subject END AS table_name,
-           CASE WHEN action IN ('void', 'resettle') THEN subject END AS coup, reverses, dispute,
+                WHEN reverses NOT LIKE 'cage.%%' THEN subject
+                WHEN action = 'undo' AND changes::jsonb @> '[{"party": "house:vault"}]'
+                THEN subject END AS table_name,
+           CASE WHEN subject LIKE '%%-%%-%%' THEN subject END AS coup, reverses, dispute,
            requested_by, decided_by, reason, changes::jsonb,
            coalesce((
                SELECT first_event FROM coups

@@ -81,12 +81,6 @@ def locate(database: Database, coup: str) -> Location | None:
     return Location(**rows[0]) if rows else None
 
 
-def coups_in_retired_shoe(database: Database, shoe: str) -> int | None:
-    table, _, number = shoe.partition("-")
-    rows = database.dicts(_SQL["retired_shoe"], (table, int(number)))
-    return rows[0]["coups"] if rows else None
-
-
 def last_opening(database: Database, table: str, moment: datetime | int) -> int | None:
     """The version at which a table last opened a coup, up to a time or a version."""
     by = "time" if isinstance(moment, datetime) else "version"

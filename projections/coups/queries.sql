@@ -100,12 +100,6 @@ SELECT c.table_name, c.first_version, c.last_version, s.last_version AS retired_
        ) AS refusals
 FROM coups AS c LEFT JOIN shoes AS s USING (table_name, shoe) WHERE c.coup = %s;
 
--- name: retired_shoe
-SELECT (
-    SELECT count(*) FROM coup_openings AS o WHERE (o.table_name, o.shoe) = (e.table_name, e.shoe)
-) AS coups
-FROM shoe_ends AS e WHERE table_name = %s AND shoe = %s;
-
 -- name: opening_by_version
 SELECT version FROM coup_openings WHERE table_name = %(table)s AND version <= %(version)s::bigint
 ORDER BY table_name DESC, version DESC LIMIT 1;

@@ -14,7 +14,8 @@ AS
                FROM moment_rows m
               WHERE m.coup = o.coup AND m.moment = 'corrected'::text AND NOT (EXISTS ( SELECT
                        FROM moment_rows u
-                      WHERE u.coup = m.coup AND u.moment = 'undone'::text AND u.code = m.code)))) THEN 'corrected'::text
+                      WHERE u.coup = m.coup AND u.moment = 'undone'::text AND u.code = m.code))
+             OFFSET 0)) THEN 'corrected'::text
             ELSE COALESCE(e.status, 'open'::text)
         END AS status,
     o.tenure,

@@ -10,6 +10,8 @@ SELECT o.coup, o.table_name, o.shoe, o.number,
                SELECT FROM moment_rows AS u
                WHERE u.coup = m.coup AND u.moment = 'undone' AND u.code = m.code
            )
+           -- This makes the planner look each coup up, and not read every coup's moments at once.
+           OFFSET 0
        ) THEN 'corrected' ELSE coalesce(e.status, 'open') END AS status,
        o.tenure, o.banker,
        CASE WHEN c.event IS NULL THEN o.dealer ELSE c.dealer END AS dealer,

@@ -1,5 +1,6 @@
 """docs/reference/roles.md is the published table. These tests read it, and hold the code to it."""
 
+import io
 import re
 
 import pytest
@@ -30,6 +31,7 @@ READS = {
     "access": lambda session: session.report("access"),
     "statements": lambda session: session.report("statement"),
     "alerts": lambda session: session.report("alerts"),
+    "day_packs": lambda session: session.day_pack("2001-01-01", io.BytesIO()),
 }
 
 

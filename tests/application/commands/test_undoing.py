@@ -95,6 +95,12 @@ def test_an_undone_void_leaves_the_coup_as_played_and_it_can_be_corrected_again(
     assert statuses(pit) == {"T1-1-1": "corrected"}
 
 
+def test_the_voids_report_names_the_coup_of_an_undo(pit):
+    undo(pit, void(pit))
+    rows = [(row["action"], row["table"], row["coup"]) for row in pit.casino.report("voids")]
+    assert rows == [("void", "T1", "T1-1-1"), ("undo", "T1", "T1-1-1")]
+
+
 def test_a_correction_is_undone_once_and_an_undo_is_not_undone(pit):
     undone = undo(pit, void(pit))
     waiting = pit.supervisor.do(c.RequestVoid(coup="T1-1-1", **WHY))["correction"]

@@ -168,7 +168,7 @@ def test_no_form_acts_without_its_own_csrf_token(demo, call):
     "address",
     [
         *("/?day=soon", "/?day=0001-01-01", "/nowhere", "/static/%00", "/sign-out"),
-        *("/coups?at=late", "/coups?amount=1,2", "/coups?cursor=-1", "/coups?customer=%00"),
+        *("/coups?at=late", "/coups?amount=1,2,3", "/coups?cursor=-1", "/coups?customer=%00"),
         *("/coups/T1-9-999/evidence", "/customers/C999999", "/customers?customer=nobody"),
         *("/disputes?status=x", "/disputes?cursor=x", "/disputes/D999", "/corrections/T1.9"),
         *("/reports/none", "/reports/ledger?export=1", "/reports/ledger?self=1"),
