@@ -55,6 +55,20 @@ CoupId = Annotated[
 CustomerId = Annotated[
     str, Field(pattern=f"^C{_NUMBER}$", description="A customer's id, such as C12."), Upper
 ]
+GuestId = Annotated[
+    str, Field(pattern=f"^G{_NUMBER}$", description="A guest's id, such as G7."), Upper
+]
+_PATRONS = (f"^C{_NUMBER}$", f"^G{_NUMBER}$")
+PatronId = Annotated[
+    str,
+    Field(
+        pattern="|".join(_PATRONS),
+        description="A customer's id, such as C12, or a guest's, such as G7.",
+    ),
+    # Listed apart, so that a client can see that the first, released pattern still holds.
+    WithJsonSchema({"anyOf": [{"type": "string", "pattern": one} for one in _PATRONS]}),
+    Upper,
+]
 StaffId = Annotated[
     str, Field(pattern=f"^S{_NUMBER}$", description="A member of staff's id, such as S4."), Upper
 ]

@@ -17,6 +17,28 @@ OVER_SHORT = "house:over_short"
 #: The other side of that: what the cage paid out or took in to bring trays back to the record.
 COUNT_DIFFERENCES = "cage:count_differences"
 OPENING_BALANCES = "house:opening_balances"
+#: Chips in people's pockets: a liability. It may go below zero, since some are older than the log.
+CHIPS = "chips:outstanding"
+
+
+def is_guest(patron: str) -> bool:
+    """A guest, such as G12, plays with no account. A customer's id is such as C12."""
+    return patron.startswith("G")
+
+
+def off_table(patron: str) -> str:
+    """Where a patron's money is when it is on no table: a guest's is in chips."""
+    return CHIPS if is_guest(patron) else account(patron)
+
+
+def drop(table: str) -> str:
+    """The table's drop box. Cash that goes into it is a debit."""
+    return f"drop:{table}"
+
+
+def marker(customer: str) -> str:
+    """What the customer owes on markers, as a minus."""
+    return f"marker:{customer}"
 
 
 def cage(tender: Tender) -> str:

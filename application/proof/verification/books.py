@@ -28,6 +28,8 @@ _NOTICES = {BankOpened, BankMoved, BankClosed, AccountMoved, DebtMoved, TableJoi
 _OF_ACCOUNTS = frozenset(event for name, event in EVENTS.items() if name.startswith("account."))
 
 _NEVER_OVERDRAWN = ("stack:", "wager:", "bank:", "account:")
+#: Like the house's accounts below, these are held by no Table, Bank or Account.
+_ONLY_IN_LEDGER = ("drop:", "marker:")
 _HOUSE = frozenset(
     {
         ledger.VAULT,
@@ -40,6 +42,7 @@ _HOUSE = frozenset(
         ledger.OPENING_BALANCES,
         ledger.OVER_SHORT,
         ledger.COUNT_DIFFERENCES,
+        ledger.CHIPS,
         *map(ledger.cage, get_args(ledger.Tender)),
     }
 )
@@ -215,7 +218,7 @@ class Books:
         held = self._untouched() | on_tables | dict(self._held())
         for account in sorted((held.keys() | self.balances.keys()) - _HOUSE):
             has, posted = held.get(account, 0), self.balances.get(account, 0)
-            if has != posted:
+            if has != posted and not account.startswith(_ONLY_IN_LEDGER):
                 self._findings.add(None, "books_differ", self.disagreement(account, has))
 
     def _untouched(self) -> dict[str, int]:
