@@ -56,6 +56,10 @@ def place_bet(
 ) -> None:
     table = session.table
     require_free_stakes(table, coup)
+    if not table.rules.bets_are_tracked:
+        raise Refusal(
+            "bets_not_tracked", f"table {table.name} tracks no bets; its win comes from the count"
+        )
     patron = table.patron(customer)
     if spot not in table.rules.spots:
         raise Refusal(

@@ -47,6 +47,10 @@ def change_rules(session: TableSession, rules: Rules) -> None:
         raise Refusal("stakes_ride", "the rules do not change while stakes ride")
     if rules.game != table.rules.game:
         raise Refusal("wrong_game", f"close {table.name} to open it for another game")
+    if rules.bets_are_tracked != table.rules.bets_are_tracked:
+        raise Refusal(
+            "tracking_fixed", f"close {table.name} and open it again to change tracks_bets"
+        )
     if any(seat > rules.seats for seat in table.seated()):
         raise Refusal("seat_in_use", f"a seat beyond {rules.seats} is taken")
     session.record(RulesChanged(rules=rules))

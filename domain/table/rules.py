@@ -72,6 +72,11 @@ class CommonRules(Limits):
         return False
 
     @property
+    def bets_are_tracked(self) -> bool:
+        """Otherwise only cards, drop, fills and credits are recorded; the count gives the win."""
+        return True
+
+    @property
     def burns(self) -> bool:
         """A shoe starts with one card shown, and that many more burned."""
         return False

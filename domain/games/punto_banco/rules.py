@@ -43,6 +43,12 @@ class PuntoBancoRules(CommonRules):
     lucky_6_pays: tuple[Odds, Odds] = (12, 20)
     #: For a win by 4, 5, 6, 7, 8 and 9.
     dragon_bonus_pays: tuple[Odds, Odds, Odds, Odds, Odds, Odds] = (1, 2, 4, 6, 10, 30)
+    #: It is stored only when false, so that rules recorded without it keep their bytes.
+    tracks_bets: bool = Field(default=True, exclude_if=bool)
+
+    @property
+    def bets_are_tracked(self) -> bool:
+        return self.tracks_bets
 
     @property
     def physical_shoe(self) -> bool:

@@ -1,6 +1,7 @@
 // Punto banco's draws and payouts, in edition 1. See docs/rules/punto-banco.md.
 
 const KNOWN_RULES = `game preset edition minimum maximum spot_limits seats decks shoe burn cut_card
+  tracks_bets
   extra_coup customer_holds_shoe banker_pays commission_percent commission_step side_bets tie_pays
   pair_pays dragon_7_pays panda_8_pays lucky_6_pays dragon_bonus_pays`.split(/\s+/);
 const [LOSES, PUSHES] = [-1n, 0n];
