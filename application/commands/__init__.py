@@ -40,6 +40,7 @@ from .corrections import (
 from .count_sheets import ImportCounts
 from .counts import AmendCount, CountTable
 from .days import ExplainExceptions, PrepareDay, SignDay, StartSigning
+from .dealing_errors import FlagShoeResult, RecordOverdraw, TakeBackOverdraw
 from .disputes import (
     AddNote,
     DecideDispute,
@@ -141,6 +142,7 @@ __all__ = [
     "Exclude",
     "ExplainExceptions",
     "Fill",
+    "FlagShoeResult",
     "Forfeit",
     "GrantRole",
     "ImportAccounts",
@@ -166,6 +168,7 @@ __all__ = [
     "QuarantineRow",
     "RecordClaim",
     "RecordLoss",
+    "RecordOverdraw",
     "RecordRegulatorTold",
     "ReferenceVideo",
     "Reinstate",
@@ -201,6 +204,7 @@ __all__ = [
     "SubmitCard",
     "Suspend",
     "TakeBack",
+    "TakeBackOverdraw",
     "TakeBank",
     "TieDispute",
     "UnlinkIdentity",

@@ -6,7 +6,11 @@ from ...domain.table import floor_events as room
 from ...domain.table import shoe_events as shoe
 from ...domain.table.coups import spot_name
 from ...domain.table.state import Hand
-from . import banked_sentences, punto_sentences
+from . import (
+    banked_sentences,
+    dealing_error_sentences,  # noqa: F401  (It fills SENTENCES.)
+    punto_sentences,
+)
 from .scene import Scene, Telling, tells, words
 
 #: The words that explain a card, a result or a payment, by game and edition. Any other edition is
@@ -29,6 +33,7 @@ _RETURNS = {
     "banco": "returns, because a banco displaces it",
     "above_bank": "comes off, because the bank does not cover it",
     "bystander": "comes off, because a bystander has only what the seated leave",
+    "exposed_card": "returns, because a card was exposed and the coup takes no bets",
 }
 _ACQUISITIONS = {
     "table_opened": "The table has opened",

@@ -1,7 +1,10 @@
 """Events about one coup: its opening, bets, settlement and end."""
 
 from datetime import datetime
+from operator import not_
 from typing import Literal
+
+from pydantic import Field
 
 from ..cards import Card
 from ..events import Event, Posting, Value
@@ -24,6 +27,7 @@ ReturnCause = Literal[
     "banco",
     "above_bank",
     "bystander",
+    "exposed_card",
 ]
 VoidCause = Literal[
     "supervisor", "out_of_cards", "shoe_retired", "table_closed", "bank_withdrawn", "history_lost"
@@ -75,6 +79,9 @@ class CoupOpened(Event):
     #: In order of arrival.
     places: tuple[Place, ...]
     precedence: Precedence
+    #: As in ``Shoe``. They are stored only when set.
+    drawn_early: tuple[Card | None, ...] = Field(default=(), exclude_if=not_)
+    no_bets_coup: int | None = Field(default=None, exclude_if=not_)
 
     def apply(self, table: Table) -> None:
         table.coup = Coup(self.coup, self.number)

@@ -53,7 +53,7 @@ def submit_card(session: TableSession, coup: str, card: Card, entry: Entry) -> N
         CardDealt(
             shoe=shoe.number,
             position=shoe.next_position,
-            card=card,
+            card=shoe.next_face(card),
             entry=entry,
             impossible=_is_impossible(shoe, card),
             coup=coup,
@@ -70,6 +70,7 @@ def burn_card(session: TableSession, card: Card | None, entry: Entry, reason: st
         raise Refusal("shoe_not_ready", "submit the card that is shown for the burn first")
     if shoe.remaining <= 0:
         raise Refusal("out_of_cards", f"every card of shoe {shoe.number} has been drawn")
+    card = shoe.next_face(card)
     session.record(
         CardBurned(
             shoe=shoe.number,

@@ -26,6 +26,8 @@ def restate(table: Table, software: str) -> CoupOpened:
         next_position=shoe.next_position,
         last_coup=shoe.last_coup,
         seen=shoe.seen,
+        drawn_early=tuple(shoe.drawn_early),
+        no_bets_coup=shoe.no_bets_coup,
         tenure=bank.number,
         banker=bank.banker,
         banker_seat=bank.seat,
@@ -55,6 +57,8 @@ def resume(
         coups=opened.number - 1,
         last_coup=opened.last_coup,
         seen=dict(opened.seen),
+        drawn_early=list(opened.drawn_early),
+        no_bets_coup=opened.no_bets_coup,
     )
     table = Table(
         name=opened.coup.partition("-")[0],

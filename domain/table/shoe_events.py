@@ -71,6 +71,7 @@ class CardTaken(Event):
     def apply(self, table: Table) -> None:
         shoe = table.live_shoe
         shoe.next_position = self.position + 1
+        del shoe.drawn_early[:1]
         if self.entry and self.card:
             shoe.seen[self.card] = shoe.seen.get(self.card, 0) + 1
 

@@ -49,6 +49,10 @@ class Shoe:
     last_coup: int | None = None
     #: In a physical shoe, how often each card has been seen.
     seen: dict[Card, int] = field(default_factory=dict)
+    #: Cards from ``next_position`` on that have left the shoe early; None for one not exposed.
+    drawn_early: list[Card | None] = field(default_factory=list)
+    #: The number of the latest coup that takes no bets because a card was exposed.
+    no_bets_coup: int | None = None
 
     @property
     def physical(self) -> bool:
@@ -57,6 +61,17 @@ class Shoe:
     @property
     def remaining(self) -> int:
         return self.decks * len(DECK) - self.next_position + 1
+
+    def next_face(self, given: Card | None) -> Card | None:
+        """The face of the next card. One that was exposed early must be given as it was then."""
+        exposed = self.drawn_early[0] if self.drawn_early else None
+        if exposed and given and given != exposed:
+            raise Refusal(
+                "card_differs",
+                f"the next card was exposed as {exposed}, not {given}; "
+                "if that was a mistake, a supervisor takes the overdraw back",
+            )
+        return given or exposed
 
 
 @dataclass(slots=True)

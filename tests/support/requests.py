@@ -20,6 +20,7 @@ _VALUES = {
     "post": "dealer",
     "spot": "player",
     "card": "As",
+    "winner": "tie",
     "cards": 10,
     "reason": "Simulated reason",
     "note": "Simulated note",

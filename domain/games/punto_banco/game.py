@@ -9,7 +9,7 @@ from ...table.rules import Rules, Spot
 from ...table.session import TableSession
 from ...table.shoe_events import CardShown
 from ...table.state import Hand, Patron, Table
-from . import ceremony, dealing, draws, payouts
+from . import ceremony, dealing, dealing_errors, draws, payouts
 from .actions import pass_shoe, show_cards
 from .odds import deals_by_payout, exact_odds
 from .rules import PRESETS, PuntoBancoRules, PuntoSpot, rules_of
@@ -24,9 +24,11 @@ class PuntoBanco(Game):
     spots = get_args(PuntoSpot)
     spots_as_seen = ("player", "tie", "banker")
     state = PuntoBancoState
-    events = events_in(ceremony)
-    actions = begins(CardShown, lambda s, e: show_cards(s, e.coup)) | begins(
-        ceremony.ShoeDeclined, lambda s, e: pass_shoe(s, current_coup(s), e.customer)
+    events = events_in(ceremony, dealing_errors)
+    actions = (
+        begins(CardShown, lambda s, e: show_cards(s, e.coup))
+        | begins(ceremony.ShoeDeclined, lambda s, e: pass_shoe(s, current_coup(s), e.customer))
+        | dealing_errors.ACTIONS
     )
 
     def next_hand(self, hands: Hands) -> Hand | None:
@@ -48,6 +50,9 @@ class PuntoBanco(Game):
                 for player, banker, deals in deals_by_payout(own, spots)
             ],
         )
+
+    def check_bet(self, session: TableSession, patron: Patron, spot: Spot, amount: int) -> None:
+        dealing_errors.require_bets_taken(session.table)
 
     def after_rules_change(self, session: TableSession) -> None:
         if not rules_of(session.table).customer_holds_shoe:

@@ -1,6 +1,7 @@
 """Punto banco's house rules and presets."""
 
 from decimal import Decimal
+from operator import not_
 from typing import Literal, Self
 
 from pydantic import Field, model_validator
@@ -18,6 +19,7 @@ SideBet = Literal[
     "dragon_bonus_player",
     "dragon_bonus_banker",
 ]
+Overdraw = Literal["burned", "opens_next_coup"]
 PuntoSpot = Literal["player", "banker", "tie", SideBet]
 
 
@@ -43,6 +45,11 @@ class PuntoBancoRules(CommonRules):
     lucky_6_pays: tuple[Odds, Odds] = (12, 20)
     #: For a win by 4, 5, 6, 7, 8 and 9.
     dragon_bonus_pays: tuple[Odds, Odds, Odds, Odds, Odds, Odds] = (1, 2, 4, 6, 10, 30)
+    #: What becomes of a card too many from a physical shoe. This rule and the next are stored only
+    #: when they are not the default, so that rules recorded without them keep their bytes.
+    card_too_many: Overdraw = Field(default="burned", exclude_if=lambda rule: rule == "burned")
+    #: A coup with no bets follows a card too many whose face was exposed.
+    no_bets_after_exposed_card: bool = Field(default=False, exclude_if=not_)
     #: It is stored only when false, so that rules recorded without it keep their bytes.
     tracks_bets: bool = Field(default=True, exclude_if=bool)
 

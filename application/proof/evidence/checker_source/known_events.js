@@ -15,7 +15,8 @@ const KNOWN_EVENTS = Object.entries({
     offers_lapsed opened resumed rules_changed seats_swapped shoe_cut shoe_declined shoe_loaded
     shoe_released shoe_retired shoe_shuffled shoe_taken staff_assigned staff_relieved stake_lost
     stake_returned stakes_ride suivi_changed suspended tenure_begun tenure_ended timers_set
-    void_declared winnings_paid`,
+    void_declared winnings_paid
+    card_overdrawn overdraw_taken_back shoe_result_differed`,
   bank: `closed moved opened`,
   corrections: `adjustment_posted approved correction_posted coup_corrected rejected requested
     reversal_posted write_off_posted`,

@@ -3,7 +3,8 @@
 const KNOWN_RULES = `game preset edition minimum maximum spot_limits seats decks shoe burn cut_card
   tracks_bets
   extra_coup customer_holds_shoe banker_pays commission_percent commission_step side_bets tie_pays
-  pair_pays dragon_7_pays panda_8_pays lucky_6_pays dragon_bonus_pays`.split(/\s+/);
+  pair_pays dragon_7_pays panda_8_pays lucky_6_pays dragon_bonus_pays card_too_many
+  no_bets_after_exposed_card`.split(/\s+/);
 const [LOSES, PUSHES] = [-1n, 0n];
 
 const points = (card) => BigInt("A23456789".indexOf(card[0]) + 1);
