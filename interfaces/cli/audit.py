@@ -75,7 +75,8 @@ def audit(
 ) -> None:
     """Check the draws, totals, winners, payouts and shoes in a punto banco hand log.
 
-    FILE is CSV, TSV, xlsx, JSON or JSON Lines, or - for standard input. Nothing is stored.
+    FILE is CSV, TSV, xlsx, JSON, JSON Lines or a raw capture of an Angel Eye shoe, or - for
+    standard input. Nothing is stored.
     """
     options = AuditOptions(words=dict(words), **given)
     data, name = file.read(MAX_BYTES + 1), str(getattr(file, "name", ""))

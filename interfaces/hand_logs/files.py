@@ -1,7 +1,8 @@
-"""A hand log's bytes as sheets: any spreadsheet, and JSON too."""
+"""A hand log's bytes as sheets: any spreadsheet, JSON, or an electronic shoe's capture."""
 
 import re
 
+from ..reader.capture import capture_sheet, is_capture
 from ..spreadsheets.delimited import delimited_sheets
 from ..spreadsheets.files import read_sheets
 from ..spreadsheets.sheet import Sheet
@@ -18,6 +19,9 @@ _JSON = re.compile(r'(?:\s*+(?://|#|```)[^\n]*+\n)*+\s*+(?:\{\s*["}]|\[\s*[\[{\]
 
 
 def sheets(data: bytes, name: str, options: AuditOptions) -> list[Sheet]:
+    if is_capture(data):
+        return [capture_sheet(data)]
+
     def read_text(text: str, encoding: str) -> list[Sheet]:
         if _JSON.match(text) or name.lower().endswith((".json", ".jsonl", ".ndjson")):
             return [json_sheet(text, encoding)]

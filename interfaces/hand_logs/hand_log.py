@@ -21,7 +21,7 @@ def audit_log(data: bytes, name: str, options: AuditOptions = _DEFAULTS) -> dict
     found = find_headers(sheets(data, name, options), options.columns)
     entries = Entries(found, options)
     verdict = checker.check(entries, rules)
-    layout, notes = entries.layout, entries.notes()
+    layout, notes = entries.layout, [*found.sheet.notes, *entries.notes()]
     if not (verdict.coups or verdict.totals_only or verdict.findings):
         taken = "; ".join(f"{role}: {', '.join(names)}" for role, names in layout.taken().items())
         raise BadInput(

@@ -1,6 +1,6 @@
 """What every kind of file is read into: numbered rows of text. And the limits on its size."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from decimal import Decimal
 
@@ -33,6 +33,8 @@ class Sheet:
     name: str | None = None
     #: Use this reading only if no other fits, and only if its rows line up.
     last_resort: bool = False
+    #: What the file holds that is in no row, for the report.
+    notes: Sequence[str] = ()
 
 
 def cell(value: object) -> str:
