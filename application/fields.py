@@ -75,6 +75,9 @@ StaffId = Annotated[
 DisputeId = Annotated[
     str, Field(pattern=f"^D{_NUMBER}$", description="A dispute's id, such as D3."), Upper
 ]
+MarkerId = Annotated[
+    str, Field(pattern=f"^M{_NUMBER}$", description="A marker's number, such as M7."), Upper
+]
 CorrectionId = Annotated[
     str,
     Field(

@@ -9,6 +9,8 @@ from .days import audit, day
 from .events import Event, Posting
 from .exclusion import entries, matches
 from .games import BUILT_IN
+from .markers import marker
+from .markers import postings as marker_postings
 from .table import bank, count, coup_events, floor_events, shoe_events
 from .table.catalogue import EDITIONS, GAMES, HANDS, SPOTS
 from .table.game import Game, events_in
@@ -52,6 +54,8 @@ _MODULES = (
     slips,
     day,
     audit,
+    marker,
+    marker_postings,
 )
 
 EVENTS: dict[str, type[Event]] = {}

@@ -8,7 +8,14 @@ from ..replies.tables import BankView, TableView
 
 #: Events that are hidden from every customer but the one whom they name.
 PERSONAL = frozenset(
-    {"table.bought_in", "table.cashed_out", "table.bet_refused", "table.call_refused"}
+    {
+        "table.bought_in",
+        "table.marker_issued",
+        "table.marker_reversed",
+        "table.cashed_out",
+        "table.bet_refused",
+        "table.call_refused",
+    }
 )
 
 

@@ -61,6 +61,14 @@ from .exclusions import (
 )
 from .forfeitures import Forfeit
 from .imports import ImportAccounts
+from .markers import (
+    IssueMarker,
+    IssueTableMarker,
+    RepayMarker,
+    ReverseMarker,
+    ReverseMarkerPayment,
+    SetCreditLine,
+)
 from .play import (
     CloseBets,
     Deal,
@@ -149,7 +157,9 @@ __all__ = [
     "ImportCounts",
     "ImportExclusions",
     "IssueCustomerToken",
+    "IssueMarker",
     "IssueStaffToken",
+    "IssueTableMarker",
     "KeepEntry",
     "LiftEntry",
     "LiftExclusion",
@@ -178,6 +188,7 @@ __all__ = [
     "RemoveStaff",
     "Reopen",
     "RepayDebt",
+    "RepayMarker",
     "ReportCutCard",
     "RequestAdjustment",
     "RequestResettlement",
@@ -188,10 +199,13 @@ __all__ = [
     "RequestWriteOff",
     "Resume",
     "RetireShoe",
+    "ReverseMarker",
+    "ReverseMarkerPayment",
     "RevokeCustomerToken",
     "RevokeRole",
     "RevokeStaffToken",
     "SetControls",
+    "SetCreditLine",
     "SetTimers",
     "Settle",
     "ShowCards",

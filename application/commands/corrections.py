@@ -22,12 +22,13 @@ from ..fields import (
     CustomerId,
     DisputeId,
     KeyedTransferId,
+    MarkerId,
     Prose,
     ShoeId,
 )
 from ..replies.cases import CorrectionPreview
 from ..writing.unit_of_work import UnitOfWork
-from . import correcting, previews, reversals, undoing
+from . import correcting, live_credit, previews, reversals, undoing
 from .approval import OVERSEERS
 from .command import CASHIER, Answer, Command
 
@@ -165,14 +166,19 @@ class RequestAdjustment(_AboutAccount):
 
 
 class RequestWriteOff(_AboutAccount):
-    """Ask to give up a customer's debt, or part of it."""
+    """Ask to give up a customer's debt or one of their markers, or part of it."""
 
     name = "correction.write-off"
     action = "write_off"
 
     amount: Amount | None = Field(default=None, description="Without it, the whole debt.")
+    marker: MarkerId | None = Field(default=None, description="Write off this marker instead.")
 
     def work_out(self, work: UnitOfWork) -> dict[str, Any]:
+        if self.marker:
+            amount = live_credit.amount_to_write_off(work, self.customer, self.marker, self.amount)
+            changes = _between(ledger.marker(self.customer), ledger.WRITE_OFFS, amount)
+            return {"changes": changes, "marker": self.marker}
         account = work.find(Account, self.customer)
         amount = account.debt if self.amount is None else work.money.parse(self.amount)
         accounts.require_debt(account, amount, work.money)
@@ -196,6 +202,7 @@ class RequestUndo(CorrectionRequest):
         return {
             "changes": undo.changes,
             "undoes": self.correction,
+            "marker": undo.target.marker,
             "restores": undo.target.reverses,
             "refunds": tuple(posting.transfer for posting in undo.forfeited),
             "debts_cancelled": undo.debts_cancelled,

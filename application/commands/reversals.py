@@ -13,10 +13,19 @@ from ...domain.table.state import Table
 from ..writing.unit_of_work import LiveTableSession, UnitOfWork
 
 
-def find(work: UnitOfWork, transfer: str) -> Posting:
+def posting_of(work: UnitOfWork, transfer: str) -> Posting | None:
     kind, name, version = place_of(transfer)
     found = work.context.aggregates.history(work.find(kind, name).stream, version - 1, version)
-    posting = next((recorded.event for recorded in found), None)
+    return next((one.event for one in found if isinstance(one.event, Posting)), None)
+
+
+def find(work: UnitOfWork, transfer: str) -> Posting:
+    kind, posting = place_of(transfer)[0], posting_of(work, transfer)
+    if posting and (marker := vars(posting).get("marker")):
+        raise Refusal(
+            "marker_transfer",
+            f"{transfer} belongs to marker {marker}; use marker.reverse or marker.reverse-payment",
+        )
     if not is_reversible(posting):
         what = "deposit or withdrawal" if kind is Account else "fill or credit"
         raise Refusal("unknown_transfer", f"{transfer} is not a {what}")

@@ -22,7 +22,7 @@ from ...domain.table.state import Table
 from ...domain.venue import slips
 from ..replay.dossier import history_of
 from ..writing.unit_of_work import UnitOfWork
-from . import correcting, reversals
+from . import correcting, live_credit, reversals
 
 
 @dataclass
@@ -64,6 +64,7 @@ def work_out(work: UnitOfWork, correction: str) -> Undo:
         _require_restorable(work, file.name, undo.restored)
     elif target.command:
         undo.forfeited += undoing.forfeited_by(history_of(work.context), file, correction)
+    live_credit.require_may_undo(work, file.name, target)
     undo.debts_cancelled = _debts_to_cancel(work, undo)
     return undo
 
@@ -135,3 +136,5 @@ def carry_out(work: UnitOfWork, correction: str, undo: Undo) -> None:
     else:
         change, other = undo.changes
         post(undoing.POSTED_AS[target.action], change, other.party)
+        if target.marker:
+            live_credit.follow_write_off(work, file.name, target.marker)

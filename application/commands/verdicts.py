@@ -21,7 +21,7 @@ from ..fields import (
 from ..replay.dossier import history_of
 from ..replies.cases import CorrectionPreview, CorrectionReply
 from ..writing.unit_of_work import UnitOfWork
-from . import approval, correcting, previews, reversals, undoing
+from . import approval, correcting, live_credit, previews, reversals, undoing
 from .approval import OVERSEERS
 from .command import CASHIER, Answer, Command
 
@@ -144,8 +144,11 @@ class Approve(_Verdict):
             event, details["reference"] = events.ReversalPosted, request.reverses
         elif request.action == "write_off":
             event = events.WriteOffPosted
-            accounts.require_debt(work.find(Account, file.name), change.amount, work.money)
+            if not request.marker:
+                accounts.require_debt(work.find(Account, file.name), change.amount, work.money)
         correcting.post(work, file, event, self.correction, change, other.party, **details)
+        if request.marker:
+            live_credit.follow_write_off(work, file.name, request.marker)
 
 
 class Reject(_Verdict):

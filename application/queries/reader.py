@@ -28,6 +28,7 @@ from ..replies.customer_file import CustomerFile
 from ..replies.days import DayBook, DaySummary, DayView
 from ..replies.disputes import CorrectionNotice, DisputeFile, DisputeStatement, DisputeView
 from ..replies.exclusions import EntryFile, EntryView, ImportPreview, MatchView, SafeguardsView
+from ..replies.markers import CreditFile
 from ..replies.replays import Replay
 from ..replies.shoes import ShoeView
 from ..replies.staff import StaffMember
@@ -40,6 +41,7 @@ from .coup_records import find_coups
 from .customer_file import customer_file
 from .dispute_statement import dispute_statement
 from .filters import CoupFilters, ReportFilters
+from .markers import credit_file
 from .notices import correction_notice, customers_to_notify
 from .past_tables import past_table
 from .shoe_story import shoe_story
@@ -107,6 +109,11 @@ class Reader:
         """An account with its money at tables, its holds, exclusions and changes of identity."""
         account = self.account(customer)
         return customer_file(self.context, account, self.guard)
+
+    def credit(self, customer: str) -> CreditFile:
+        """A customer's credit line, and their outstanding markers."""
+        self.guard.permit("accounts", customer.strip().upper())
+        return credit_file(self.context, self._load(Account, customer))
 
     def customers(
         self, query: str = "", *, limit: int | None = None, after: str = ""

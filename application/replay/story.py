@@ -15,7 +15,10 @@ from ..context import Context
 from ..proof.shoe_proof import check_shoe
 from ..replies.coups import CoupRecord
 from ..replies.replays import Replay, ReplayStep, StackChange
-from . import table_sentences  # noqa: F401  (It fills SENTENCES.)
+from . import (
+    marker_sentences,  # noqa: F401
+    table_sentences,  # noqa: F401  (It fills SENTENCES.)
+)
 from .corrections import check_corrections, tell_corrections
 from .dossier import Dossier, expect, gather, name_of
 from .record import record_of

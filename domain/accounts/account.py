@@ -34,6 +34,11 @@ class Account(Aggregate):
     brought_forward: str | None = None
     #: What a correction could not take back from the balance.
     debt: int = 0
+    #: The most that the customer may owe on markers.
+    credit_line: int = 0
+    #: The numbers of the outstanding markers.
+    markers: tuple[str, ...] = ()
+    owed_on_markers: int = 0
     on_hold: bool = False
     #: Whether compliance placed the hold. None for a hold whose event does not say.
     held_by_compliance: bool | None = False
@@ -351,9 +356,18 @@ def reinstate(account: Account, reason: str) -> CustomerReinstated | AccountReop
     return CustomerReinstated(reason=reason)
 
 
+def require_no_markers(account: Account) -> None:
+    if account.markers:
+        raise Refusal(
+            "markers_outstanding",
+            f"{account.name} still owes on marker {account.markers[0]}; repay it or write it off",
+        )
+
+
 def close(account: Account, today: date, money: Currency) -> AccountClosed:
     require_open(account)
     _require_no_hold(account)
+    require_no_markers(account)
     require_spendable(account, account.balance, money)
     if account.tables:
         raise Refusal("still_at_table", f"{account.name} must first leave {account.tables[0]}")

@@ -5,7 +5,7 @@ from datetime import date
 
 from ..events import Event
 from ..refusal import Refusal
-from .account import Account
+from .account import Account, require_no_markers
 from .age import anniversary
 
 
@@ -67,6 +67,7 @@ def erase(account: Account, texts: Sequence[str], today: date, years: int) -> Id
         raise Refusal("retention_period", f"{account.name}'s details must be kept until {until}")
     if account.balance or account.debt or account.on_hold:
         raise Refusal("account_not_settled", f"{account.name} still has a balance, debt or hold")
+    require_no_markers(account)
     if account.matches:
         raise Refusal("likely_match", f"compliance must first decide {account.name}'s likely match")
     if not texts:

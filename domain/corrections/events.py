@@ -65,6 +65,8 @@ class CorrectionRequested(Event):
     debts: tuple[Change, ...] | None = None
     #: To undo: how much of each customer's debt it would then have cancelled.
     debts_cancelled: tuple[Change, ...] = ()
+    #: To write off a marker, or to undo that: its number.
+    marker: str | None = None
 
     def apply(self, file: "Corrections") -> None:
         file.requests, file.pending = file.requests + 1, self

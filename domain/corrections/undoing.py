@@ -94,7 +94,7 @@ def require_not_written_off(history: History, customer: Corrections, correction:
     """Giving back a debt that was written off would pay the customer money they never lost."""
     since = approval_of(history, correction).position
     for write_off in reversed(customer.in_force("write_off")):
-        if approval_of(history, write_off.correction).position > since:
+        if not write_off.marker and approval_of(history, write_off.correction).position > since:
             raise _stood_on(correction, write_off.correction, f"written off {customer.name}'s debt")
 
 

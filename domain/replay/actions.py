@@ -7,6 +7,8 @@ from collections.abc import Callable, Iterable
 from typing import TypeVar
 
 from ..events import Event
+from ..markers import at_table as markers
+from ..markers.postings import MarkerIssuedAtTable, MarkerReversedAtTable
 from ..refusal import Refusal
 from ..table import coup_events as coup
 from ..table import coups, floor, house_bank, physical_shoe, seating, shoes
@@ -120,6 +122,8 @@ _SHARED = (
     | begins(room.CustomerDeparted, lambda s, e: seating.depart_as_recorded(s, e.customer, e.cause))
     | begins(room.BoughtIn, lambda s, e: seating.buy_in(s, e.customer, e.amount))
     | begins(room.CashedOut, lambda s, e: seating.cash_out(s, e.customer, e.amount))
+    | begins(MarkerIssuedAtTable, lambda s, e: markers.issue(s, e.customer, e.marker, e.amount))
+    | begins(MarkerReversedAtTable, lambda s, e: markers.reverse(s, e.customer, e.marker, e.amount))
     | begins(room.BankFilled, lambda s, e: house_bank.fill(s, e.amount, e.reference))
     | begins(room.CreditSent, lambda s, e: house_bank.credit(s, e.amount, e.reference))
     | begins(room.FillReversed, lambda s, e: house_bank.reverse_fill(s, e.amount, e.reference))

@@ -13,8 +13,8 @@ from .gaming_days import Calendar
 THE_VENUE = "main"
 FIRST_EPOCH = 1
 
-Series = Literal["customer", "staff", "dispute"]
-_PREFIXES: dict[Series, str] = {"customer": "C", "staff": "S", "dispute": "D"}
+Series = Literal["customer", "staff", "dispute", "marker"]
+_PREFIXES: dict[Series, str] = {"customer": "C", "staff": "S", "dispute": "D", "marker": "M"}
 
 
 class VenueCreated(Event):

@@ -35,6 +35,7 @@ _VALUES = {
     "event": 1,
     "customers": [{"full_name": "Simulated import", "birth_date": "1980-01-01"}],
     "control_total": "0",
+    "marker": "M9",
     "entry": "X9",
     "listed": "X9",
     "verdict": "same",

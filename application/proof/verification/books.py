@@ -227,7 +227,8 @@ class Books:
         return {
             name: balance
             for name, balance in state.balances.items()
-            if (owner := Account.stream_of(ledger.party_of(name))) in state.streams
+            if (owner := Account.stream_of(ledger.party_of(name).removeprefix(ledger.marker(""))))
+            in state.streams
             and owner not in self._accounts
         }
 
@@ -237,6 +238,8 @@ class Books:
         for stream, account in self._accounts.items():
             if account.balance:
                 yield stream, account.balance
+            if account.owed_on_markers:
+                yield ledger.marker(account.name), -account.owed_on_markers
             if account.debt:
                 yield ledger.debt(account.name), -account.debt
 

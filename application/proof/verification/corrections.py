@@ -152,8 +152,11 @@ class CorrectionChecks:
         if request.action == "reverse":
             return self._fault_in_reversal(file, request.reverses or "", asked)
         against = {"adjust": ledger.ADJUSTMENTS, "write_off": ledger.WRITE_OFFS}.get(request.action)
-        if against and asked.keys() != {file.name, against}:
-            return f"it is not between {file.name} and {against}"
+        if request.marker and request.action != "write_off":
+            return "only a write-off names a marker"
+        party = ledger.marker(file.name) if request.marker else file.name
+        if against and asked.keys() != {party, against}:
+            return f"it is not between {party} and {against}"
         return None
 
     def _fault_in_undo(self, file: Corrections, request: CorrectionRequested) -> str | None:

@@ -35,7 +35,9 @@ class _Play:
     ) -> None:
         self._corrections = CorrectionChecks(snapshot, stretch, charter, report)
         self._books = Books(charter, earlier, self._corrections.file, report)
-        self._controls = ControlChecks(snapshot, earlier, self._books.account, report)
+        self._controls = ControlChecks(
+            snapshot, earlier, self._books.account, charter.money, report
+        )
         self._shoes = shoes
         self._tables = Tables(charter.money, self._books, self._shoes, self._corrections, report)
         self._tables.resume(earlier)

@@ -17,7 +17,12 @@ def fault_in_request(source: Source, file: Corrections, request: CorrectionReque
     target = undoing.undoable(file, request.undoes or "")
     taken = undoing.forfeited_by(source.history, file, target.correction) if target.command else ()
     due = undoing.opposite(target.changes), None, target.reverses, [one.transfer for one in taken]
-    if (request.changes, request.reverses, request.restores, list(request.refunds)) != due:
+    if (
+        request.changes,
+        request.reverses,
+        request.restores,
+        list(request.refunds),
+    ) != due or request.marker != target.marker:
         return f"it is not the opposite of correction {target.correction}"
     return None
 

@@ -12,6 +12,7 @@ const KNOWN_EVENTS = Object.entries({
     coup_decided coup_opened coup_settled coup_voided cover_decided credit_reversed credit_sent
     custom_breached customer_departed customer_joined customer_left cut_card_reached draw_decided
     fill_reversed hand_assigned holder_skipped offer_accepted offer_passed_over offers_begun
+    marker_issued marker_reversed
     offers_lapsed opened resumed rules_changed seats_swapped shoe_cut shoe_declined shoe_loaded
     shoe_released shoe_retired shoe_shuffled shoe_taken staff_assigned staff_relieved stake_lost
     stake_returned stakes_ride suivi_changed suspended tenure_begun tenure_ended timers_set

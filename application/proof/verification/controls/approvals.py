@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from .....domain.accounts.account import BalanceBroughtForward, IdentityAmended
 from .....domain.corrections.events import CorrectionApproved
 from .....domain.events import Posting
+from .....domain.markers.postings import MarkerPaymentReversed
 from .....domain.table.floor_events import BankFilled, BankStaked, CreditSent
 from .....domain.venue.controls import ControlsSet, loosened
 from .....domain.venue.quarantine import RowQuarantined
@@ -68,5 +69,10 @@ def slips(command: Judged) -> Iterator[Breach]:
         )
         if slip_before.version != recorded.version - 1 or frees != bool(slip_before.transfer):
             yield recorded, "the reference was in use already, or was freed without being so"
-        elif frees and slip_before.transfer != (command.approved and command.approved.reverses):
+        elif frees and slip_before.transfer not in _reversed(command):
             yield recorded, "no reversal of its transfer frees it"
+
+
+def _reversed(command: Judged) -> list[str | None]:
+    payments = [event.reference for _, event in command.of(MarkerPaymentReversed)]
+    return [command.approved.reverses, *payments] if command.approved else []

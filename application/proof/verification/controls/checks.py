@@ -5,12 +5,13 @@ from collections.abc import Callable
 from .....domain.accounts.account import Account, AccountPosting
 from .....domain.corrections.events import CorrectionRequested
 from .....domain.events import Recorded
+from .....domain.money import Currency
 from .....domain.table.floor_events import BankReturned
 from .....domain.venue.controls import THE_CONTROLS, ControlsSet, VenueControls
 from ..earlier import Earlier
 from ..findings import Report
 from ..source import Source
-from . import approvals, days, deciders, disputes, exclusions, imports, provider_links
+from . import approvals, days, deciders, disputes, exclusions, imports, markers, provider_links
 from .judged import Judged
 
 _CHECKS = (
@@ -27,6 +28,9 @@ _CHECKS = (
     deciders.independent_approvers,
     deciders.bank_reversals,
     provider_links.one_to_one,
+    markers.credit_lines,
+    markers.series,
+    markers.markers_follow_the_rules,
     days.counts,
     days.audits,
 )
@@ -39,6 +43,7 @@ _EVENTS = frozenset(
         *deciders.EVENTS,
         *disputes.EVENTS,
         *days.EVENTS,
+        *markers.EVENTS,
         *AccountPosting.__subclasses__(),
         BankReturned,
     }
@@ -52,8 +57,10 @@ class ControlChecks:
         snapshot: Source,
         earlier: Earlier,
         account: Callable[[str], Account | None],
+        money: Currency,
         report: Report,
     ) -> None:
+        self._money = money
         self._snapshot, self._account, self._findings = snapshot, account, report.findings
         in_force = VenueControls(name=THE_CONTROLS)
         for recorded in earlier.events(in_force.stream):
@@ -64,7 +71,9 @@ class ControlChecks:
         """Call it before the command's events are folded into the accounts."""
         if _EVENTS.isdisjoint([type(recorded.event) for recorded in events]):
             return
-        command = Judged(events, self.controls, approved, self._account, self._snapshot)
+        command = Judged(
+            events, self.controls, approved, self._account, self._snapshot, self._money
+        )
         for check in _CHECKS:
             for recorded, wrong in check(command):
                 self._findings.at(recorded, "against_controls", wrong)

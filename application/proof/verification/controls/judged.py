@@ -7,6 +7,7 @@ from typing import TypeVar
 from .....domain.accounts.account import Account
 from .....domain.corrections.events import CorrectionRequested
 from .....domain.events import Aggregate, Event, Recorded
+from .....domain.money import Currency
 from .....domain.venue.controls import Controls
 from ..source import Source
 
@@ -28,6 +29,7 @@ class Judged:
     #: An account as it was before this command.
     account: Callable[[str], Account | None]
     snapshot: Source
+    money: Currency
 
     @property
     def actor(self) -> str:

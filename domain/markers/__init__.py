@@ -1,0 +1,1 @@
+"""Credit lines, and the markers that customers sign within them."""

@@ -1,0 +1,5 @@
+"""`croupier marker`. Its commands come from the models."""
+
+from .acting import Acting
+
+marker = Acting("marker", help="Credit lines; issue, repay and reverse markers.")
