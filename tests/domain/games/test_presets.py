@@ -92,4 +92,4 @@ def test_the_manual_lists_every_rule():
     section = page.partition("## House rules")[2].partition("\n## ")[0]
 
     listed = set(re.findall(r"^\| `(\w+)` \|", section, re.M))
-    assert listed == set(outward(MINI, EUR)) - {"game", "preset", "edition"}
+    assert listed == set(type(MINI).model_fields) - {"game", "preset", "edition"}
