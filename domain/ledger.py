@@ -26,11 +26,6 @@ def is_guest(patron: str) -> bool:
     return patron.startswith("G")
 
 
-def off_table(patron: str) -> str:
-    """Where a patron's money is when it is on no table: a guest's is in chips."""
-    return CHIPS if is_guest(patron) else account(patron)
-
-
 def drop(table: str) -> str:
     """The table's drop box. Cash that goes into it is a debit."""
     return f"drop:{table}"

@@ -4,6 +4,7 @@ from collections.abc import Iterator
 
 from .accounts.account import Account, AccountMoved, DebtMoved, TableJoined, TableLeft
 from .events import Aggregate, Event, Posting
+from .ledger import is_guest
 from .table.bank import Bank, BankClosed, BankMoved, BankOpened
 from .table.floor_events import CustomerJoined, CustomerLeft, TenureBegun, TenureEnded
 from .table.state import Table
@@ -33,6 +34,8 @@ def notices(source: Aggregate, event: Event) -> Iterator[Notice]:
 
 
 def _table_notices(table: Table, event: Event) -> Iterator[Notice]:
+    if isinstance(event, CustomerJoined | CustomerLeft) and is_guest(event.customer):
+        return
     if isinstance(event, CustomerJoined) and event.customer not in table.patrons:
         yield Account, event.customer, TableJoined(table=table.name)
     elif isinstance(event, CustomerLeft):

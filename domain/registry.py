@@ -9,9 +9,10 @@ from .days import audit, day
 from .events import Event, Posting
 from .exclusion import entries, matches
 from .games import BUILT_IN
+from .guests import cage, guest
 from .markers import marker
 from .markers import postings as marker_postings
-from .table import bank, count, coup_events, floor_events, shoe_events
+from .table import bank, chip_events, count, coup_events, floor_events, shoe_events
 from .table.catalogue import EDITIONS, GAMES, HANDS, SPOTS
 from .table.game import Game, events_in
 from .table.rules import Rules
@@ -39,7 +40,10 @@ _MODULES = (
     exclusion,
     entries,
     matches,
+    guest,
+    cage,
     floor_events,
+    chip_events,
     shoe_events,
     coup_events,
     bank,

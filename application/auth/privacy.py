@@ -13,6 +13,10 @@ PERSONAL = frozenset(
         "table.marker_issued",
         "table.marker_reversed",
         "table.cashed_out",
+        "table.cash_dropped",
+        "table.cash_drop_reversed",
+        "table.chips_brought",
+        "table.chips_taken",
         "table.bet_refused",
         "table.call_refused",
     }

@@ -27,6 +27,7 @@ from .banked import (
     TakeBank,
     WithdrawCall,
 )
+from .chips import BringChips, DropCash, RedeemChips, SellChips, TakeChips
 from .command import Command
 from .controls import SetControls
 from .corrections import (
@@ -60,6 +61,7 @@ from .exclusions import (
     LiftEntry,
 )
 from .forfeitures import Forfeit
+from .guests import EraseDescription, IdentifyGuest, SeatGuest, UndoIdentification
 from .imports import ImportAccounts
 from .markers import (
     IssueMarker,
@@ -124,6 +126,7 @@ __all__ = [
     "Approve",
     "Assign",
     "Bid",
+    "BringChips",
     "BringForward",
     "BurnCard",
     "BuyIn",
@@ -145,7 +148,9 @@ __all__ = [
     "DecideMatch",
     "DeclineBank",
     "Deposit",
+    "DropCash",
     "Erase",
+    "EraseDescription",
     "EraseEntry",
     "Exclude",
     "ExplainExceptions",
@@ -153,6 +158,7 @@ __all__ = [
     "FlagShoeResult",
     "Forfeit",
     "GrantRole",
+    "IdentifyGuest",
     "ImportAccounts",
     "ImportCounts",
     "ImportExclusions",
@@ -180,6 +186,7 @@ __all__ = [
     "RecordLoss",
     "RecordOverdraw",
     "RecordRegulatorTold",
+    "RedeemChips",
     "ReferenceVideo",
     "Reinstate",
     "Reject",
@@ -204,6 +211,8 @@ __all__ = [
     "RevokeCustomerToken",
     "RevokeRole",
     "RevokeStaffToken",
+    "SeatGuest",
+    "SellChips",
     "SetControls",
     "SetCreditLine",
     "SetTimers",
@@ -220,7 +229,9 @@ __all__ = [
     "TakeBack",
     "TakeBackOverdraw",
     "TakeBank",
+    "TakeChips",
     "TieDispute",
+    "UndoIdentification",
     "UnlinkIdentity",
     "UntieDispute",
     "VoidCoup",

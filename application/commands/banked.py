@@ -9,7 +9,7 @@ from ...domain.games.banked.coup_events import CallRefused
 from ...domain.games.banque import actions as banque
 from ...domain.table.precedence import CallKind
 from ...domain.table.session import TableSession
-from ..fields import Amount, CustomerId
+from ..fields import Amount, PatronId
 from ..writing.unit_of_work import UnitOfWork
 from .at_table import OnCoup, OnTable
 from .command import FLOOR
@@ -154,7 +154,7 @@ class PlayForAbsent(OnCoup):
     name = "coup.play-for"
     roles = FLOOR
 
-    customer: CustomerId
+    customer: PatronId
 
     def perform(self, work: UnitOfWork, session: TableSession) -> None:
         banked.play_for(session, self.coup, self.customer)

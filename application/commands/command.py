@@ -20,7 +20,17 @@ COMPLIANCE = frozenset({"compliance"})
 ADMINISTRATOR = frozenset({"administrator"})
 
 #: The fields that say what a command is about, the most particular first.
-SUBJECTS = ("correction", "dispute", "coup", "shoe", "transfer", "table", "customer", "staff")
+SUBJECTS = (
+    "correction",
+    "dispute",
+    "coup",
+    "shoe",
+    "transfer",
+    "table",
+    "guest",
+    "customer",
+    "staff",
+)
 _CANONICAL = json.JSONEncoder(sort_keys=True, separators=(",", ":"), check_circular=False)
 
 

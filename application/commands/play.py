@@ -6,7 +6,6 @@ from typing import Any
 from pydantic import Field
 
 from ...domain.accounts import account as accounts
-from ...domain.accounts.account import Account
 from ...domain.games.punto_banco import actions as punto
 from ...domain.refusal import Refusal
 from ...domain.table import coups, physical_shoe
@@ -15,7 +14,8 @@ from ...domain.table.rules import Spot
 from ...domain.table.session import TableSession, objection
 from ...domain.table.shoe_events import CardDealt, CardTaken, Entry
 from ...domain.table.state import Table
-from ..fields import Amount, CardFace, CustomerId, Prose
+from .. import guests
+from ..fields import Amount, CardFace, PatronId, Prose
 from ..replies.play import CardReply
 from ..writing.unit_of_work import UnitOfWork
 from .at_table import OnCoup
@@ -25,7 +25,7 @@ from .command import FLOOR, FLOOR_OR_SELF, SUPERVISOR, Answer
 class ByPunter(OnCoup):
     roles = FLOOR_OR_SELF
 
-    customer: CustomerId
+    customer: PatronId
 
 
 class Staking(ByPunter):
@@ -46,7 +46,8 @@ class Staking(ByPunter):
         table = work.load(Table, self.table_name)
         # By their own token, somebody who is not there could write themselves into any coup.
         is_there = self.customer in table.patrons or work.actor.name != self.customer
-        if not (table.exists and is_there and work.load(Account, self.customer).version):
+        person = work.load(guests.kind_of(self.customer), self.customer)
+        if not (table.exists and is_there and person.version):
             return
         if own := objection(table, work.money, lambda trial: self.stake(work, trial)):
             who = {"coup": self.coup, "customer": self.customer}
@@ -66,7 +67,8 @@ class PlaceBet(Staking):
         return super().decide(work)
 
     def perform(self, work: UnitOfWork, session: TableSession) -> None:
-        accounts.require_active(work.find(Account, self.customer))
+        if account := guests.account_of(work, self.customer):
+            accounts.require_active(account)
         self.stake(work, session)
 
     def stake(self, work: UnitOfWork, session: TableSession) -> None:

@@ -4,9 +4,11 @@ from typing import Annotated
 
 from pydantic import Field, JsonValue
 
+from ...domain import ledger
 from ...domain.accounts import account as accounts
 from ...domain.accounts.account import Account
 from ...domain.games import presets
+from ...domain.guests.guest import Guest
 from ...domain.refusal import BadInput
 from ...domain.table import floor, house_bank, seating
 from ...domain.table.floor_events import Post
@@ -15,8 +17,9 @@ from ...domain.table.session import TableSession
 from ...domain.table.state import Table, Timers
 from ...domain.venue import staff
 from ...domain.venue.staff import Staff
+from .. import guests
 from ..exclusion.identities import require_may_play
-from ..fields import Amount, CustomerId, Prose, Reference, StaffId
+from ..fields import Amount, PatronId, Prose, Reference, StaffId
 from ..replies.cases import DifferenceView
 from ..replies.play import HouseBankReply, OpeningReply, SeatReply
 from ..writing.unit_of_work import LiveTableSession, UnitOfWork
@@ -226,31 +229,42 @@ class Credit(_VaultTransfer):
 class ByCustomer(OnTable):
     roles = FLOOR_OR_SELF
 
-    customer: CustomerId
+    customer: PatronId
 
 
-class Sit(ByCustomer):
-    """Bring a customer to the table, to a seat or as a bystander."""
+class TakesPlace(OnTable):
+    seat: int | None = Field(default=None, ge=1, le=20, description="Without it, any free seat.")
+    bystander: bool = Field(default=False, description="Play without a seat.")
+
+    def take_place(self, work: UnitOfWork, session: TableSession, patron: str) -> Answer:
+        if self.bystander and self.seat:
+            raise BadInput("bad_request", "a bystander has no seat")
+        if ledger.is_guest(patron):
+            guests.note_seating(work, work.find(Guest, patron), self.table)
+        else:
+            require_may_play(work, work.find(Account, patron))
+        if self.bystander:
+            seating.stand_by(session, patron)
+        else:
+            seating.sit(session, patron, self.seat, work.context.chance.choice)
+        return {"seat": session.table.patrons[patron].seat}
+
+
+class Sit(TakesPlace, ByCustomer):
+    """Bring a customer, or a guest who has an id, to a seat or as a bystander."""
 
     name = "table.sit"
     reply = SeatReply
 
-    seat: int | None = Field(default=None, ge=1, le=20, description="Without it, any free seat.")
-    bystander: bool = Field(default=False, description="Play without a seat.")
-
     def perform(self, work: UnitOfWork, session: TableSession) -> Answer:
-        if self.bystander and self.seat:
-            raise BadInput("bad_request", "a bystander has no seat")
-        require_may_play(work, work.find(Account, self.customer))
-        if self.bystander:
-            seating.stand_by(session, self.customer)
-        else:
-            seating.sit(session, self.customer, self.seat, work.context.chance.choice)
-        return {"seat": session.table.patrons[self.customer].seat}
+        return self.take_place(work, session, self.customer)
 
 
 class Stand(ByCustomer):
-    """Leave the table. The stack goes to the account, and money in play follows once decided."""
+    """Leave the table. The stack goes to the account, and money in play follows once decided.
+
+    A guest takes it in chips, as does a customer who bought in only with cash or chips.
+    """
 
     name = "table.stand"
 
@@ -266,14 +280,16 @@ class BuyIn(ByCustomer):
     amount: Amount
 
     def perform(self, work: UnitOfWork, session: TableSession) -> None:
-        amount, account = work.money.parse(self.amount), work.find(Account, self.customer)
-        require_may_play(work, account)
-        accounts.require_spendable(account, amount, work.money)
+        amount = work.money.parse(self.amount)
+        if not ledger.is_guest(self.customer):  # The table itself refuses a guest.
+            account = work.find(Account, self.customer)
+            require_may_play(work, account)
+            accounts.require_spendable(account, amount, work.money)
         seating.buy_in(session, self.customer, amount)
 
 
 class CashOut(ByCustomer):
-    """Move money from a customer's stack to their account."""
+    """Move money from a customer's stack to their account. A guest takes it in chips."""
 
     name = "table.cash-out"
 

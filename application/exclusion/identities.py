@@ -14,6 +14,7 @@ from ...domain.refusal import BadInput, CroupierError, Refusal
 from ...domain.table.state import Table
 from ...domain.venue.venue import EntryAmended, Register
 from ...infrastructure.postgres.texts import comparable
+from .. import guests
 from ..fields import Line
 from ..request import Request
 from ..writing.unit_of_work import UnitOfWork
@@ -158,7 +159,8 @@ def unseat_under_age(work: UnitOfWork) -> None:
     """Take from the tables everyone whom the controls on age would not seat."""
     for name in work.context.tables.names():
         for customer in list(work.load(Table, name).patrons):
-            account = work.find(Account, customer)
+            if (account := guests.account_of(work, customer)) is None:
+                continue
             try:
                 _require_age(work, account)
             except Refusal:

@@ -14,6 +14,7 @@ from ...domain.table import seating
 from ...domain.table.state import Table
 from ...domain.venue.venue import Register
 from ...infrastructure.postgres.texts import PERSONS, Text
+from .. import guests
 from ..writing.unit_of_work import LiveTableSession, UnitOfWork
 from . import stored
 from .matching import People, Person
@@ -24,6 +25,8 @@ def take_from_tables(work: UnitOfWork, account: Account) -> None:
         table = work.find(Table, name)
         if not table.patrons[account.name].leaving:
             seating.depart(LiveTableSession(work, table), account.name, "excluded")
+    for guest in guests.playing_as(work, account):
+        guests.take_from_table(work, guest)
 
 
 def _require_unchanged(work: UnitOfWork) -> None:

@@ -16,6 +16,7 @@ from ..proof.shoe_proof import check_shoe
 from ..replies.coups import CoupRecord
 from ..replies.replays import Replay, ReplayStep, StackChange
 from . import (
+    chip_sentences,  # noqa: F401
     marker_sentences,  # noqa: F401
     table_sentences,  # noqa: F401  (It fills SENTENCES.)
 )

@@ -28,6 +28,8 @@ class Account(Aggregate):
     identity: str = ""
     #: The tables at which the customer is now.
     tables: list[str] = field(default_factory=list)
+    #: Guests who were identified as the customer while at a table, and may still be there.
+    guests: tuple[str, ...] = ()
     closed_on: date | None = None
     has_moved_money: bool = False
     #: The transfer of its latest opening balance.
@@ -265,7 +267,7 @@ def require_debt(account: Account, amount: int, money: Currency) -> None:
         raise Refusal("above_debt", f"{account.name} owes {money.show(account.debt)}")
 
 
-def _require_no_hold(account: Account) -> None:
+def require_no_hold(account: Account) -> None:
     if account.on_hold:
         raise Refusal("account_on_hold", f"account {account.name} is on hold; ask a supervisor")
 
@@ -302,7 +304,7 @@ def withdraw(
     account: Account, amount: int, tender: Tender, reference: str, money: Currency
 ) -> Withdrawn:
     """Allowed even from a closed account, which a later correction may have paid into."""
-    _require_no_hold(account)
+    require_no_hold(account)
     require_spendable(account, amount, money)
     return Withdrawn(
         transfer=account.next_transfer(),
@@ -366,7 +368,7 @@ def require_no_markers(account: Account) -> None:
 
 def close(account: Account, today: date, money: Currency) -> AccountClosed:
     require_open(account)
-    _require_no_hold(account)
+    require_no_hold(account)
     require_no_markers(account)
     require_spendable(account, account.balance, money)
     if account.tables:

@@ -17,7 +17,9 @@ from ..venue.spent import VersionSpent
 FORMAT = "croupier-closing-state-v1"
 
 #: Streams of these kinds are left out. They end at once, or each is looked up by its own name.
-LOOKED_UP = frozenset({"quarantine", "count", "day", "audit", "exclusion", "match", "marker"})
+LOOKED_UP = frozenset(
+    {"quarantine", "count", "day", "audit", "exclusion", "match", "marker", "guest"}
+)
 UNLISTED = LOOKED_UP | {"receipt", "access", "slip"}
 #: After one of these a stream has no more events, and is left out too.
 LAST_EVENTS = frozenset({"bank.closed", "dispute.decided"})

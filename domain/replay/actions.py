@@ -10,8 +10,8 @@ from ..events import Event
 from ..markers import at_table as markers
 from ..markers.postings import MarkerIssuedAtTable, MarkerReversedAtTable
 from ..refusal import Refusal
+from ..table import chip_events, chips, coups, floor, house_bank, physical_shoe, seating, shoes
 from ..table import coup_events as coup
-from ..table import coups, floor, house_bank, physical_shoe, seating, shoes
 from ..table import floor_events as room
 from ..table import shoe_events as shoe
 from ..table.game import Redo, game_of
@@ -124,6 +124,13 @@ _SHARED = (
     | begins(room.CashedOut, lambda s, e: seating.cash_out(s, e.customer, e.amount))
     | begins(MarkerIssuedAtTable, lambda s, e: markers.issue(s, e.customer, e.marker, e.amount))
     | begins(MarkerReversedAtTable, lambda s, e: markers.reverse(s, e.customer, e.marker, e.amount))
+    | begins(chip_events.CashDropped, lambda s, e: chips.drop_cash(s, e.customer, e.amount))
+    | begins(chip_events.ChipsBrought, lambda s, e: chips.bring_chips(s, e.customer, e.amount))
+    | begins(chip_events.ChipsTaken, lambda s, e: chips.take_chips(s, e.customer, e.amount))
+    | begins(
+        chip_events.CashDropReversed,
+        lambda s, e: chips.reverse_cash_drop(s, e.customer, e.amount, e.reference),
+    )
     | begins(room.BankFilled, lambda s, e: house_bank.fill(s, e.amount, e.reference))
     | begins(room.CreditSent, lambda s, e: house_bank.credit(s, e.amount, e.reference))
     | begins(room.FillReversed, lambda s, e: house_bank.reverse_fill(s, e.amount, e.reference))

@@ -45,9 +45,12 @@ class Place(Value):
     stack: int
     stakes: dict[Spot, int]
     leaving: Departure | None
+    #: All their money here came as cash or chips. It is stored only when true.
+    takes_chips: bool = Field(default=False, exclude_if=not_)
 
     def patron(self) -> Patron:
-        return Patron(self.customer, self.seat, self.stack, dict(self.stakes), self.leaving)
+        stakes = dict(self.stakes)
+        return Patron(self.customer, self.seat, self.stack, stakes, self.leaving, self.takes_chips)
 
 
 class CoupOpened(Event):

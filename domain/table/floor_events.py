@@ -154,7 +154,8 @@ class BoughtIn(Posting):
     customer: str
 
     def apply(self, table: Table) -> None:
-        table.patrons[self.customer].stack += self.amount
+        patron = table.patrons[self.customer]
+        patron.stack, patron.takes_chips = patron.stack + self.amount, False
 
 
 class CashedOut(Posting):

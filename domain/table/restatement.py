@@ -35,7 +35,12 @@ def restate(table: Table, software: str) -> CoupOpened:
         open_bank=bank.open,
         places=tuple(
             Place(
-                customer=p.customer, seat=p.seat, stack=p.stack, stakes=p.stakes, leaving=p.leaving
+                customer=p.customer,
+                seat=p.seat,
+                stack=p.stack,
+                stakes=p.stakes,
+                leaving=p.leaving,
+                takes_chips=p.takes_chips,
             )
             for p in table.patrons.values()
         ),

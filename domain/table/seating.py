@@ -55,18 +55,26 @@ def buy_in(session: TableSession, customer: str, amount: int) -> None:
     table = session.table
     moves.require_not_closed(table)
     table.patron(customer)
+    if ledger.is_guest(customer):
+        raise Refusal("guest_has_no_account", f"{customer} is a guest; take cash or chips")
     move = session.move(amount, ledger.account(customer), ledger.stack(table.name, customer))
     session.record(BoughtIn(**move, customer=customer))
 
 
 def cash_out(session: TableSession, customer: str, amount: int | None) -> None:
-    """With no amount, the whole stack."""
+    """With no amount, the whole stack. A guest takes it in chips."""
+    send = departures.hand_over_chips if ledger.is_guest(customer) else departures.send_to_account
+    send(session, customer, part_of_stack(session, customer, amount))
+
+
+def part_of_stack(session: TableSession, customer: str, amount: int | None) -> int:
+    """An amount that the stack holds. With none, all of it."""
     patron = session.table.patron(customer)
     if not patron.stack:
         raise Refusal("insufficient_stack", f"{customer}'s stack is empty")
     amount = patron.stack if amount is None else amount
     moves.require_stack(session, patron, amount)
-    departures.send_to_account(session, customer, amount)
+    return amount
 
 
 def depart(session: TableSession, customer: str, cause: Departure) -> None:

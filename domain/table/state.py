@@ -6,6 +6,7 @@ from typing import Annotated, Literal
 
 from ..cards import DECK, Card
 from ..events import Aggregate, Value
+from ..ledger import is_guest
 from ..refusal import Refusal
 from .catalogue import HANDS, KeyOf
 from .game_state import AnyGameState, GameState
@@ -23,7 +24,7 @@ MAX_PATRONS = 10_000
 
 @dataclass(slots=True)
 class Patron:
-    """A customer at the table. A bystander has no seat."""
+    """A customer or guest at the table. A bystander has no seat."""
 
     customer: str
     seat: int | None
@@ -31,6 +32,13 @@ class Patron:
     stakes: dict[Spot, int] = field(default_factory=dict)
     #: Set for one who has gone, until the money they have in play is decided.
     leaving: Departure | None = None
+    #: All their money here came as cash or chips.
+    takes_chips: bool = False
+
+    @property
+    def leaves_with_chips(self) -> bool:
+        """Otherwise their stack goes to their account."""
+        return self.takes_chips or is_guest(self.customer)
 
 
 @dataclass(slots=True)

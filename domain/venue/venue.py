@@ -13,8 +13,14 @@ from .gaming_days import Calendar
 THE_VENUE = "main"
 FIRST_EPOCH = 1
 
-Series = Literal["customer", "staff", "dispute", "marker"]
-_PREFIXES: dict[Series, str] = {"customer": "C", "staff": "S", "dispute": "D", "marker": "M"}
+Series = Literal["customer", "staff", "dispute", "marker", "guest"]
+_PREFIXES: dict[Series, str] = {
+    "customer": "C",
+    "staff": "S",
+    "dispute": "D",
+    "marker": "M",
+    "guest": "G",
+}
 
 
 class VenueCreated(Event):

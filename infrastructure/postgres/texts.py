@@ -16,6 +16,7 @@ from .sql import statements
 #: The auditor's database role cannot read a kind whose name starts with ``identity``.
 Kind = Literal[
     "identity",
+    "identity_guest",
     "identity_kept",
     "identity_listed",
     "identity_request",

@@ -27,6 +27,8 @@ _SUBCOMMANDS = {
     },
     "Run the floor": {
         "account": ("floor", "Customers' accounts, and the cage."),
+        "guest": ("guests", "Show and identify people who play with no account."),
+        "chips": ("guests", "Redeem and sell chips at the cage."),
         "exclusion": ("exclusions", "The exclusion register, and likely matches."),
         "table": ("floor", "Open, staff, show and close tables; seat customers."),
         "bank": ("floor", "Show a bank, and move money in and out of it."),

@@ -5,6 +5,7 @@ _VALUES = {
     "coup": "T1-1-1",
     "shoe": "T1-9",
     "customer": "C1",
+    "guest": "G9",
     "staff": "S99",
     "dispute": "D9",
     "correction": "T1-1-1.9",

@@ -11,6 +11,8 @@ from ....domain.accounts.account import Account, AccountMoved, DebtMoved, TableJ
 from ....domain.corrections.events import Corrections
 from ....domain.days.audit import TRANSFER_PREFIX, DayAudit
 from ....domain.events import Aggregate, Event, Posting, Recorded
+from ....domain.guests import cage
+from ....domain.guests.guest import Guest
 from ....domain.refusal import Refusal
 from ....domain.registry import EVENTS, POSTINGS
 from ....domain.table.bank import Bank, BankClosed, BankMoved, BankOpened
@@ -49,6 +51,7 @@ _HOUSE = frozenset(
 _TRANSFER_PREFIX = {
     Table.kind: "",
     Account.kind: "cage.",
+    Guest.kind: "cage.",
     Corrections.kind: "fix.",
     DayAudit.kind: TRANSFER_PREFIX,
 }
@@ -86,6 +89,10 @@ class Books:
             accounts.DebtRepaid: lambda a, e, _: accounts.repay(
                 a, e.amount, e.tender, e.reference, money
             ),
+            cage.ChipsRedeemed: lambda a, e, _: cage.redeem(
+                a, e.amount, e.tender, e.reference, money
+            ),
+            cage.ChipsSold: lambda a, e, _: cage.sell(a, e.amount, e.tender, e.reference, money),
             accounts.AccountClosed: lambda a, e, _: accounts.close(a, e.on, money),
             safeguards.IdentityErased: lambda a, e, recorded: safeguards.erase(
                 a, e.texts, recorded.day, self._retention

@@ -10,6 +10,7 @@ from ....domain.accounts.imports import THE_IMPORTS, ImportErased
 from ....domain.accounts.safeguards import IdentityErased
 from ....domain.events import Event, Recorded
 from ....domain.exclusion.entries import EntryAdded, EntryErased, EntryRestated
+from ....domain.guests.guest import DescriptionErased, GuestArrived
 from ....domain.registry import EVENTS
 from ....infrastructure.eventstore.rows import name_event
 from ....infrastructure.postgres.sql import statements
@@ -21,9 +22,10 @@ from .stretch import Stretch
 _SQL = statements(__file__)
 #: The query ``unnamed`` knows the same names. Only the first holds what is personal.
 _FIELDS = ("identity", "reason", "note", "details")
-_ERASURES: tuple[type[Event], ...] = (IdentityErased, EntryErased, ImportErased)
+_ERASURES: tuple[type[Event], ...] = (IdentityErased, EntryErased, ImportErased, DescriptionErased)
 #: Screening finds these details by their kind and subject.
 _KIND_OF: dict[type, str] = {
+    GuestArrived: "identity_guest",
     IdentityKept: "identity_kept",
     EntryAdded: "identity_listed",
     EntryRestated: "identity_listed",
@@ -111,9 +113,9 @@ class TextChecks:
             self._findings.at(recorded, "text_not_erased", "a text that it erased is still stored")
         elif place := self._absent.get(hashed):
             stream = place[1]
-            # An entry erases only its own texts, and an account never another account's.
-            is_entry = type(recorded.event) is EntryErased
-            others = (is_entry or stream.startswith("account:")) and stream != recorded.stream
+            # An entry or guest erases only its own texts, and an account never another account's.
+            own_only = type(recorded.event) in (EntryErased, DescriptionErased)
+            others = (own_only or stream.startswith("account:")) and stream != recorded.stream
             if type(recorded.event) is ImportErased:
                 others = stream != f"corrections:{THE_IMPORTS}"
             if not others and not stream.startswith(_NEVER_ERASED):

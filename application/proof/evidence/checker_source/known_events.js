@@ -9,6 +9,7 @@ const KNOWN_EVENTS = Object.entries({
     bank_returned bank_staked bank_topped_up bet_placed bet_refused bets_closed bid_judged
     bid_made bought_in cagnotte_taken call_judged call_refused call_withdrawn card_burned
     card_dealt card_shown cards_moved_on cashed_out closed closing_begun commission_charged
+    cash_drop_reversed cash_dropped chips_brought chips_taken
     coup_decided coup_opened coup_settled coup_voided cover_decided credit_reversed credit_sent
     custom_breached customer_departed customer_joined customer_left cut_card_reached draw_decided
     fill_reversed hand_assigned holder_skipped offer_accepted offer_passed_over offers_begun

@@ -1,0 +1,1 @@
+"""People who play with no account, and chips crossing the cage."""
