@@ -69,6 +69,19 @@ PatronId = Annotated[
     WithJsonSchema({"anyOf": [{"type": "string", "pattern": one} for one in _PATRONS]}),
     Upper,
 ]
+#: Null stays second in the schema, where the released document has it.
+OptionalPatronId = Annotated[
+    PatronId | None,
+    WithJsonSchema(
+        {
+            "anyOf": [
+                {"type": "string", "pattern": _PATRONS[0], "description": "A customer: C12."},
+                {"type": "null"},
+                {"type": "string", "pattern": _PATRONS[1], "description": "A guest: G7."},
+            ]
+        }
+    ),
+]
 StaffId = Annotated[
     str, Field(pattern=f"^S{_NUMBER}$", description="A member of staff's id, such as S4."), Upper
 ]

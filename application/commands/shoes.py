@@ -9,7 +9,7 @@ from ...domain.table import physical_shoe, shoes
 from ...domain.table.session import TableSession
 from ...domain.table.shoe_events import Entry, ShuffledBy
 from ...domain.table.state import Table
-from ..fields import CardFace, PatronId, Prose, Reference, ShoeId
+from ..fields import CardFace, OptionalPatronId, Prose, Reference, ShoeId
 from ..writing.unit_of_work import UnitOfWork
 from .at_table import OnTable
 from .command import FLOOR, FLOOR_OR_SELF, SUPERVISOR
@@ -38,7 +38,7 @@ class Cut(OnTable):
     roles = FLOOR_OR_SELF
 
     cards: int = Field(ge=1, le=1000, description="How many cards go from front to back.")
-    customer: PatronId | None = Field(default=None, description="Without one, the dealer cuts.")
+    customer: OptionalPatronId = Field(default=None, description="Without one, the dealer cuts.")
 
     def perform(self, work: UnitOfWork, session: TableSession) -> None:
         shoes.cut(session, self.cards, self.customer)
