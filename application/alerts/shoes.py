@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
-from itertools import groupby
+from itertools import groupby, permutations
 from typing import NamedTuple
 
 from ...domain.card_patterns import ordered_runs, surplus_cards
@@ -39,7 +39,8 @@ class Shoe:
         yield self.faces
         in_play = (seen for seen in self.cards if seen and seen.hand)
         coups = [list(cards) for _, cards in groupby(in_play, lambda seen: seen.coup.id)]
-        for hands in (("player", "banker"), ("banker", "player")):
+        names = dict.fromkeys(seen.hand for cards in coups for seen in cards)
+        for hands in permutations(names):
             yield [s.card for cards in coups for hand in hands for s in cards if s.hand == hand]
 
 

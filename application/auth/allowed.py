@@ -117,6 +117,11 @@ def _for_staff(context: Context, table: Table) -> Iterator[_Candidate]:
     yield c.Cut, {}, {"cards": 1}
     yield c.LoadShoe, {}, {"serial": "0", "shuffled_by": "hand"}
     yield c.SubmitCard, {}, {"card": "As"}
+    yield c.DealDown, {}, {}
+    for hand in table.coup.holders if table.coup else ():
+        yield c.TurnHand, {"hand": hand}, {"first": "As", "second": "As"}
+        for draw in (True, False):
+            yield c.DecideFor, {"hand": hand, "draw": draw}, {}
     for model in (c.Fill, c.Credit):
         yield model, {}, {"amount": context.money.plain(1), "reference": "0"}
     if awaited := turn(table).customer:

@@ -28,6 +28,7 @@ from .banked import (
     WithdrawCall,
 )
 from .chips import BringChips, DropCash, RedeemChips, SellChips, TakeChips
+from .banked_physical import DealDown, DecideFor, TurnHand
 from .command import Command
 from .controls import SetControls
 from .corrections import (
@@ -143,8 +144,10 @@ __all__ = [
     "Credit",
     "Cut",
     "Deal",
+    "DealDown",
     "Decide",
     "DecideDispute",
+    "DecideFor",
     "DecideMatch",
     "DeclineBank",
     "Deposit",
@@ -232,6 +235,7 @@ __all__ = [
     "TakeChips",
     "TieDispute",
     "UndoIdentification",
+    "TurnHand",
     "UnlinkIdentity",
     "UntieDispute",
     "VoidCoup",

@@ -14,7 +14,7 @@ from .corrections import AboutCoup
 
 
 class RequestResettlement(AboutCoup):
-    """Ask to settle a punto banco coup again: with a physical card corrected, or as it lies."""
+    """Ask to settle a coup again: with a physical card corrected, or in punto banco as it lies."""
 
     name = "correction.resettle"
     action = "resettle"

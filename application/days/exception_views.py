@@ -14,6 +14,7 @@ _TITLES: dict[FlagKind, str] = {
     "missing_slip": "Missing slip",
     "repeated_slip": "Repeated slip",
     "void": "Void coup",
+    "forbidden_draw": "Forbidden draw",
     "correction": "Correction",
     "coup_left_open": "Coup left open",
     "rules_changed": "Change of rules",
@@ -29,6 +30,8 @@ _SENTENCES: dict[FlagKind, str] = {
     "not_counted": "Table {table} has no count that two people agree on.",
     "opener_differs": "Table {table} opened with {opener}, but closed with {closer} on {subject}.",
     "void": "Coup {subject} was voided.",
+    "forbidden_draw": "Coup {subject} had a draw or stand that the rules forbid, "
+    "or a natural that was not shown.",
     "correction": "Correction {subject} was approved.",
     "coup_left_open": "Coup {subject} was still in play at the cut-off.",
     "rules_changed": "The rules of table {table} were changed.",
@@ -112,7 +115,7 @@ def _rows(day: date, flag: Flag) -> ExceptionRows:
     return {
         "report": report,
         "filters": filters,
-        "coup": flag.subject if flag.kind in ("void", "coup_left_open") else None,
+        "coup": flag.subject if flag.kind in ("void", "forbidden_draw", "coup_left_open") else None,
         "correction": flag.subject if flag.kind == "correction" else None,
         "table": flag.table,
         "event": flag.event,

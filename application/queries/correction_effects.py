@@ -48,17 +48,19 @@ def _on_coup(
 ) -> Effects:
     file = _corrections_then(context, played.coup, asked)
     before = file.standing or played.settlement
+    forbidden: list[str] = []
     if request.undoes:
         after = undoing.settlement_before(played, file, request.undoes)
     elif request.action == "resettle":
         after = coups.resettled(played, before, request.cards)
+        forbidden = coups.forbidden_play(played, after.cards)
     else:
         after = coups.voided(before)
     return {
         "before": _standing(played, before),
         "after": _standing(played, after),
         "changed_cards": _changed_cards(before, after),
-        "warnings": list(_contradictions(context, played, after)),
+        "warnings": [*_contradictions(context, played, after), *forbidden],
     }
 
 

@@ -2,13 +2,16 @@
 
 from ...domain.cards import is_natural, total
 from ...domain.games.banked import coup_events as play
+from ...domain.games.banked import physical_events as physical
 from ...domain.games.banked import tenure_events as tenure
 from ...domain.games.banked.actions import banked_game
 from ...domain.games.banked.rules import rules_of
+from ...domain.games.banked.state import state_of
 from ...domain.games.banque import events as banque
 from ...domain.table.coup_events import CagnotteTaken, WinningsPaid
 from ...domain.table.coups import spot_name
 from ...domain.table.shoe_events import CardDealt
+from ..plurals import counted
 from .punto_sentences import share
 from .scene import Scene, Telling, tells, words
 
@@ -60,6 +63,8 @@ def why_dealt(e: CardDealt, s: Scene) -> list[str]:
 def why_decided(s: Scene) -> list[str]:
     coup = s.table.live_coup
     naturals = [hand for hand in coup.holders if is_natural(coup.showing(hand))]
+    if "banker" in naturals and state_of(s.table).decisions:
+        return ["The banker's natural was not shown in time, so the totals count as they lie"]
     if "banker" in naturals:
         return ["The banker's natural ends the coup with no draw"]
     return [f"{hand.title()}'s natural stands, and beats any drawn total" for hand in naturals]
@@ -90,7 +95,11 @@ def order_of_play(s: Scene) -> list[str]:
 
 @tells(CagnotteTaken)
 def _cagnotte(e: CagnotteTaken, s: Scene) -> Telling:
-    percent, step = banked_game(s.table).cagnotte_percent(s.table), rules_of(s.table).cagnotte_step
+    rules, is_open = rules_of(s.table), bool(s.table.bank.open)
+    percent, step = (
+        banked_game(s.table).cagnotte_percent(rules, open_bank=is_open),
+        rules.cagnotte_step,
+    )
     return (
         f"The house takes {s.sum(e.amount)} from the bank as cagnotte.",
         f"{share(percent, e.win, s)}, rounded to the nearest {s.sum(step)}, halves up",
@@ -217,6 +226,30 @@ def _drew(e: play.DrawDecided, s: Scene) -> Telling:
 def _breached(e: play.CustomBreached, s: Scene) -> Telling:
     text = f"Faux tirage: {e.customer} {'drew' if e.drew else 'stood'} on {e.total}."
     return text, "A breach of custom is recorded, and carries no penalty"
+
+
+@tells(physical.FaceDownDealReported)
+def _dealt_down(e: physical.FaceDownDealReported, s: Scene) -> Telling:
+    return f"The dealer deals {counted(e.cards, 'card')} face down, with no face known."
+
+
+@tells(physical.HandTurned)
+def _turned(e: physical.HandTurned, s: Scene) -> Telling:
+    flag = ("The decks cannot hold another copy of one of these cards",) if e.impossible else ()
+    return f"{e.hand.title()}'s cards are turned: {' '.join(e.cards)} ({e.entry}).", *flag
+
+
+@tells(physical.RuleBreached)
+def _rule_breached(e: physical.RuleBreached, s: Scene) -> Telling:
+    hand = e.hand.title() + (f" ({e.customer})" if e.customer else "")
+    did = f"{'drew' if e.drew else 'stood'} on {e.total}"
+    text = {
+        "against_rule": f"{hand} {did}, which the rules forbid.",
+        "dealer_against_custom": f"The dealer {did} for {hand}, against custom.",
+        "natural_not_shown": f"{hand} had a natural {e.total}, and did not show it at once.",
+    }[e.fault]
+    ruling = "is void" if e.ruling == "void" else "stands as the cards lie"
+    return f"Forbidden play: {text}", f"By the house rule the coup {ruling}"
 
 
 @tells(play.StakesRide)

@@ -54,6 +54,7 @@ _ENDINGS = {
 }
 _VOIDS = {
     "supervisor": "by the supervisor",
+    "forbidden_draw": "by the house rule on forbidden draws",
     "out_of_cards": "because the shoe has run out",
     "shoe_retired": "because the shoe is being retired",
     "table_closed": "because the table is closing",

@@ -93,6 +93,7 @@ class TableView(TypedDict):
 class Choices(TypedDict, total=False):
     spot: str
     call: str
+    hand: str
     customer: str
     bystander: bool
     accept: bool

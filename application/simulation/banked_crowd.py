@@ -3,9 +3,12 @@
 import random
 from collections.abc import Callable, Iterator
 from decimal import Decimal
+from functools import partial
+from typing import cast
 
-from ...domain.cards import total
+from ...domain.cards import Card, is_natural, total
 from ...domain.games.banked import custom
+from ...domain.games.banked.game import CustomerBanked
 from ...domain.games.banque.sides import side_of
 from ...domain.games.punto_banco.draws import third_card
 from ...domain.table.catalogue import GAMES
@@ -61,7 +64,8 @@ class BankedCrowd(Crowd):
         yield c.CloseAuction(table=table)
 
     def _close_bets(self, view: View) -> Iterator[Command]:
-        yield c.Deal(coup=view["coup"])
+        coup = view["coup"]
+        yield c.CloseBets(coup=coup) if _is_physical(view) else c.Deal(coup=coup)
 
     def _bet(self, view: View) -> Iterator[Command]:
         table, banker = view["table"], view["bank"]["banker"]
@@ -74,7 +78,7 @@ class BankedCrowd(Crowd):
             for place in _present(view):
                 if place["customer"] != banker:
                     yield from self._stake(view, place, eager=eager)
-            yield c.Deal(coup=view["coup"])
+            yield from self._close_bets(view)
 
     def _stake(self, view: View, place: View, *, eager: bool) -> Iterator[Command]:
         coup, customer, bank = view["coup"], place["customer"], Decimal(view["bank"]["balance"])
@@ -123,6 +127,9 @@ class BankedCrowd(Crowd):
 
     def _draw(self, view: View) -> Iterator[Command]:
         coup, customer, hand = view["coup"], view["turn"]["customer"], view["turn"]["hand"]
+        if _is_physical(view):
+            yield self._play_physical(view)
+            return
         if self._now_and_then(0.04):
             yield c.PlayForAbsent(coup=coup, customer=customer)
             return
@@ -136,6 +143,57 @@ class BankedCrowd(Crowd):
         if view["rules"]["draws"] == "free" and self._now_and_then(0.08):
             choices = custom.EITHER
         yield c.Decide(coup=coup, customer=customer, draw=self.chance.choice(sorted(choices)))
+
+    def _load(self, view: View) -> Iterator[Command]:
+        # A bank that was bid open may have more decks.
+        rules, is_open = view["rules"], view["bank"] and view["bank"]["open_bank"]
+        decks = (is_open and rules["open_bank_decks"]) or rules["decks"]
+        return super()._load({**view, "rules": {"decks": decks}})
+
+    def _deal_down(self, view: View) -> Iterator[Command]:
+        yield c.DealDown(coup=view["coup"])
+
+    def _decide_for(self, view: View) -> Iterator[Command]:
+        yield self._play_physical(view)
+
+    def _turn_hand(self, view: View) -> Iterator[Command]:
+        yield self._turning(view, view["turn"]["hand"])
+
+    def _settle(self, view: View) -> Iterator[Command]:
+        shoe = view["shoe"]
+        is_out = shoe["remaining"] <= view["rules"]["cut_card"]
+        if _is_physical(view) and is_out and shoe["last_coup"] is None:
+            yield c.ReportCutCard(table=view["table"])
+        yield from super()._settle(view)
+
+    def _faces(self, view: View, hand: str) -> list[Card]:
+        """A hand's physical cards, as whoever holds them sees them."""
+        return [self._pack[one["position"] - 1] for one in view["cards"] if one["hand"] == hand]
+
+    def _turning(self, view: View, hand: str) -> Command:
+        first, second, *_ = self._faces(view, hand)
+        return c.TurnHand(coup=view["coup"], hand=hand, first=first, second=second, entry="scanned")
+
+    def _play_physical(self, view: View) -> Command:
+        """Show a natural, or else decide. Now and then a holder decides as they should not."""
+        for dealt in view["cards"]:
+            if dealt["card"] is None and is_natural(self._faces(view, dealt["hand"])):
+                return self._turning(view, dealt["hand"])
+        coup, customer, hand = view["coup"], view["turn"]["customer"], view["turn"]["hand"]
+        game = cast("CustomerBanked", GAMES[view["game"]])
+        staked = [
+            (spot, int(stake.replace(".", "")))
+            for place in view["customers"]
+            for spot, stake in place["stakes"].items()
+        ]
+        draw = game.by_custom(partial(self._faces, view), hand, staked)
+        if customer is None or self._now_and_then(0.04):
+            return c.DecideFor(coup=coup, hand=hand, draw=draw)
+        return c.Decide(coup=coup, customer=customer, draw=draw != self._now_and_then(0.02))
+
+
+def _is_physical(view: View) -> bool:
+    return bool(view["rules"]["shoe"] == "physical")
 
 
 def _two_sided(view: View) -> bool:

@@ -35,6 +35,8 @@ def _seconds(table: Table) -> int | None:
     action, timers = turn(table).action, table.timers
     if timers is None or not (table.patrons or table.bets_closed):
         return None
+    if action == "draw" and table.live_shoe.physical:
+        return None  # Playing by custom takes a look at the cards, which only the dealer has.
     if action == "bet":
         return timers.betting if table.has_stakes else None
     if action == "bid":

@@ -34,12 +34,18 @@ class Played:
     rules: Rules
     #: Its nets and levy are summed from the transfers, since those are what a correction undoes.
     settlement: Settlement
+    open_bank: bool = False
+    #: The events in it that only its game records, such as decisions to draw.
+    game_events: tuple[Event, ...] = ()
 
 
 def as_played(opened: CoupOpened, rules: Rules, events: Iterable[Event]) -> Played | None:
     """None unless the events after ``opened`` settle the coup."""
     nets, levy = Counter[tuple[str, str]](), 0
+    own_kinds, own = edition_of(rules).events, []
     for event in events:
+        if type(event) in own_kinds:
+            own.append(event)
         if isinstance(event, WinningsPaid):
             nets[event.customer, event.spot] += event.amount
         if isinstance(event, StakeLost | CommissionCharged):
@@ -55,7 +61,9 @@ def as_played(opened: CoupOpened, rules: Rules, events: Iterable[Event]) -> Play
                 wagers=tuple(_with_net(w, nets[w.customer, w.spot]) for w in event.wagers),
                 levy=levy,
             )
-            return Played(opened.coup, opened.banker, rules, settlement)
+            return Played(
+                opened.coup, opened.banker, rules, settlement, bool(event.open_bank), tuple(own)
+            )
     return None
 
 
@@ -72,28 +80,26 @@ def resettled(played: Played, now: Settlement, faces: Sequence[Card]) -> Settlem
     """Deal ``faces`` and pay again, by the coup's own edition. Cards left over are ignored."""
     rules, coup = played.rules, played.coup
     game = edition_of(rules)
-    if not game.fixed_draws:
+    if not game.fixed_draws and not rules.physical_shoe:
         able = " or ".join(name.replace("_", " ") for name in GAMES if GAMES[name].fixed_draws)
-        raise Refusal("wrong_game", f"only {able} can be settled again; void the coup instead")
+        raise Refusal(
+            "wrong_game",
+            f"only {able} can be settled again, "
+ "unless the shoe is physical; void the coup instead",
+        )
     if not rules.physical_shoe and list(faces) != [dealt.card for dealt in now.cards]:
         raise Refusal("committed_shoe", f"the cards of {coup} were fixed by its shoe's commitment")
-    hands: dict[str, list[Card]] = {name: [] for name in game.hands}
-    positions, cards = [dealt.position for dealt in played.settlement.cards], list[PlayedCard]()
-    while hand := game.next_hand(hands):
-        if len(cards) == len(faces):
-            raise Refusal(
-                "card_needed",
-                f"{hand.title()} would draw; give the next card from the shoe, or void {coup}",
-            )
-        position = positions[len(cards)] if len(cards) < len(positions) else cards[-1].position + 1
-        cards.append(PlayedCard(position=position, hand=hand, card=faces[len(cards)]))
-        hands[hand].append(cards[-1].card)
+    cards = _dealt_again(played, faces) if game.fixed_draws else _read_again(played, faces)
+    hands = _hands(played, cards)
+    forbidden_play(played, cards)
     wagers, levy = [], 0
     for wager in now.wagers:
         outcomes = list(game.outcomes(rules, hands, wager.spot, wager.stake))
         commission = sum(outcome.commission for outcome in outcomes)
         wagers.append(_with_net(wager, sum(outcome.gain for outcome in outcomes) - commission))
         levy += commission
+    if (win := -sum(wager.net for wager in wagers) - levy) > 0:
+        levy += game.cagnotte_under(rules, win, open_bank=played.open_bank)
     return Settlement(
         void=False,
         cards=tuple(cards),
@@ -102,6 +108,43 @@ def resettled(played: Played, now: Settlement, faces: Sequence[Card]) -> Settlem
         wagers=tuple(wagers),
         levy=levy,
     )
+
+
+def _dealt_again(played: Played, faces: Sequence[Card]) -> list[PlayedCard]:
+    """The drawing rules say which hand gets each card."""
+    game = edition_of(played.rules)
+    positions, cards = [dealt.position for dealt in played.settlement.cards], list[PlayedCard]()
+    while hand := game.next_hand(_hands(played, cards)):
+        if len(cards) == len(faces):
+            raise Refusal(
+                "card_needed",
+                f"{hand.title()} would draw; give the next card from the shoe, "
+                f"or void {played.coup}",
+            )
+        position = positions[len(cards)] if len(cards) < len(positions) else cards[-1].position + 1
+        cards.append(PlayedCard(position=position, hand=hand, card=faces[len(cards)]))
+    return cards
+
+
+def _read_again(played: Played, faces: Sequence[Card]) -> list[PlayedCard]:
+    """People chose the draws, so each card stays in the hand that had it."""
+    dealt = played.settlement.cards
+    if len(faces) < len(dealt):
+        raise Refusal("card_needed", f"{played.coup} had {len(dealt)} cards")
+    return [one.model_copy(update={"card": face}) for one, face in zip(dealt, faces, strict=False)]
+
+
+def _hands(played: Played, cards: Sequence[PlayedCard]) -> dict[str, list[Card]]:
+    names = edition_of(played.rules).hands
+    return {name: [one.card for one in cards if one.hand == name] for name in names}
+
+
+def forbidden_play(played: Played, cards: Sequence[PlayedCard]) -> list[str]:
+    """In words, the choices that the rules forbade by these cards. Refuses if it cannot stand."""
+    game, wagers = edition_of(played.rules), played.settlement.wagers
+    if game.fixed_draws:
+        return []
+    return game.check_faces(played.rules, _hands(played, cards), wagers, played.game_events)
 
 
 def changes(played: Played, old: Settlement, new: Settlement) -> tuple[Change, ...]:

@@ -55,6 +55,8 @@ class EventFlags:
             self._open.pop(name, None)
         elif topic == "table.void_declared":
             self._raise("void", event.coup, recorded, name)
+        elif topic == "table.rule_breached":
+            self._raise("forbidden_draw", event.coup, recorded, name)
         elif topic == "corrections.approved":
             self._last_approved = event.correction
             self._undoing = recorded.command if event.undoes else None

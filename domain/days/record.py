@@ -22,6 +22,7 @@ FlagKind = Literal[
     "missing_slip",
     "repeated_slip",
     "void",
+    "forbidden_draw",
     "correction",
     "coup_left_open",
     "rules_changed",

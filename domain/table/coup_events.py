@@ -30,7 +30,13 @@ ReturnCause = Literal[
     "exposed_card",
 ]
 VoidCause = Literal[
-    "supervisor", "out_of_cards", "shoe_retired", "table_closed", "bank_withdrawn", "history_lost"
+    "supervisor",
+    "out_of_cards",
+    "shoe_retired",
+    "table_closed",
+    "bank_withdrawn",
+    "history_lost",
+    "forbidden_draw",
 ]
 Holding = Literal[
     "largest_stake", "holds_shoe", "no_stake", "no_holder", "banco", "in_turn", "banker"

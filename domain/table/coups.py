@@ -129,14 +129,15 @@ def deal(session: TableSession, coup: str) -> None:
 
 def require_committed_shoe(table: Table) -> None:
     if table.live_shoe.physical:
-        raise Refusal("wrong_kind_of_shoe", f"{table.name} has a physical shoe: submit each card")
+        step = "submit each card" if game_of(table).fixed_draws else "report the face-down deal"
+        raise Refusal("wrong_kind_of_shoe", f"{table.name} has a physical shoe: {step}")
 
 
 def is_complete(table: Table) -> bool:
     if not table.bets_closed or table.live_coup.face_down:
         return False
     game = game_of(table)
-    return game.next_hand(table.live_coup.faces(game.hands)) is None
+    return game.next_hand(table.live_coup.faces(game.hands)) is None and not game.awaits_play(table)
 
 
 def settle(session: TableSession, coup: str) -> None:

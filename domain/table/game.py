@@ -11,9 +11,10 @@ from typing import Any, ClassVar
 
 from ..cards import Card, total
 from ..events import Event
+from ..refusal import Refusal
 from . import moves
 from .catalogue import EDITIONS
-from .coup_events import CoupSettled, Result
+from .coup_events import CoupSettled, Result, Wager
 from .game_state import GameState
 from .rules import CommonRules, Rules, Spot
 from .session import TableSession
@@ -85,6 +86,8 @@ class Game(ABC):
     house_banks: ClassVar[bool] = True
     #: ``next_hand`` alone decides who draws, so a coup can be settled again from its cards.
     fixed_draws: ClassVar[bool] = True
+    #: No coup starts once a physical shoe's cut card has come out.
+    cut_card_ends_shoe: ClassVar[bool] = False
     state: ClassVar[type[GameState]] = GameState
     #: The events that only this game records.
     events: ClassVar[tuple[type[Event], ...]] = ()
@@ -116,6 +119,34 @@ class Game(ABC):
     def cagnotte(self, table: Table, win: int) -> int:
         """The house's share of what the bank has won on a coup."""
         return 0
+
+    def cagnotte_under(self, rules: Rules, win: int, *, open_bank: bool) -> int:
+        """The same share, for a coup that is settled again."""
+        return 0
+
+    def hand_due_card(self, table: Table) -> Hand | None:
+        """Who gets a physical card that is reported face up. None once the coup takes no more."""
+        return self.next_hand(table.live_coup.faces(self.hands))
+
+    def needs_card(self, table: Table) -> bool:
+        """A physical coup that is not complete cannot go on without another card."""
+        return True
+
+    def awaits_play(self, table: Table) -> bool:
+        """Although ``next_hand`` asks for no card, the coup may not be settled yet."""
+        return False
+
+    def after_card(self, session: TableSession) -> None:
+        """Do whatever follows from a physical card going to a hand face up."""
+
+    def check_faces(
+        self, rules: Rules, hands: Hands, wagers: Sequence[Wager], events: Sequence[Event]
+    ) -> list[str]:
+        """Without ``fixed_draws``: refuse corrected faces with which a physical coup cannot stand.
+
+        ``events`` are the game's own in that coup. Return any warnings for whoever approves.
+        """
+        raise Refusal("wrong_game", "this game cannot be settled again; void the coup instead")
 
     def order_of_play(self, table: Table) -> list[Patron]:
         """The seated, then the bystanders in order of arrival."""

@@ -5,7 +5,7 @@ from ..refusal import Refusal
 from . import coups, moves, shoes
 from .game import game_of
 from .session import TableSession
-from .shoe_events import CardBurned, CardDealt, Entry, ShoeLoaded, ShuffledBy
+from .shoe_events import CardBurned, CardDealt, CutCardReached, Entry, ShoeLoaded, ShuffledBy
 from .state import Shoe, Table
 
 
@@ -17,7 +17,7 @@ def load_shoe(
     session.record(
         ShoeLoaded(
             shoe=table.shoes + 1,
-            decks=table.rules.decks,
+            decks=game_of(table).decks(table),
             serial=serial,
             shuffled_by=shuffled_by,
             reuses=reuses,
@@ -25,7 +25,7 @@ def load_shoe(
     )
 
 
-def _physical_shoe(table: Table) -> Shoe:
+def require_physical(table: Table) -> Shoe:
     if not table.live_shoe.physical:
         raise Refusal("wrong_kind_of_shoe", f"{table.name} deals from a committed shoe")
     return table.live_shoe
@@ -38,7 +38,7 @@ def _is_impossible(shoe: Shoe, card: Card | None) -> bool:
 def submit_card(session: TableSession, coup: str, card: Card, entry: Entry) -> None:
     """Take the next physical card: the one shown for the burn, or the one that a hand is due."""
     table = session.table
-    shoe = _physical_shoe(table)
+    shoe = require_physical(table)
     moves.require_coup(table, coup)
     if not table.shoe_is_ready:
         session.record(CardBurned(shoe=shoe.number, position=1, card=card, entry=entry))
@@ -46,7 +46,7 @@ def submit_card(session: TableSession, coup: str, card: Card, entry: Entry) -> N
         return
     coups.require_closed(table, coup)
     game = game_of(table)
-    hand = game.next_hand(table.live_coup.faces(game.hands))
+    hand = game.hand_due_card(table)
     if hand is None:
         raise Refusal("coup_complete", f"{coup} takes no more cards; burn one drawn in error")
     session.record(
@@ -60,12 +60,13 @@ def submit_card(session: TableSession, coup: str, card: Card, entry: Entry) -> N
             hand=hand,
         )
     )
+    game.after_card(session)
     _end_if_out_of_cards(session)
 
 
 def burn_card(session: TableSession, card: Card | None, entry: Entry, reason: str) -> None:
     """No card goes back: one drawn or exposed in error is burned."""
-    shoe = _physical_shoe(session.table)
+    shoe = require_physical(session.table)
     if not session.table.shoe_is_ready:
         raise Refusal("shoe_not_ready", "submit the card that is shown for the burn first")
     if shoe.remaining <= 0:
@@ -86,7 +87,9 @@ def burn_card(session: TableSession, card: Card | None, entry: Entry, reason: st
 
 def _end_if_out_of_cards(session: TableSession) -> None:
     table = session.table
-    if table.live_shoe.remaining > 0 or coups.is_complete(table):
+    if table.shoe is None or table.shoe.remaining > 0 or coups.is_complete(table):
+        return
+    if table.coup and not game_of(table).needs_card(table):
         return
     if table.coup:
         coups.end_void(session, "out_of_cards")
@@ -95,6 +98,12 @@ def _end_if_out_of_cards(session: TableSession) -> None:
 
 
 def report_cut_card(session: TableSession) -> None:
-    if _physical_shoe(session.table).last_coup is not None:
+    table = session.table
+    shoe = require_physical(table)
+    if shoe.last_coup is not None:
         raise Refusal("cut_card_reported", "the cut card has come out already")
-    moves.reach_cut_card(session)
+    if table.coup is None and game_of(table).cut_card_ends_shoe:
+        session.record(CutCardReached(shoe=shoe.number, last_coup=shoe.coups))
+        coups.end_shoe(session, "dealt_out")
+    else:
+        moves.reach_cut_card(session)

@@ -81,7 +81,8 @@ def void(session: TableSession, game: Game, cause: VoidCause, reason: str | None
         for spot, stake in patron.stakes.items()
     )
     session.record(VoidDeclared(coup=coup.id, cause=cause, reason=reason))
-    if not session.seed_is_lost():
+    # A physical card that nobody turned stays unknown.
+    if not session.seed_is_lost() and not table.live_shoe.physical:
         for hand in game.hands:
             moves.show(session, hand)
     moves.return_all_stakes(session, "void")

@@ -91,11 +91,12 @@ def _request_form(
     remedies = {name: one for name, one in _REMEDIES.items() if may_send(request, one.command)}
     coup = _replay(session, typed.get("coup")) if may_read(request, "coups") else None
     places, offered = _places(coup) if coup else {}, {}
+    may_draw = bool(coup and GAMES[coup["game"]].fixed_draws) and "resettle" in remedies
     if coup:
         typed = {"shoe": f"{coup['table']}-{coup['shoe']}", **typed}
-        if not GAMES[coup["game"]].fixed_draws:
+        if not GAMES[coup["game"]].fixed_draws and coup["shuffle"] != "physical":
             remedies.pop("resettle", None)
-        if places and "resettle" in remedies and typed.get("kind") == "resettle":
+        if places and may_draw and typed.get("kind") == "resettle":
             offered = offered_cards(history_of(session.context), coup["coup"], max(places))
             typed = dict(zip(_NEXT_CARDS, offered.values(), strict=False)) | typed
     return render(
@@ -107,6 +108,7 @@ def _request_form(
         coup=coup,
         places={str(position): text for position, text in places.items()},
         offered=offered,
+        may_draw=may_draw,
         cards=_CARDS,
         **values,
     )

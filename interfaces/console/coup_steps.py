@@ -16,6 +16,7 @@ _ALWAYS = frozenset(
     f"table.{name}"
     for name in (
         *("coup_opened", "bets_closed", "hand_assigned", "card_dealt", "card_shown"),
+        *("face_down_deal_reported", "hand_turned", "rule_breached"),
         *("draw_decided", "coup_decided", "coup_settled", "void_declared", "coup_voided"),
     )
 )

@@ -3,11 +3,13 @@
 from functools import partial
 
 from croupier.domain.games.banked import actions as banked
+from croupier.domain.games.banked import physical_actions as physical
+from croupier.domain.table import physical_shoe
 from croupier.domain.games.banked.coup_events import CallJudged
 from croupier.domain.games.banked.tenure_events import OfferPassedOver
 from croupier.domain.table.coup_events import StakeReturned
 
-from .felt import EUR, Felt
+from .felt import EUR, REASON, Felt, faces
 
 #: Chemin de fer coups that end on a natural, in the order dealt.
 PUNTERS_WIN, BANKER_WINS, TIE = "9 2 K 3", "2 9 3 K", "8 8 K Q"
@@ -50,6 +52,31 @@ class BankedFelt(Felt):
 
     def play_for(self, seat):
         self.perform(banked.play_for, self.coup, self.who(seat))
+
+    def new_shoe(self, cards=""):
+        if self.table.rules.physical_shoe:
+            self.perform(physical_shoe.load_shoe, "PACK-1", "hand", None)
+        else:
+            super().new_shoe(cards)
+
+    def deal_down(self, cards=None):
+        self.perform(physical.deal_down, self.coup, cards)
+
+    def turn_hand(self, hand, cards):
+        self.perform(physical.turn_hand, self.coup, hand, tuple(faces(cards)), "keyed")
+
+    def third_card(self, card):
+        self.perform(physical_shoe.submit_card, self.coup, *faces(card), "keyed")
+
+    def decide_for(self, hand, draw):
+        self.perform(partial(physical.decide_for, draw=draw), self.coup, hand)
+
+    def burn(self, cards=1):
+        for _ in range(cards):
+            self.perform(physical_shoe.burn_card, None, "keyed", REASON)
+
+    def report_cut_card(self):
+        self.perform(physical_shoe.report_cut_card)
 
     def play(self, cards=""):
         """Take the coup from where it is to settlement, with the dealer making every decision."""

@@ -152,6 +152,10 @@ def decide_draw(session: TableSession, coup: str, customer: str, *, draw: bool) 
 def play_for(session: TableSession, coup: str, customer: str) -> None:
     """The dealer decides for someone who is out of time: no cover, and draws by custom."""
     turn, game = _require_turn(session, coup, customer, "cover", "draw"), banked_game(session.table)
+    if turn.hand and session.table.live_shoe.physical:
+        raise Refusal(
+            "decision_needed", "only the dealer can see these cards; say whether the hand draws"
+        )
     if turn.hand:
         game.decide_draw(session, turn.hand, None)
     else:

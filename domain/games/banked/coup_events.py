@@ -126,6 +126,8 @@ class DrawDecided(Event):
 
     def apply(self, table: Table) -> None:
         state_of(table).decisions[self.hand] = self.draws
+        if self.by_dealer and table.live_shoe.physical:
+            state_of(table).by_dealer += (self.hand,)
 
 
 class CustomBreached(Event):

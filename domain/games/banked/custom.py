@@ -1,8 +1,13 @@
 """What custom, and the rule where one binds, lets each hand do."""
 
+from collections.abc import Callable, Sequence
+
 from ...cards import Card, points
+from ...table.state import Hand
 from ..punto_banco.draws import banker_draws
 
+#: Gives a hand's faces. It is asked only for those that a decision depends on.
+Look = Callable[[Hand], Sequence[Card]]
 #: The choices open to a hand: True is to draw.
 Choices = frozenset[bool]
 EITHER: Choices = frozenset({True, False})

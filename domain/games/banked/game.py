@@ -3,22 +3,34 @@
 from abc import abstractmethod
 from collections.abc import Sequence
 from decimal import Decimal
+from functools import partial
+from typing import cast
 
 from ...cards import is_natural, total
+from ...events import Event
 from ...money import percent_to_nearest
 from ...refusal import Refusal
 from ...table import moves, settlement
-from ...table.coup_events import Result
+from ...table.coup_events import Result, Wager
 from ...table.floor_events import Ending
 from ...table.game import Game, Hands, Outcome, Turn, compare, events_in
 from ...table.precedence import CallKind
-from ...table.rules import Spot
+from ...table.rules import Rules, Spot
 from ...table.session import TableSession
 from ...table.state import Hand, Patron, Table
 from ..punto_banco.draws import banker_draws, player_draws, third_card
-from . import coup_events, custom, offers, stakes, tenure_events
+from . import (
+    coup_events,
+    custom,
+    offers,
+    physical_events,
+    physical_play,
+    resettling,
+    stakes,
+    tenure_events,
+)
 from .coup_events import CallWithdrawn, CoverDecided, CustomBreached, DrawDecided, SuiviChanged
-from .rules import rules_of
+from .rules import BankedRules, rules_of
 from .state import BankedState, Terms, state_of
 
 
@@ -29,8 +41,9 @@ def even_money(stake: int, result: Result) -> Outcome:
 class CustomerBanked(Game):
     house_banks = False
     fixed_draws = False
+    cut_card_ends_shoe = True
     state = BankedState
-    events = events_in(tenure_events, coup_events)
+    events = events_in(tenure_events, coup_events, physical_events)
 
     #: How a tenure ends when its banker chooses to withdraw.
     withdrawal: Ending
@@ -78,10 +91,12 @@ class CustomerBanked(Game):
         """Say who holds the punters' cards."""
 
     @abstractmethod
-    def banker_choices(self, session: TableSession) -> custom.Choices: ...
+    def banker_choices(self, rules: BankedRules, look: custom.Look) -> custom.Choices: ...
 
     @abstractmethod
-    def absent_banker_faces(self, table: Table) -> Hand | None:
+    def absent_banker_faces(
+        self, look: custom.Look, staked: Sequence[tuple[Spot, int]]
+    ) -> Hand | None:
         """The hand against which the dealer plays the banker's."""
 
     @property
@@ -143,40 +158,55 @@ class CustomerBanked(Game):
 
     def choices(self, session: TableSession, hand: Hand) -> custom.Choices:
         """This depends on hidden cards, so only the hand's holder may be told."""
+        if session.table.live_shoe.physical:
+            return custom.EITHER  # The choice is judged once the cards are turned.
+        return self.lawful_choices(rules_of(session.table), partial(moves.look, session), hand)
+
+    def lawful_choices(self, rules: BankedRules, look: custom.Look, hand: Hand) -> custom.Choices:
         if hand == "banker":
-            return self.banker_choices(session)
-        if rules_of(session.table).draws == "free":
+            return self.banker_choices(rules, look)
+        if rules.draws == "free":
             return custom.EITHER
-        return custom.punter_choices(total(moves.look(session, hand)))
+        return custom.punter_choices(total(look(hand)[:2]))
 
     def decide_draw(self, session: TableSession, hand: Hand, draw: bool | None) -> None:
         """With no choice given, the dealer plays by custom."""
+        look, staked = partial(moves.look, session), stakes.on_layout(session.table)
+        draws = self.by_custom(look, hand, staked) if draw is None else draw
+        self.record_draw(session, hand, draws=draws, by_dealer=draw is None)
+
+    def record_draw(
+        self, session: TableSession, hand: Hand, *, draws: bool, by_dealer: bool
+    ) -> None:
         coup = session.table.live_coup
-        draws = self._by_custom(session, hand) if draw is None else draw
         holder = coup.holders[hand]
         session.record(
-            DrawDecided(
-                coup=coup.id, hand=hand, customer=holder, draws=draws, by_dealer=draw is None
-            )
+            DrawDecided(coup=coup.id, hand=hand, customer=holder, draws=draws, by_dealer=by_dealer)
         )
+        if session.table.live_shoe.physical:
+            physical_play.go_on(self, session)
+            return
         if draws:
             moves.deal_card(session, hand, face_up=True)
         if hand == "banker":
             self._show_down(session)
         self._play_for_absent(session)
 
-    def _by_custom(self, session: TableSession, hand: Hand) -> bool:
-        count = total(moves.look(session, hand))
+    def by_custom(self, look: custom.Look, hand: Hand, staked: Sequence[tuple[Spot, int]]) -> bool:
+        """Whether the dealer, playing for somebody, draws."""
+        count = total(look(hand)[:2])
         if hand != "banker":
             return player_draws(count)
-        facing = self.absent_banker_faces(session.table)
-        return facing is not None and banker_draws(count, third_card(moves.look(session, facing)))
+        facing = self.absent_banker_faces(look, staked)
+        return facing is not None and banker_draws(count, third_card(look(facing)))
 
     def _play_for_absent(self, session: TableSession) -> None:
         table = session.table
         if table.live_coup.phase == "cover":
             if table.is_absent(table.bank.banker):
                 self.decide_cover(session, accept=False, by_dealer=True)
+        elif table.live_shoe.physical:
+            return  # Only the dealer can look at the cards.
         elif (hand := self.to_decide(table)) and table.is_absent(table.live_coup.holders[hand]):
             self.decide_draw(session, hand, None)
 
@@ -193,8 +223,35 @@ class CustomerBanked(Game):
 
     def play_out(self, session: TableSession) -> None:
         self._play_for_absent(session)
-        if not session.table.live_coup.cards:
-            self.deal(session)
+        super().play_out(session)
+
+    def awaits_play(self, table: Table) -> bool:
+        return table.live_shoe.physical and physical_play.awaited(self, table) is not None
+
+    def needs_card(self, table: Table) -> bool:
+        return bool(physical_play.still_to_deal(self, table) or physical_play.drawing(table))
+
+    def hand_due_card(self, table: Table) -> Hand | None:
+        if physical_play.still_to_deal(self, table):
+            raise Refusal("dealt_face_down", "the first cards go face down, with no face given")
+        hand = physical_play.drawing(table)
+        if hand is None and self.awaits_play(table):
+            raise Refusal("no_card_due", "no hand has asked for a card; burn one drawn in error")
+        return hand
+
+    def after_card(self, session: TableSession) -> None:
+        physical_play.go_on(self, session)
+
+    def shoe_is_spent(self, table: Table) -> bool:
+        shoe = table.live_shoe
+        if not shoe.physical:
+            return super().shoe_is_spent(table)
+        return shoe.last_coup is not None or shoe.remaining < 2 * len(self.hands)
+
+    def check_faces(
+        self, rules: Rules, hands: Hands, wagers: Sequence[Wager], events: Sequence[Event]
+    ) -> list[str]:
+        return resettling.check(self, cast("BankedRules", rules), hands, wagers, events)
 
     def results(self, hands: Hands) -> dict[Hand, Result]:
         banker = hands["banker"]
@@ -207,11 +264,15 @@ class CustomerBanked(Game):
         }
 
     def cagnotte(self, table: Table, win: int) -> int:
-        rules = rules_of(table)
-        return percent_to_nearest(win, self.cagnotte_percent(table), rules.cagnotte_step)
+        return self.cagnotte_under(table.rules, win, open_bank=bool(table.bank.open))
 
-    def cagnotte_percent(self, table: Table) -> Decimal:
-        return rules_of(table).cagnotte_percent
+    def cagnotte_under(self, rules: Rules, win: int, *, open_bank: bool) -> int:
+        own = cast("BankedRules", rules)
+        percent = self.cagnotte_percent(own, open_bank=open_bank)
+        return percent_to_nearest(win, percent, own.cagnotte_step)
+
+    def cagnotte_percent(self, rules: BankedRules, *, open_bank: bool) -> Decimal:
+        return rules.cagnotte_percent
 
     def set_suivi(self, session: TableSession, losers: dict[str, int]) -> None:
         if losers != state_of(session.table).suivi:
@@ -245,6 +306,8 @@ class CustomerBanked(Game):
             return Turn("offer_bank")
         if table.coup and table.coup.phase == "cover":
             return Turn("cover", table.bank.banker)
+        if table.bets_closed and table.live_shoe.physical:
+            return physical_play.awaited(self, table)
         if table.coup and (hand := self.to_decide(table)):
             return Turn("draw", table.coup.holders[hand], hand)
         return None

@@ -4,7 +4,9 @@ from ...replay.actions import begins, redo_refusal
 from ...table.session import TableSession
 from . import actions as banked
 from . import coup_events as stake
+from . import physical_actions as physical
 from . import tenure_events as tenure
+from .physical_events import FaceDownDealReported, HandTurned
 
 
 def _call(session: TableSession, e: stake.BancoCalled | stake.CallRefused) -> None:
@@ -23,7 +25,9 @@ def _cover(session: TableSession, event: stake.CoverDecided) -> None:
 
 
 def _draw(session: TableSession, event: stake.DrawDecided) -> None:
-    if event.by_dealer:
+    if event.by_dealer and session.table.live_shoe.physical:
+        physical.decide_for(session, event.coup, event.hand, draw=event.draws)
+    elif event.by_dealer:
         banked.play_for(session, event.coup, event.customer or "")
     else:
         banked.decide_draw(session, event.coup, event.customer or "", draw=event.draws)
@@ -40,4 +44,6 @@ ACTIONS = (
     | begins(stake.CallWithdrawn, lambda s, e: banked.withdraw_call(s, e.coup, e.customer))
     | begins(stake.CoverDecided, _cover)
     | begins(stake.DrawDecided, _draw)
+    | begins(FaceDownDealReported, lambda s, e: physical.deal_down(s, e.coup, e.cards))
+    | begins(HandTurned, lambda s, e: physical.turn_hand(s, e.coup, e.hand, e.cards, e.entry))
 )

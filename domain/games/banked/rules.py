@@ -17,6 +17,13 @@ class BankedRules(CommonRules):
     draws: Literal["free", "by_rule"] = "free"
     cagnotte_percent: Percent = Decimal(0)
     cagnotte_step: Amount = 10
+    shoe: Literal["committed", "physical"] = "committed"
+    #: What becomes of a physical coup whose turned cards show play that the rules forbade.
+    forbidden_draw: Literal["stands", "void"] = "stands"
+
+    @property
+    def physical_shoe(self) -> bool:
+        return self.shoe == "physical"
 
     @model_validator(mode="after")
     def _bank_limits_ordered(self) -> Self:

@@ -89,6 +89,11 @@ def seated_stakes(table: Table) -> int:
     return sum(sum(patron.stakes.values()) for patron in table.seated().values())
 
 
+def on_layout(table: Table) -> list[tuple[Spot, int]]:
+    """Every customer's every stake."""
+    return [stake for patron in table.patrons.values() for stake in patron.stakes.items()]
+
+
 def trim(session: TableSession, order: Sequence[Patron]) -> None:
     """Cover the stakes in order of play, a banco's first. The excess comes off in reverse."""
     table = session.table

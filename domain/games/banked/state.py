@@ -35,6 +35,8 @@ class BankedState(GameState):
     suivi: dict[str, int] = field(default_factory=dict)
     #: In the coup in play, whether each hand that has decided drew.
     decisions: dict[Hand, bool] = field(default_factory=dict)
+    #: In a physical coup in play, the hands for which the dealer decided.
+    by_dealer: tuple[Hand, ...] = ()
 
     @property
     def seeking_banker(self) -> bool:
@@ -46,7 +48,7 @@ class BankedState(GameState):
 
     def on_coup_ended(self) -> None:
         self.riding, self.last_bancos, self.bancos = False, self.bancos, ()
-        self.calls, self.decisions = {}, {}
+        self.calls, self.decisions, self.by_dealer = {}, {}, ()
 
     def on_suspended(self) -> None:
         self.calls = {}

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from decimal import Decimal
+from typing import cast
 
 from ...cards import is_natural
 from ...refusal import Refusal
@@ -14,6 +15,7 @@ from ...table.state import Hand, Patron, Table
 from ..banked import custom, offers, stakes
 from ..banked.coup_events import BankExceeded, Choice
 from ..banked.game import CustomerBanked, even_money
+from ..banked.rules import BankedRules
 from ..banked.state import Terms
 from ..banked.tenure_events import BankRefilled, BankToppedUp, OffersLapsed
 from . import auction, sides
@@ -135,23 +137,24 @@ class Banque(CustomerBanked):
         for side in sides.SEATS:
             sides.assign_cards(session, side)
 
-    def banker_choices(self, session: TableSession) -> custom.Choices:
+    def banker_choices(self, rules: BankedRules, look: custom.Look) -> custom.Choices:
         return custom.EITHER
 
-    def absent_banker_faces(self, table: Table) -> Hand | None:
-        coup = table.live_coup
-        live = [side for side in sides.SEATS if not is_natural(coup.showing(side))]
-        staked = {side: sides.staked_on(table, side) for side in live}
-        return max((side for side in live if staked[side]), key=staked.__getitem__, default=None)
+    def absent_banker_faces(
+        self, look: custom.Look, staked: Sequence[tuple[Spot, int]]
+    ) -> Hand | None:
+        live = [side for side in sides.SEATS if not is_natural(look(side))]
+        sums = {side: sum(sides.parts(*stake).get(side, 0) for stake in staked) for side in live}
+        return max((side for side in live if sums[side]), key=sums.__getitem__, default=None)
 
     def outcomes(self, rules: Rules, hands: Hands, spot: Spot, stake: int) -> Iterator[Outcome]:
         results = self.results(hands)
         for side, part in sides.parts(spot, stake).items():
             yield even_money(part, results[side])
 
-    def cagnotte_percent(self, table: Table) -> Decimal:
-        rules = rules_of(table)
-        return rules.open_bank_cagnotte_percent if table.bank.open else rules.cagnotte_percent
+    def cagnotte_percent(self, rules: BankedRules, *, open_bank: bool) -> Decimal:
+        own = cast("BanqueRules", rules)
+        return own.open_bank_cagnotte_percent if open_bank else own.cagnotte_percent
 
     def after_coup(self, session: TableSession, ended: Ended) -> None:
         table = session.table

@@ -16,6 +16,7 @@ from ..banked import custom, offers, stakes
 from ..banked.coup_events import BankExceeded, Choice, StakesRide
 from ..banked.game import CustomerBanked, even_money
 from ..banked.replay import ACTIONS
+from ..banked.rules import BankedRules
 from ..banked.state import Terms, state_of
 from ..banked.tenure_events import BankGaraged, BankRaised
 from ..punto_banco.draws import third_card
@@ -103,13 +104,13 @@ class CheminDeFer(CustomerBanked):
         else:
             moves.assign_to_largest(session, "punter", self.order_of_play(session.table))
 
-    def banker_choices(self, session: TableSession) -> custom.Choices:
-        if rules_of(session.table).draws == "free":
+    def banker_choices(self, rules: BankedRules, look: custom.Look) -> custom.Choices:
+        if rules.draws == "free":
             return custom.EITHER
-        third = third_card(moves.look(session, "punter"))
-        return custom.banker_choices(total(moves.look(session, "banker")), third)
+        third = third_card(look("punter"))
+        return custom.banker_choices(total(look("banker")[:2]), third)
 
-    def absent_banker_faces(self, table: Table) -> Hand:
+    def absent_banker_faces(self, look: custom.Look, staked: Sequence[tuple[Spot, int]]) -> Hand:
         return "punter"
 
     def outcomes(self, rules: Rules, hands: Hands, spot: Spot, stake: int) -> Iterator[Outcome]:

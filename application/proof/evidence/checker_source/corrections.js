@@ -5,8 +5,15 @@ function voided({ cards, wagers }) {
   return { void: true, cards, totals: {}, results: {}, wagers: unpaid, levy: 0n };
 }
 
-function resettled(coup, now, faces) {
-  must(coup.opened.game === "punto_banco", "Only punto banco can be settled again.");
+/** Where people choose the draws, only the cards are checked. The full check judges the payouts. */
+function readAgain({ shoe, end }, faces, recorded) {
+  must(shoe.name === "table.shoe_loaded", "In this game only a physical coup is settled again.");
+  const cards = end.data.cards.map((dealt, index) => ({ ...dealt, card: faces[index] }));
+  return { ...recorded, void: false, cards };
+}
+
+function resettled(coup, now, faces, recorded) {
+  if (coup.opened.game !== "punto_banco") return readAgain(coup, faces, recorded);
   const unchanged = same(
     faces,
     now.cards.map(({ card }) => card),
@@ -79,7 +86,7 @@ function checkCorrections(coup, report) {
       );
       due = standing.at(-1).settlement;
     } else {
-      due = action === "resettle" ? resettled(coup, now, cards) : voided(now);
+      due = action === "resettle" ? resettled(coup, now, cards, settlement) : voided(now);
       standing.push({ correction, settlement });
     }
     must(

@@ -12,6 +12,7 @@ const KNOWN_EVENTS = Object.entries({
     cash_drop_reversed cash_dropped chips_brought chips_taken
     coup_decided coup_opened coup_settled coup_voided cover_decided credit_reversed credit_sent
     custom_breached customer_departed customer_joined customer_left cut_card_reached draw_decided
+    face_down_deal_reported hand_turned rule_breached
     fill_reversed hand_assigned holder_skipped offer_accepted offer_passed_over offers_begun
     marker_issued marker_reversed
     offers_lapsed opened resumed rules_changed seats_swapped shoe_cut shoe_declined shoe_loaded
