@@ -95,9 +95,7 @@ def look(context: Context, table: Table, customer: str) -> HeldCards:
     if not hands or table.patrons[customer].leaving:
         raise Refusal("not_the_holder", f"{customer} holds no cards in {coup.id}")
     if table.live_shoe.physical:
-        raise Refusal(
-            "wrong_kind_of_shoe", f"the cards of {coup.id} are physical"
-        )
+        raise Refusal("wrong_kind_of_shoe", f"the cards of {coup.id} are physical")
     return {
         "coup": coup.id,
         "hands": {

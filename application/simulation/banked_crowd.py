@@ -193,7 +193,7 @@ class BankedCrowd(Crowd):
 
 
 def _is_physical(view: View) -> bool:
-    return bool(view["rules"]["shoe"] == "physical")
+    return bool(view["rules"].get("shoe") == "physical")
 
 
 def _two_sided(view: View) -> bool:

@@ -84,8 +84,7 @@ def resettled(played: Played, now: Settlement, faces: Sequence[Card]) -> Settlem
         able = " or ".join(name.replace("_", " ") for name in GAMES if GAMES[name].fixed_draws)
         raise Refusal(
             "wrong_game",
-            f"only {able} can be settled again, "
- "unless the shoe is physical; void the coup instead",
+            f"only {able} can be settled again, unless the shoe is physical; void the coup instead",
         )
     if not rules.physical_shoe and list(faces) != [dealt.card for dealt in now.cards]:
         raise Refusal("committed_shoe", f"the cards of {coup} were fixed by its shoe's commitment")

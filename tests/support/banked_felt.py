@@ -4,9 +4,9 @@ from functools import partial
 
 from croupier.domain.games.banked import actions as banked
 from croupier.domain.games.banked import physical_actions as physical
-from croupier.domain.table import physical_shoe
 from croupier.domain.games.banked.coup_events import CallJudged
 from croupier.domain.games.banked.tenure_events import OfferPassedOver
+from croupier.domain.table import physical_shoe
 from croupier.domain.table.coup_events import StakeReturned
 
 from .felt import EUR, REASON, Felt, faces

@@ -3,7 +3,7 @@
 from decimal import Decimal
 from typing import Literal, Self
 
-from pydantic import model_validator
+from pydantic import Field, model_validator
 
 from ...refusal import Refusal
 from ...table.rules import Amount, CommonRules, Percent
@@ -17,9 +17,14 @@ class BankedRules(CommonRules):
     draws: Literal["free", "by_rule"] = "free"
     cagnotte_percent: Percent = Decimal(0)
     cagnotte_step: Amount = 10
-    shoe: Literal["committed", "physical"] = "committed"
+    # These two are stored only when changed, so that rules recorded without them keep their bytes.
+    shoe: Literal["committed", "physical"] = Field(
+        default="committed", exclude_if=lambda kind: kind == "committed"
+    )
     #: What becomes of a physical coup whose turned cards show play that the rules forbade.
-    forbidden_draw: Literal["stands", "void"] = "stands"
+    forbidden_draw: Literal["stands", "void"] = Field(
+        default="stands", exclude_if=lambda ruling: ruling == "stands"
+    )
 
     @property
     def physical_shoe(self) -> bool:
