@@ -3,7 +3,7 @@ from pathlib import Path
 
 import pytest
 
-from croupier.domain.games.presets import PRESETS, outward, override, preset
+from croupier.domain.games.presets import PRESETS, override, preset
 from support.felt import EUR, refused
 
 MINI = preset("punto_banco", None)
