@@ -1,11 +1,11 @@
 """Counting what is physically at a table."""
 
-from datetime import date
+from datetime import date, timedelta
 
 from pydantic import Field
 
 from ...domain.corrections.events import CorrectionRequested, Corrections
-from ...domain.days import audit
+from ...domain.days import audit, signing
 from ...domain.refusal import Refusal
 from ...domain.table import count
 from ...domain.table.count import Count
@@ -20,10 +20,15 @@ from .approval import NeedsApproval
 from .command import CASHIER, COMPLIANCE, FLOOR, Command
 
 
-def _post_if_signed(work: UnitOfWork, table: str, day: date, counted: int) -> None:
-    file = work.load(audit.DayAudit, str(day))
-    for event in audit.after_count(file, table, counted):
-        work.record(file, event)
+def _post_if_signed(work: UnitOfWork, table: str, day: date, *, is_new_closer: bool) -> None:
+    """At a table that tracks no bets and stays open, the closer is also the next day's opener."""
+    files = [work.load(audit.DayAudit, str(day))]
+    following = work.load(audit.DayAudit, str(day + timedelta(days=1)))
+    if is_new_closer and signing.opens_with_count(following, table):
+        files.append(following)
+    for file in files:
+        for event in signing.amendments(work.load, file, table):
+            work.record(file, event)
 
 
 class CountTable(Command):
@@ -36,7 +41,7 @@ class CountTable(Command):
     table: TableName
     day: Day = Field(description="The gaming day: YYYY-MM-DD.")
     closer: Amount = Field(description="The chips in the table's tray at the end of that day.")
-    drop: Amount = Field(description="The buy-ins in its drop box.")
+    drop: Amount = Field(description="The cash, markers and buy-in slips in its drop box.")
 
     def decide(self, work: UnitOfWork) -> CountReply:
         closer, drop = (work.money.parse(amount, least=0) for amount in (self.closer, self.drop))
@@ -48,7 +53,7 @@ class CountTable(Command):
         status = "differs" if sheet.figures.keys() - {taken.staff} else "waiting"
         work.record(sheet, taken)
         if taken.agrees_with:
-            _post_if_signed(work, self.table, self.day, closer + drop)
+            _post_if_signed(work, self.table, self.day, is_new_closer=True)
         return {
             "table": self.table,
             "day": self.day.isoformat(),
@@ -67,7 +72,7 @@ class AmendCount(NeedsApproval):
     table: TableName
     day: Day = Field(description="The gaming day: YYYY-MM-DD.")
     closer: Amount = Field(description="The chips that were in the tray at the end of that day.")
-    drop: Amount = Field(description="The buy-ins that were in its drop box.")
+    drop: Amount = Field(description="All that was in its drop box.")
     reason: Prose
 
     @property
@@ -108,7 +113,7 @@ class AmendCount(NeedsApproval):
         ]
 
     def carry_out(self, work: UnitOfWork) -> AmendmentReply:
-        sheet, _, (closer, drop) = self._change(work)
+        sheet, (old_closer, _), (closer, drop) = self._change(work)
         amended = count.CountAmended(
             table=self.table,
             day=self.day,
@@ -118,7 +123,7 @@ class AmendCount(NeedsApproval):
             reason=work.keep("reason", self.subject, self.reason),
         )
         work.record(sheet, amended)
-        _post_if_signed(work, self.table, self.day, closer + drop)
+        _post_if_signed(work, self.table, self.day, is_new_closer=closer != old_closer)
         return self.reply_while_waiting(work)
 
     def _requester(self, work: UnitOfWork) -> str:

@@ -8,7 +8,8 @@ from pydantic import Field, PrivateAttr
 
 from ...domain.days import audit
 from ...domain.days.audit import AUDITORS, THE_SIGNING, DayAudit, Signing
-from ...domain.days.figures import HashedRecord, expected_of, variances
+from ...domain.days.count_results import expected_of
+from ...domain.days.figures import HashedRecord
 from ...domain.days.record import Flag
 from ...domain.days.signing import Standing
 from ...domain.refusal import PrivateRefusal, Refusal
@@ -131,7 +132,7 @@ class ExplainExceptions(DayCommand):
 
 
 class PrepareDay(DayCommand):
-    """End and verify a day, post its over and short, and give its figures their first signature."""
+    """End and verify a day, post what its counts found, and put the first signature on it."""
 
     name = "day.prepare"
     reply = PreparedReply
@@ -150,9 +151,10 @@ class PrepareDay(DayCommand):
         if prepared != file.prepared:
             work.record(file, prepared)
         posted = 0
-        for posting in audit.post_up_to(file, variances(hashed.record, figures.counts)):
+        for posting in audit.post_up_to(file, standing.results(hashed.record)):
             work.record(file, posting)
-            posted += posting.over
+            if isinstance(posting, audit.OverShortPosted):
+                posted += posting.change
         return {
             "day": self.day.isoformat(),
             "status": "prepared",

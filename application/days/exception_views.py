@@ -11,6 +11,9 @@ _TITLES: dict[FlagKind, str] = {
     "not_counted": "Table not counted",
     "variance": "Over or short",
     "opener_differs": "Opener is not the closer before",
+    "opener_not_counted": "Opener not counted",
+    "tray_reopened": "Table reopened between counts",
+    "drop_below_record": "Drop is less than was recorded",
     "missing_slip": "Missing slip",
     "repeated_slip": "Repeated slip",
     "void": "Void coup",
@@ -29,6 +32,12 @@ _TITLES: dict[FlagKind, str] = {
 _SENTENCES: dict[FlagKind, str] = {
     "not_counted": "Table {table} has no count that two people agree on.",
     "opener_differs": "Table {table} opened with {opener}, but closed with {closer} on {subject}.",
+    "opener_not_counted": "Table {table} tracks no bets, and its closer of {subject} is not "
+    "counted, so its win is unknown.",
+    "tray_reopened": "Table {table} tracked no bets, closed, and opened again with {opener}. "
+    "Its win is right only if that is what its tray held when it closed.",
+    "drop_below_record": "Table {table}'s drop was counted as {counted}, "
+    "but {recorded} was recorded.",
     "void": "Coup {subject} was voided.",
     "forbidden_draw": "Coup {subject} had a draw or stand that the rules forbid, "
     "or a natural that was not shown.",
@@ -46,6 +55,9 @@ _REPORTS: dict[FlagKind, str] = {
     "not_counted": "tables",
     "variance": "tables",
     "opener_differs": "tables",
+    "opener_not_counted": "tables",
+    "tray_reopened": "tables",
+    "drop_below_record": "tables",
     "unusual_hold": "tables",
     "missing_slip": "ledger",
     "repeated_slip": "ledger",
@@ -78,6 +90,9 @@ def _sentence(money: Currency, flag: Flag) -> str:
             return f"Table {table} is {_over_or_short(money, numbers['over_short'])}."
         case "witness_refused":
             return f"Witness {subject} refused to cosign: {REFUSALS[numbers['status']]}."
+        case "signed_day_amended" if win := numbers.get("win"):
+            change = f"{money.show(abs(win))} {'more' if win > 0 else 'less'}"
+            return f"A count after signing made table {table}'s win for {subject} {change}."
         case "signed_day_amended":
             difference = numbers["difference"]
             posted = _over_or_short(money, difference) if difference else "nothing"
@@ -104,7 +119,7 @@ def _over_or_short(money: Currency, amount: int) -> str:
 def _rows(day: date, flag: Flag) -> ExceptionRows:
     report = _REPORTS.get(flag.kind)
     filters = {"day": str(day)} if report else {}
-    if flag.kind == "opener_differs":
+    if flag.kind in ("opener_differs", "opener_not_counted"):
         filters = {"since": flag.subject or "", "until": str(day)}
     elif flag.kind == "signed_day_amended":
         filters = {"day": flag.subject or ""}

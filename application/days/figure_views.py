@@ -1,12 +1,12 @@
 """A day's figures as replies hold them: decimal amounts, with their totals."""
 
 from collections import Counter
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from datetime import datetime
 from decimal import ROUND_HALF_UP, Decimal
 from typing import Any, cast
 
-from ...domain.days.figures import Counted, Figures, Period, Sums, over_short
+from ...domain.days.figures import Figures, Period, Sums, over_short, win_of
 from ...domain.days.record import AccountDay, DayRecord, Slip, TableRecord
 from ...domain.money import Currency
 from ..context import Context
@@ -27,11 +27,14 @@ def figures_view(
     context: Context, record: DayRecord, figures: Figures, *, is_final: bool
 ) -> DayFigures:
     money, total, fees, found = context.money, Counter[str](), 0, 0
+    unknown = []
     for table in record.tables:
-        result = _result(table, figures.counts.get(table.table))
-        found += result["over_short"]
-        if table.house_banked:
-            total.update(result)
+        result = _result(table, figures)
+        found += result["over_short"] or 0
+        if result["win"] is None:
+            unknown.append(table.table)
+        elif table.house_banked:
+            total.update({name: amount or 0 for name, amount in result.items()})
         else:
             fees += result["win"]
     accounts = record.accounts
@@ -43,10 +46,13 @@ def figures_view(
         "hash": figures.digest if is_final else None,
         "tables": [_table(money, table, figures) for table in record.tables],
         "total": _game_result(money, total),
+        "unknown_wins": unknown,
         "fees": money.plain(fees),
         "revenue": money.plain(total["win"] + fees),
         "over_short": money.plain(found),
-        "amendments": money.plain(sum(table.amended for table in record.tables)),
+        "amendments": money.plain(
+            sum(table.amended + table.amended_win for table in record.tables)
+        ),
         "month_to_date": _to_date(money, figures.month),
         "year_to_date": _to_date(money, figures.year),
         "register": [_entry(context, slip) for slip in record.slips],
@@ -63,49 +69,54 @@ def figures_view(
     }
 
 
-def _plain(money: Currency, amounts: Iterable[tuple[str, int]]) -> Any:
-    return {name: money.plain(amount) for name, amount in amounts}
+def _plain(money: Currency, amounts: Iterable[tuple[str, int | None]]) -> Any:
+    return {name: None if amount is None else money.plain(amount) for name, amount in amounts}
 
 
-def _hold(win: int, drop: int) -> str | None:
-    if not drop:
+def _hold(win: int | None, drop: int | None) -> str | None:
+    if win is None or not drop:
         return None
     return str((Decimal(100 * win) / drop).quantize(Decimal("0.01"), ROUND_HALF_UP) + 0)
 
 
-def _result(table: TableRecord, counted: Counted | None) -> dict[str, int]:
-    found = over_short(table, counted)
+def _result(table: TableRecord, figures: Figures) -> dict[str, int | None]:
+    counted, last_closer = figures.counts.get(table.table), figures.last_closers.get(table.table)
+    known = counted or (table if table.tracks_bets else None)
     return {
-        "opener": table.opener,
+        "opener": last_closer if table.opens_with_count else table.opener,
         "fills": table.fills,
         "credits": table.credits,
-        "closer": (counted or table).closer,
-        "drop": (counted or table).drop,
-        "win": table.win + found,
-        "computed_win": table.win,
-        "over_short": found,
+        "closer": known.closer if known else None,
+        "drop": known.drop if known else None,
+        "win": win_of(table, counted, last_closer),
+        "computed_win": table.win if table.tracks_bets else None,
+        "over_short": over_short(table, counted) if table.tracks_bets else None,
     }
 
 
-def _game_result(money: Currency, result: dict[str, int]) -> GameResult:
+def _game_result(money: Currency, result: Mapping[str, int | None]) -> GameResult:
     amounts = _plain(money, ((name, result[name]) for name in _RESULT))
     return cast(GameResult, amounts | {"hold": _hold(result["win"], result["drop"])})
 
 
 def _table(money: Currency, table: TableRecord, figures: Figures) -> TableResult:
     counted = figures.counts.get(table.table)
-    result = _game_result(money, _result(table, counted))
+    result = _game_result(money, _result(table, figures))
     if not table.house_banked:
         result["hold"] = None
     return {
         "table": table.table,
         "house_banked": table.house_banked,
+        "tracks_bets": table.tracks_bets,
         "has_activity": table.moved or bool(over_short(table, counted)),
         "counted": counted is not None,
         **result,
         "turnover": money.plain(table.turnover),
-        "computed_closer": money.plain(table.closer),
-        "computed_drop": money.plain(table.drop),
+        "cash_drop": money.plain(table.cash_drop),
+        "markers": money.plain(table.markers),
+        "mispays": money.plain(table.mispays),
+        "computed_closer": money.plain(table.closer) if table.tracks_bets else None,
+        "computed_drop": money.plain(table.drop) if table.tracks_bets else None,
         "counted_closer": money.plain(counted.closer) if counted else None,
         "counted_drop": money.plain(counted.drop) if counted else None,
         "month_to_date": _to_date(money, figures.month, table.table),

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from datetime import date, timedelta
 from typing import Literal
 
-from ...domain.days.audit import DayAudit, ExceptionsExplained, OverShortPosted
+from ...domain.days.audit import CountPosting, DayAudit, ExceptionsExplained
 from ...domain.days.day import DayEnded
 from ...domain.days.figures import Figures, HashedRecord, Period
 from ...domain.days.signing import Standing
@@ -19,11 +19,11 @@ from ..replies.days import (
     DayBook,
     DayCheckpoint,
     DayException,
+    DayPosting,
     DayStatus,
     DaySummary,
     DayView,
     Explanation,
-    OverShortPosting,
     Signature,
     TableCount,
 )
@@ -161,6 +161,7 @@ def day_view(context: Context, wanted: date | str) -> DayView:
     day = _Day(context, wanted)
     standing = day.standing
     steps = [] if day.signed else list(_steps(day))
+    postings = list(_postings(context, day.history))
     # Findings are only ever added, so those that the figures lack are the last ones.
     known = sum(flag.kind == "verify_finding" for flag in day.figures.exceptions)
     return {
@@ -176,7 +177,8 @@ def day_view(context: Context, wanted: date | str) -> DayView:
         ),
         "exceptions": day.exceptions(),
         "counts": day.counts(until_signed=False),
-        "postings": list(_postings(context, day.history)),
+        "postings": [one for one in postings if one["kind"] == "over_short"],
+        "drop_and_win_postings": [one for one in postings if one["kind"] != "over_short"],
         "later_findings": [one.message for one in standing.gaming_day.findings[known:]],
         "prepared": day.prepared,
         "signed": day.signed,
@@ -213,13 +215,14 @@ def _steps(day: _Day) -> Iterator[tuple[Step, str]]:
     yield "sign", f"Somebody {other}, an auditor or a compliance officer, must sign it."
 
 
-def _postings(context: Context, history: list[Recorded]) -> Iterator[OverShortPosting]:
+def _postings(context: Context, history: list[Recorded]) -> Iterator[DayPosting]:
     for recorded in history:
-        if isinstance(posting := recorded.event, OverShortPosted):
+        if isinstance(posting := recorded.event, CountPosting):
             yield {
                 "transfer": posting.transfer,
+                "kind": posting.kind,
                 "table": posting.table,
-                "amount": context.money.plain(posting.over),
+                "amount": context.money.plain(posting.change),
                 "posted_on": str(recorded.day),
                 "after_signing": posting.after_signing,
             }

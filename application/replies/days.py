@@ -90,17 +90,20 @@ class GameResult(TypedDict):
     Where the house banks, win = closer + credits + drop - opener - fills. `hold` is win over drop,
     as a percentage such as 31.25, and null with no drop. `over_short` is `win` less
     `computed_win`, so a shortage is negative.
+
+    A table that tracks no bets has no `computed_win` or `over_short`, and whatever only a count
+    can give is null until that count is agreed. A total has no null but `hold`.
     """
 
-    opener: Money
+    opener: Money | None
     fills: Money
     credits: Money
-    closer: Money
-    drop: Money
-    win: Money
+    closer: Money | None
+    drop: Money | None
+    win: Money | None
     hold: str | None
-    computed_win: Money
-    over_short: Money
+    computed_win: Money | None
+    over_short: Money | None
 
 
 class ToDate(TypedDict):
@@ -124,15 +127,20 @@ class TableResult(GameResult):
     """One table's row of the master game report.
 
     Where customers bank, `house_banked` is false, `win` is the house's fee, and `hold` is null.
+    `cash_drop` and `markers` are the recorded parts of the drop. `mispays` is part of the win.
     """
 
     table: str
     house_banked: bool
+    tracks_bets: bool
     has_activity: bool
     counted: bool
     turnover: Money
-    computed_closer: Money
-    computed_drop: Money
+    cash_drop: Money
+    markers: Money
+    mispays: Money
+    computed_closer: Money | None
+    computed_drop: Money | None
     counted_closer: Money | None
     counted_drop: Money | None
     month_to_date: ToDate
@@ -154,11 +162,17 @@ class RegisterEntry(TypedDict):
 
 
 class CustomerMoney(TypedDict):
-    """opening + deposits - withdrawals + win_or_loss + adjustments = closing."""
+    """The money of customers and guests. `withdrawals` and `chips_out` go out, and the rest in.
+
+    `brought_in` is cash and chips. `markers` is drawn less repaid, and `win_or_loss` has mispays.
+    """
 
     opening: Money
     deposits: Money
     withdrawals: Money
+    brought_in: Money
+    chips_out: Money
+    markers: Money
     win_or_loss: Money
     adjustments: Money
     closing: Money
@@ -187,12 +201,14 @@ class DayFigures(TypedDict):
     `total` sums the tables that the house banks, `fees` is what the house took where customers
     bank, and `revenue` is both. `over_short` is of all tables. `amendments` is what this day
     posted for days that were already signed, which is in none of those four.
+    `unknown_wins` names the tables that track no bets and lack a count. They are in no total.
     `customers` lists those whose money moved, and `customers_total` is of all customers.
     """
 
     hash: str | None
     tables: list[TableResult]
     total: GameResult
+    unknown_wins: list[str]
     fees: Money
     revenue: Money
     over_short: Money
@@ -215,10 +231,14 @@ class Signature(TypedDict):
     event: int
 
 
-class OverShortPosting(TypedDict):
-    """A transfer that concerns this day, posted on `posted_on`. A shortage is negative."""
+class DayPosting(TypedDict):
+    """A transfer that concerns this day, posted on `posted_on`. A shortage or a loss is negative.
+
+    `kind` is `over_short`, `unrecorded_drop`, `drop_counted` or `counted_win`.
+    """
 
     transfer: str
+    kind: str
     table: str
     amount: Money
     posted_on: Day
@@ -231,7 +251,8 @@ class DayView(DaySummary):
     `obstacles` are sentences, in the order in which to deal with them; a signed day has none.
     `next_step` is what can be done now: `wait` is for the cut-off or for an earlier day, and null
     means nothing, as for a signed day or one before `first_day`, the first that the venue signs.
-    A signed day's `figures` and `exceptions` never change. `counts`, `postings` and
+    A signed day's `figures` and `exceptions` never change. `counts`, `postings` (of over and
+    short), `drop_and_win_postings` and
     `later_findings` (what `verify` found after the signature) show what was learnt since.
     """
 
@@ -244,7 +265,8 @@ class DayView(DaySummary):
     figures: DayFigures
     exceptions: list[DayException]
     counts: list[TableCount]
-    postings: list[OverShortPosting]
+    postings: list[DayPosting]
+    drop_and_win_postings: list[DayPosting]
     later_findings: list[str]
     prepared: Signature | None
     signed: Signature | None

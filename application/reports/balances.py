@@ -4,6 +4,7 @@ from collections import Counter, defaultdict
 from collections.abc import Iterator
 from dataclasses import replace
 
+from ...domain.days.customer_money import HELD_FOR_CUSTOMERS
 from ...domain.table.bank import HOUSE
 from ...projections.ledger import balances, queries
 from .report import PERIOD, Column, Definition, Report, Row, summed
@@ -24,7 +25,7 @@ def _customer_balances(report: Report) -> Iterator[Row]:
     for row in accounts:
         kind, *_, owner = row["account"].split(":")
         owner = bankers.get(row["account"], owner)
-        if kind in ("house", "cage") or owner == HOUSE or only not in (None, owner):
+        if kind not in HELD_FOR_CUSTOMERS or owner == HOUSE or only not in (None, owner):
             continue
         closing = int(row["closing"])
         place = {"account": "in_accounts", "debt": "debt"}.get(kind, "on_tables")
@@ -57,6 +58,7 @@ DAILY = Definition(
         *_balances("opening"),
         *summed("deposits", "withdrawals", "win_or_loss", "adjustments"),
         *_balances("closing", "in_accounts", "on_tables", "debt"),
+        *summed("brought_in", "chips_out", "markers"),
     ),
     (*PERIOD, "customer"),
     lambda report: report.select(balances.daily),

@@ -19,8 +19,11 @@ from ...projections.ledger import results
 from ..replay.dossier import expect
 from .report import PERIOD, Column, Definition, Group, Report, Row, summed
 
-_SUMS = ("staked", "returned", "fills", "credits", "drop", "levy", "corrections")
+_SUMS = ("staked", "returned", "fills", "credits", "levy", "corrections", "mispays")
+_DROP = ("buy_ins", "cash_drop", "markers")
 _HOUSE_BANKS = Group("House banks")
+_FROM_COUNT = Group("Tracks no bets")
+_NOT_KNOWN = Group("Tracks no bets, win unknown", ("opener", "closer"))
 #: With no tray, the win is the cagnotte, and follows from none of these columns.
 _CUSTOMERS_BANK = Group(
     "Customers bank", ("opener", "fills", "credits", "closer", "theoretical_win", "difference")
@@ -48,17 +51,22 @@ def _play(report: Report, day: date) -> tuple[Counter[str], dict[str, Fraction]]
 
 
 def _result(row: Row, turnover: int, expected: Fraction) -> Row:
-    sums = {name: int(row[name] or 0) for name in (*_SUMS, "at_start", "at_end")}
-    opener, drop, theoretical = sums["at_start"] + sums["staked"], sums["drop"], round(expected)
+    sums = {name: int(row[name] or 0) for name in (*_SUMS, *_DROP, "at_start", "at_end")}
+    opener, theoretical = sums["at_start"] + sums["staked"], round(expected)
+    drop = sum(sums[name] for name in _DROP)
     closer = sums["at_end"] + sums["returned"] + sums["levy"]
     win = closer + sums["credits"] - opener - sums["fills"]
     # The chips that a table sells leave its tray. One with no house bank has no tray to sell from.
     has_tray = row["is_house_banked"] or bool(opener)
     closer -= drop if has_tray else 0
     counted = row["counted_by"] and row["counted_closer"] + row["counted_drop"]
-    return {
+    result = {
         **row,
         **sums,
+        "bets": "tracked",
+        "drop": drop,
+        # A customer's bank bears its own mispays.
+        "mispays": sums["mispays"] if has_tray else 0,
         "has_tray": has_tray,
         "opener": opener,
         "closer": closer,
@@ -69,10 +77,39 @@ def _result(row: Row, turnover: int, expected: Fraction) -> Row:
         "difference": win - theoretical if has_tray else None,
         "over_short": None if counted is None else counted - closer - drop,
     }
+    return result if row["opens_with_count"] is None else _from_count(result)
+
+
+def _from_count(row: Row) -> Row:
+    """A table that tracks no bets. It reopens with the tray that it closed with."""
+    opener = row["at_start"] or row["first_opener"] or 0
+    if row["opens_with_count"]:
+        opener = row["last_closer"]
+    closer, drop, win = row["counted_closer"], row["counted_drop"], None
+    if opener is not None and closer is not None:
+        win = closer + row["credits"] + drop - opener - row["fills"]
+    return {
+        **row,
+        **dict.fromkeys(("theoretical_win", "difference", "over_short")),
+        "bets": "not_tracked",
+        "opener": opener,
+        "closer": closer,
+        "drop": drop,
+        "turnover": row["turnover"] or None,
+        "win": win,
+        "hold": Decimal(100 * win) / drop if win is not None and drop else None,
+    }
+
+
+def _group(row: Row) -> Group:
+    if row["bets"] == "not_tracked":
+        return _NOT_KNOWN if row["win"] is None else _FROM_COUNT
+    return _HOUSE_BANKS if row["has_tray"] else _CUSTOMERS_BANK
 
 
 def _tables(report: Report) -> Iterator[Row]:
-    rows = report.select(results.table_days)
+    today = max(report.context.calendar.day_of(report.generated), report.reach.open_day or date.min)
+    rows = results.table_days(report.context.database, report.scope, latest_day=today)
     for day, of_day in groupby(rows, itemgetter("gaming_day")):
         turnover, expected = _play(report, day)
         for row in of_day:
@@ -96,10 +133,12 @@ TABLES = Definition(
         Column("counted_drop", "money"),
         Column("over_short", "money", total=True, label="Over or short"),
         Column("counted_by"),
+        Column("bets"),
+        *summed("buy_ins", "cash_drop", "markers", "mispays"),
     ),
     (*PERIOD, "table", "game"),
     _tables,
-    group_of=lambda row: _HOUSE_BANKS if row["has_tray"] else _CUSTOMERS_BANK,
+    group_of=_group,
 )
 
 TURNOVER = Definition(

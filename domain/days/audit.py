@@ -1,4 +1,4 @@
-"""What people add to an ended day: explanations, over and short, and two signatures."""
+"""What people add to an ended day: explanations, what its counts post, and two signatures."""
 
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field
@@ -6,10 +6,11 @@ from datetime import date
 
 from .. import ledger
 from ..events import Aggregate, Event, Posting
+from .count_results import Counted, CountResult, Expected, result_of
 
 #: A venue's log holds one stream that says from which day it signs, under this name.
 THE_SIGNING = "main"
-#: A transfer of over or short is named after its day: ``DAY-2026-03-14.2``.
+#: A transfer that a count posts is named after its day: ``DAY-2026-03-14.2``.
 TRANSFER_PREFIX = "DAY-"
 AUDITORS = frozenset({"auditor", "compliance"})
 
@@ -47,14 +48,14 @@ class ExceptionsExplained(Event):
 class DayPrepared(Event):
     """The first signature, over the SHA-256 of the day's figures. Its transfers follow.
 
-    ``expected`` is what the record says that each table's closer and drop come to together.
+    ``expected`` is what the record says of each table, so that a later count can be posted.
     """
 
     topic = "audit.prepared"
 
     staff: str
     figures: str
-    expected: dict[str, int]
+    expected: dict[str, Expected]
 
     def apply(self, audit: "DayAudit") -> None:
         audit.prepared = self
@@ -84,31 +85,87 @@ class DaySigned(Event):
 
 
 class SignedDayAmended(Event):
-    """A table's count was agreed or amended after signing. Any ``difference`` is posted next."""
+    """A table's count was agreed or amended after signing. What that changes is posted next.
+
+    ``difference`` is the change in its over or short, and ``win`` in a win that its count gives.
+    """
 
     topic = "audit.amended"
 
     table: str
     difference: int
+    win: int = 0
 
 
-class OverShortPosted(Posting):
-    """A count found more or less than the record. ``reference`` is the day that it concerns."""
-
-    topic = "audit.over_short_posted"
-    kind = "over_short"
+class CountPosting(Posting):
+    """A transfer that follows from a count. ``reference`` is the day that it concerns."""
 
     table: str
     reference: str
     after_signing: bool
 
+    @staticmethod
+    def sides(table: str) -> tuple[str, str]:
+        """The debit and the credit for a sum above zero. One below zero goes the other way."""
+        raise NotImplementedError
+
     @property
-    def over(self) -> int:
-        """The amount, with a minus for a shortage."""
-        return self.amount if self.credit == ledger.OVER_SHORT else -self.amount
+    def change(self) -> int:
+        """The amount, with a minus if it goes the other way, as a shortage or a loss does."""
+        return self.amount if self.credit == self.sides(self.table)[1] else -self.amount
 
     def apply(self, audit: "DayAudit") -> None:
-        audit.posted[self.table] = audit.posted.get(self.table, 0) + self.over
+        posted = audit.posted.setdefault(self.table, {})
+        posted[self.kind] = posted.get(self.kind, 0) + self.change
+
+
+class OverShortPosted(CountPosting):
+    """A count found more or less than the record. ``reference`` is the day that it concerns."""
+
+    topic = "audit.over_short_posted"
+    kind = "over_short"
+
+    @staticmethod
+    def sides(table: str) -> tuple[str, str]:
+        """It never touches a bank, since the cage makes a tray up to the record between days."""
+        return ledger.COUNT_DIFFERENCES, ledger.OVER_SHORT
+
+
+class UnrecordedDropPosted(CountPosting):
+    """At a table that tracks no bets, the count found cash whose chips were sold unrecorded."""
+
+    topic = "audit.unrecorded_drop_posted"
+    kind = "unrecorded_drop"
+
+    @staticmethod
+    def sides(table: str) -> tuple[str, str]:
+        return ledger.drop(table), ledger.CHIPS
+
+
+class DropCounted(CountPosting):
+    """The count emptied a day's cash from a table's drop box into the cage."""
+
+    topic = "audit.drop_counted"
+    kind = "drop_counted"
+
+    @staticmethod
+    def sides(table: str) -> tuple[str, str]:
+        return ledger.cage("cash"), ledger.drop(table)
+
+
+class CountedWinPosted(CountPosting):
+    """The count gave the win of a table that tracks no bets: chips that the house won back."""
+
+    topic = "audit.counted_win_posted"
+    kind = "counted_win"
+
+    @staticmethod
+    def sides(table: str) -> tuple[str, str]:
+        return ledger.CHIPS, ledger.VAULT
+
+
+#: In the order of ``CountResult``'s fields.
+COUNT_POSTINGS = (OverShortPosted, UnrecordedDropPosted, DropCounted, CountedWinPosted)
 
 
 @dataclass(kw_only=True)
@@ -121,39 +178,47 @@ class DayAudit(Aggregate):
     explained: list[str] = field(default_factory=list)
     prepared: DayPrepared | None = None
     signed: DaySigned | None = None
-    #: The over or short that has been posted for this day so far, by table.
-    posted: dict[str, int] = field(default_factory=dict)
+    #: What has been posted for this day so far, by table and then by kind of transfer.
+    posted: dict[str, dict[str, int]] = field(default_factory=dict)
+
+    def posted_for(self, table: str) -> CountResult:
+        return CountResult(**self.posted.get(table, {}))
 
 
-def _posting(audit: DayAudit, table: str, over: int) -> OverShortPosted:
-    """It never touches a bank, since the cage makes a tray up to the record between days."""
-    house, cage = ledger.OVER_SHORT, ledger.COUNT_DIFFERENCES
-    return OverShortPosted(
-        transfer=f"{TRANSFER_PREFIX}{audit.name}.{audit.version + 1}",
-        debit=cage if over > 0 else house,
-        credit=house if over > 0 else cage,
-        amount=abs(over),
-        table=table,
-        reference=audit.name,
-        after_signing=audit.signed is not None,
-    )
+def _postings(audit: DayAudit, table: str, result: CountResult) -> Iterator[CountPosting]:
+    for posting, due, posted in zip(COUNT_POSTINGS, result, audit.posted_for(table), strict=True):
+        if difference := due - posted:
+            debit, credit = posting.sides(table)
+            yield posting(
+                transfer=f"{TRANSFER_PREFIX}{audit.name}.{audit.version + 1}",
+                debit=debit if difference > 0 else credit,
+                credit=credit if difference > 0 else debit,
+                amount=abs(difference),
+                table=table,
+                reference=audit.name,
+                after_signing=audit.signed is not None,
+            )
 
 
-def post_up_to(audit: DayAudit, variances: Mapping[str, int]) -> Iterator[OverShortPosted]:
-    """What brings the day's postings to these variances. Record each before taking the next."""
-    for table in sorted({*variances, *audit.posted}):
-        if difference := variances.get(table, 0) - audit.posted.get(table, 0):
-            yield _posting(audit, table, difference)
+def post_up_to(audit: DayAudit, results: Mapping[str, CountResult]) -> Iterator[CountPosting]:
+    """What brings the day's postings to these results. Record each before taking the next."""
+    for table in sorted({*results, *audit.posted}):
+        yield from _postings(audit, table, results.get(table, CountResult()))
 
 
-def after_count(audit: DayAudit, table: str, counted: int) -> Iterator[Event]:
-    """What follows when a closer and drop come to ``counted``: nothing, until the day is signed.
+def after_count(
+    audit: DayAudit, table: str, counted: Counted, last_closer: int | None
+) -> Iterator[Event]:
+    """What follows a count, or one of the day before: nothing, until the day is signed.
 
     Record each event before taking the next.
     """
     if audit.signed and audit.prepared:
-        variance = counted - audit.prepared.expected.get(table, 0)
-        difference = variance - audit.posted.get(table, 0)
-        yield SignedDayAmended(table=table, difference=difference)
-        if difference:
-            yield _posting(audit, table, difference)
+        result = result_of(audit.prepared.expected.get(table, Expected()), counted, last_closer)
+        posted = audit.posted_for(table)
+        yield SignedDayAmended(
+            table=table,
+            difference=result.over_short - posted.over_short,
+            win=result.counted_win - posted.counted_win,
+        )
+        yield from _postings(audit, table, result)

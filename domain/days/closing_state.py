@@ -26,6 +26,8 @@ LAST_EVENTS = frozenset({"bank.closed", "dispute.decided"})
 
 #: Of a table's events, only the latest of each of these is named.
 _TABLE = frozenset({"table.coup_opened", "table.timers_set"})
+#: Names the opening of a table that is still open, and tracks no bets.
+TRACKS_NO_BETS = "tracks no bets"
 
 
 @dataclass(slots=True)
@@ -63,8 +65,7 @@ class ClosingState:
             return
         end.time = recorded.time
         if kind == "table":
-            if event.topic in _TABLE:
-                end.names[event.topic] = recorded.version
+            _name_in_table(end.names, event, recorded.version)
         elif kind == "account":
             _name_in_account(end.names, event, recorded.version)
         elif kind == "corrections":
@@ -103,6 +104,15 @@ def _read_end(version: int, time: str | None, names: dict[str, int]) -> StreamEn
 
 def digest_of(encoded: bytes) -> str:
     return sha256(encoded).hexdigest()
+
+
+def _name_in_table(names: dict[str, int], event: Any, version: int) -> None:
+    if event.topic in _TABLE:
+        names[event.topic] = version
+    elif event.topic == "table.opened" and not event.rules.bets_are_tracked:
+        names[TRACKS_NO_BETS] = version
+    elif event.topic == "table.closed":
+        names.pop(TRACKS_NO_BETS, None)
 
 
 def _name_in_account(names: dict[str, int], event: Any, version: int) -> None:

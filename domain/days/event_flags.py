@@ -90,7 +90,8 @@ class EventFlags:
                 table=event.table,
                 subject=name,
                 event=recorded.position,
-                numbers={"difference": event.difference},
+                numbers={"difference": event.difference}
+                | ({"win": event.win} if event.win else {}),
             )
             self._flags[flag.id] = flag
 

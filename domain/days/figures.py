@@ -4,13 +4,14 @@ docs/reference/day-figures.md describes the format. Its hash is signed, so it ne
 """
 
 from collections.abc import Iterable, Iterator, Mapping, Sequence
-from datetime import date
+from datetime import date, timedelta
 from functools import cached_property
 from math import isqrt
 from typing import Literal, NamedTuple
 
 from ..events import Value
 from .closing_state import digest_of
+from .count_results import Counted, Expected, counted_win, result_of
 from .day import Finding
 from .record import DayRecord, Flag, Minor, TableRecord, encode
 from .slip_series import Series, account_for
@@ -19,11 +20,6 @@ from .slip_series import Series, account_for
 _DEVIATIONS = 3
 #: which is between nothing and this percentage of the turnover.
 _HIGHEST_EDGE = 3
-
-
-class Counted(Value):
-    closer: Minor
-    drop: Minor
 
 
 class Sums(Value):
@@ -60,6 +56,8 @@ class Figures(Value):
     previous: str | None
     #: The agreed counts, by table.
     counts: dict[str, Counted]
+    #: The counted closers of the day before, of the tables whose openers they are.
+    last_closers: dict[str, Minor]
     month: Period
     year: Period
     closers: dict[str, Closer]
@@ -83,18 +81,17 @@ class HashedRecord(NamedTuple):
         return cls(record, digest_of(encode(record)))
 
 
-def expected_of(record: DayRecord) -> dict[str, int]:
-    """What each table's closer and drop should come to together."""
-    return {table.table: table.closer + table.drop for table in record.tables}
-
-
 def over_short(table: TableRecord, counted: Counted | None) -> int:
-    """A shortage is negative. A table that was not counted has none."""
-    return counted.closer + counted.drop - table.closer - table.drop if counted else 0
+    """A shortage is negative. A table that was not counted, or tracks no bets, has none."""
+    return result_of(Expected.of(table), counted, None).over_short
 
 
-def variances(record: DayRecord, counts: Mapping[str, Counted]) -> dict[str, int]:
-    return {table.table: over_short(table, counts.get(table.table)) for table in record.tables}
+def win_of(table: TableRecord, counted: Counted | None, last_closer: int | None) -> int | None:
+    """As counted, or else as computed. Where bets are not tracked, it is unknown until counted."""
+    if table.tracks_bets:
+        return table.win + over_short(table, counted)
+    unrecorded = counted_win(Expected.of(table), counted, last_closer)
+    return None if unrecorded is None else table.win + unrecorded
 
 
 def figures_of(
@@ -103,6 +100,7 @@ def figures_of(
     previous: Figures | None,
     findings: Sequence[Finding],
     variance_above: int | None,
+    last_closers: Mapping[str, int],
 ) -> Figures:
     """With no ``previous``, the sums to date and the series of slips start from this day."""
     record, day, threshold = hashed.record, hashed.record.day, variance_above or 0
@@ -111,17 +109,23 @@ def figures_of(
     for table in record.tables:
         counted = counts.get(table.table)
         flags += _table_flags(table, counted, closers.get(table.table), threshold)
-        if table.stays_open:
+        if not table.tracks_bets:
+            flags += _untracked_flags(day, table, counted, last_closers.get(table.table))
+        if table.stays_open or not (table.tracks_bets or counted):
             closers.pop(table.table, None)
         elif table.house_banked and table.moved:
             closers[table.table] = Closer(day=day, amount=(counted or table).closer)
     of_slips, series = account_for(day, record.slips, previous.slip_series if previous else {})
-    today = {table.table: _sums(table, counts.get(table.table)) for table in record.tables}
+    today = {
+        table.table: _sums(table, counts.get(table.table), last_closers.get(table.table))
+        for table in record.tables
+    }
     return Figures(
         day=day,
         record=hashed.digest,
         previous=previous.digest if previous else None,
         counts=dict(counts),
+        last_closers=dict(last_closers),
         month=_to_date(previous.month if previous and day.day > 1 else None, day, today),
         year=_to_date(
             previous.year if previous and previous.day.year == day.year else None, day, today
@@ -133,11 +137,15 @@ def figures_of(
     )
 
 
-def _sums(table: TableRecord, counted: Counted | None) -> Sums:
-    found = over_short(table, counted) + table.amended
-    if table.house_banked:
-        return Sums(drop=(counted or table).drop, win=table.win + found, over_short=found)
-    return Sums(fees=table.win + found, over_short=found)
+def _sums(table: TableRecord, counted: Counted | None, last_closer: int | None) -> Sums:
+    """A win that is unknown leaves its drop out too, or the hold would be too low."""
+    found, win = over_short(table, counted) + table.amended, win_of(table, counted, last_closer)
+    if not table.house_banked:
+        return Sums(fees=table.win + found, win=table.amended_win, over_short=found)
+    amendments = table.amended + table.amended_win
+    if win is None:
+        return Sums(win=table.win + amendments, over_short=found)
+    return Sums(drop=(counted or table).drop, win=win + amendments, over_short=found)
 
 
 def _to_date(before: Period | None, day: date, today: Mapping[str, Sums]) -> Period:
@@ -177,6 +185,32 @@ def _table_flags(
             kind="unusual_hold",
             table=name,
             numbers={"win": table.win, "least": least, "most": most},
+        )
+
+
+def _untracked_flags(
+    day: date, table: TableRecord, counted: Counted | None, last_closer: int | None
+) -> Iterator[Flag]:
+    """What would make a counted win wrong, or leaves it unknown."""
+    name = table.table
+    if table.opens_with_count and last_closer is None:
+        before = str(day - timedelta(days=1))
+        yield Flag(
+            id=f"opener_not_counted.{name}", kind="opener_not_counted", table=name, subject=before
+        )
+    for number, opener in enumerate(table.reopened_with, 1):
+        yield Flag(
+            id=f"tray_reopened.{name}.{number}",
+            kind="tray_reopened",
+            table=name,
+            numbers={"opener": opener},
+        )
+    if counted and counted.drop < table.drop:
+        yield Flag(
+            id=f"drop_below_record.{name}.{counted.drop}",
+            kind="drop_below_record",
+            table=name,
+            numbers={"counted": counted.drop, "recorded": table.drop},
         )
 
 

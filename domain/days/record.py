@@ -19,6 +19,9 @@ FlagKind = Literal[
     "not_counted",
     "variance",
     "opener_differs",
+    "opener_not_counted",
+    "tray_reopened",
+    "drop_below_record",
     "missing_slip",
     "repeated_slip",
     "void",
@@ -56,7 +59,11 @@ class Flag(Value):
 
 
 class TableRecord(Value):
-    """Where customers bank, ``closer`` and ``win`` are both the house's fee."""
+    """Where customers bank, ``closer`` and ``win`` are both the house's fee.
+
+    Where ``tracks_bets`` is false, ``closer`` is zero and ``drop`` and ``win`` are only what was
+    recorded. The count gives all three.
+    """
 
     table: str
     house_banked: bool
@@ -77,6 +84,19 @@ class TableRecord(Value):
     stays_open: bool
     #: The over or short that this day posted for days already signed.
     amended: Minor
+    #: The counted win that this day posted for days already signed.
+    amended_win: Minor = 0
+    #: The parts of ``drop`` that were cash and markers.
+    cash_drop: Minor = 0
+    markers: Minor = 0
+    #: What the house's bank gained by mispays. It is part of ``win``.
+    mispays: Minor = 0
+    #: False if the table tracked no bets for any part of the day.
+    tracks_bets: bool = True
+    #: It began the day open and tracking no bets, so its opener is the closer counted last.
+    opens_with_count: bool = False
+    #: Where it tracks no bets, the opener of each time that it closed and opened again.
+    reopened_with: tuple[Minor, ...] = ()
 
 
 class Slip(Value):
@@ -93,11 +113,16 @@ class Slip(Value):
 
 
 class Holdings(Value):
-    """Customers' money in accounts, on tables and in banks, less their debts."""
+    """Customers' and guests' money in accounts, on tables and in banks, less their debts."""
 
     opening: Minor
     deposits: Minor
     withdrawals: Minor
+    #: Cash and chips brought to a table or an account, and chips taken away.
+    brought_in: Minor
+    chips_out: Minor
+    #: Markers drawn into a stack or an account, less those repaid from one.
+    markers: Minor
     win_or_loss: Minor
     adjustments: Minor
     closing: Minor

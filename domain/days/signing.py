@@ -5,17 +5,39 @@ from dataclasses import dataclass
 from datetime import date, timedelta
 from typing import Any
 
-from ..events import Recorded
+from ..events import Event, Recorded
 from ..refusal import Refusal
 from ..table.count import Count
 from ..venue.controls import THE_CONTROLS, Controls, VenueControls
+from . import audit
 from .audit import THE_SIGNING, DayAudit, Signing
+from .count_results import Counted, CountResult, results_of
 from .day import GamingDay
-from .figures import Counted, Figures, HashedRecord, figures_of
+from .figures import Figures, HashedRecord, figures_of
 from .record import DayRecord, Flag
 
 #: Gives an aggregate, by its class and name, as it stands at the moment in question.
 Load = Callable[[type[Any], str], Any]
+
+
+def agreed_count(load: Load, table: str, day: date) -> Counted | None:
+    agreed = load(Count, f"{table}:{day}").standing
+    return Counted(closer=agreed[0], drop=agreed[1]) if agreed else None
+
+
+def opens_with_count(file: DayAudit, table: str) -> bool:
+    """Whether a prepared day takes this table's opener from the count of the day before."""
+    expected = file.prepared.expected.get(table) if file.prepared else None
+    return expected is not None and expected.opens_with_count
+
+
+def amendments(load: Load, file: DayAudit, table: str) -> Iterable[Event]:
+    """What brings a signed day up to the table's counts. Record each before taking the next."""
+    day = date.fromisoformat(file.name)
+    counted, last = agreed_count(load, table, day), None
+    if opens_with_count(file, table):
+        last = agreed_count(load, table, day - timedelta(days=1))
+    return audit.after_count(file, table, counted, last.closer if last else None) if counted else ()
 
 
 @dataclass(frozen=True)
@@ -50,15 +72,27 @@ class Standing:
         return self.before.prepared.figures if self.before and self.before.prepared else None
 
     def counts(self, record: DayRecord) -> dict[str, Counted]:
-        counts = {}
-        for table in record.tables:
-            if agreed := self.load(Count, f"{table.table}:{self.day}").standing:
-                counts[table.table] = Counted(closer=agreed[0], drop=agreed[1])
-        return counts
+        return {
+            table.table: counted
+            for table in record.tables
+            if (counted := agreed_count(self.load, table.table, self.day))
+        }
+
+    def last_closers(self, record: DayRecord) -> dict[str, int]:
+        before = self.day - timedelta(days=1)
+        return {
+            table.table: counted.closer
+            for table in record.tables
+            if table.opens_with_count and (counted := agreed_count(self.load, table.table, before))
+        }
+
+    def results(self, record: DayRecord) -> dict[str, CountResult]:
+        return results_of(record, self.counts(record), self.last_closers(record))
 
     def figures(self, hashed: HashedRecord, previous: Figures | None) -> Figures:
         counts, threshold = self.counts(hashed.record), self.controls.explain_variance_above
-        return figures_of(hashed, counts, previous, self.gaming_day.findings, threshold)
+        findings, last_closers = self.gaming_day.findings, self.last_closers(hashed.record)
+        return figures_of(hashed, counts, previous, findings, threshold, last_closers)
 
     def unexplained(self, figures: Figures) -> list[Flag]:
         explained = set(self.audit.explained)

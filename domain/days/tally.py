@@ -10,10 +10,11 @@ from ..corrections.events import CorrectionApproved, CorrectionRequested
 from ..events import Event, Posting, Recorded
 from ..table.bank import HOUSE, BankOpened
 from ..table.coup_events import CoupOpened, CoupSettled
-from ..table.floor_events import RulesChanged
+from ..table.floor_events import RulesChanged, TableOpened
 from ..table.rules import Rules
-from .audit import OverShortPosted
-from .closing_state import ClosingState
+from .audit import CountedWinPosted, CountPosting, OverShortPosted
+from .closing_state import TRACKS_NO_BETS, ClosingState
+from .customer_money import KINDS, OUTGOING
 from .event_flags import EventFlags
 from .record import AccountDay, DayRecord, Holdings, RegisterKind, Slip, TableRecord
 
@@ -21,7 +22,7 @@ from .record import AccountDay, DayRecord, Holdings, RegisterKind, Slip, TableRe
 History = Callable[[str, int, int], Iterable[Recorded]]
 
 _IN_REGISTER = frozenset(get_args(RegisterKind))
-_WON_OR_LOST = ("winnings", "stake_lost", "commission", "cagnotte")
+_MARKER_SIGNS = {"marker": 1, "marker_reversal": -1}
 
 
 @dataclass
@@ -29,10 +30,16 @@ class _Table:
     #: Its transfers, summed by kind. A customer's opener and closer are left out.
     sums: Counter[str] = field(default_factory=Counter)
     moved: bool = False
-    first_opener: int | None = None
+    openers: list[int] = field(default_factory=list)
     turnover: int = 0
     spread: int = 0
     amended: int = 0
+    amended_win: int = 0
+    cash_drop: int = 0
+    markers: int = 0
+    mispays: int = 0
+    tracks_bets: bool = True
+    opens_with_count: bool = False
 
 
 class DayTally:
@@ -48,7 +55,10 @@ class DayTally:
         for stream, end in before.streams.items():
             kind, _, name = stream.partition(":")
             if kind == "table" and end.time:
-                self._tables[name] = _Table()
+                carried = TRACKS_NO_BETS in end.names
+                self._tables[name] = _Table(
+                    moved=carried, tracks_bets=not carried, opens_with_count=carried
+                )
             elif kind == "bank" and end.time:
                 opened = self._event(stream, 1) or self._event(stream, 1, end.version)
                 self._bankers[stream] = opened.banker if isinstance(opened, BankOpened) else HOUSE
@@ -83,7 +93,8 @@ class DayTally:
         if "debit" in event.__dict__ and isinstance(event, Posting):
             self._post(recorded, event)
         elif topic == "table.opened":
-            self._tables.setdefault(stream.partition(":")[2], _Table())
+            table = self._tables[stream.partition(":")[2]]
+            table.tracks_bets &= cast(TableOpened, event).rules.bets_are_tracked
         elif topic == CoupSettled.topic:
             _add_stakes(self._tables[stream.partition(":")[2]], cast(CoupSettled, event))
         elif topic == BankOpened.topic:
@@ -103,14 +114,28 @@ class DayTally:
         for account, change in ((posting.debit, -posting.amount), (posting.credit, posting.amount)):
             if customer := self._owner(account):
                 self._gains[customer][posting.kind] += change
-        if type(posting) is OverShortPosted:
+        if posting.topic.startswith("audit.") and isinstance(posting, CountPosting):
             if not posting.after_signing:
                 return  # Preparing one day must not bar the auditor from the next.
-            self._tables[posting.table].amended += posting.over
+            if type(posting) is OverShortPosted:
+                self._tables[posting.table].amended += posting.change
+            elif type(posting) is CountedWinPosted:
+                self._tables[posting.table].amended_win += posting.change
+        else:
+            self._add_to_drop(posting)
         self._movers.add(recorded.actor)
         kind, _, name = recorded.stream.partition(":")
         if kind == "table":
             self._post_at_table(recorded, posting, name)
+        at_table = name if kind == "table" else posting.__dict__.get("table")
+        if at_table and posting.kind in _MARKER_SIGNS:
+            self._tables[at_table].markers += _MARKER_SIGNS[posting.kind] * posting.amount
+
+    def _add_to_drop(self, posting: Posting) -> None:
+        """Cash that the cage takes back out of a box's account, as a reversal does, comes off."""
+        for account, change in ((posting.debit, posting.amount), (posting.credit, -posting.amount)):
+            if account.startswith("drop:"):
+                self._tables[account.partition(":")[2]].cash_drop += change
 
     def _post_at_table(self, recorded: Recorded, posting: Posting, name: str) -> None:
         table, fields = self._tables[name], posting.__dict__
@@ -118,8 +143,13 @@ class DayTally:
         if posting.kind in ("opener", "closer") and fields.get("customer"):
             return
         table.sums[posting.kind] += posting.amount
-        if posting.kind == "opener" and table.first_opener is None:
-            table.first_opener = posting.amount
+        if posting.kind == "opener":
+            table.openers.append(posting.amount)
+        elif posting.kind == "mispay":
+            into, out_of = (
+                self._bankers.get(one) == HOUSE for one in (posting.credit, posting.debit)
+            )
+            table.mispays += posting.amount * (into - out_of)
         if posting.kind in _IN_REGISTER:
             slip = Slip(
                 transfer=posting.transfer,
@@ -181,6 +211,17 @@ class DayTally:
         fills = sums["fill"] - sums["fill_reversal"]
         credits = sums["credit"] - sums["credit_reversal"]
         held = sum(map(self._closing, own)) + sums["closer"] + sums["commission"] + sums["cagnotte"]
+        drop, win = (
+            sums["buy_in"] + table.cash_drop + table.markers,
+            held + credits - opener - fills,
+        )
+        # The chips that a table sells leave its tray. Where customers bank, there is no tray.
+        closer = held - drop if house_banked else held
+        at_start = own & self._banks_at_start
+        reopened_with = [] if table.tracks_bets else table.openers[0 if at_start else 1 :]
+        if not table.tracks_bets:
+            # It reopens with the tray that it closed with, so only the day's first opener counts.
+            closer, opener = 0, 0 if table.opens_with_count else opener - sum(reopened_with)
         return TableRecord(
             table=name,
             house_banked=house_banked,
@@ -188,15 +229,21 @@ class DayTally:
             opener=opener,
             fills=fills,
             credits=credits,
-            # The chips that a table sells leave its tray. Where customers bank, there is no tray.
-            closer=held - sums["buy_in"] if house_banked else held,
-            drop=sums["buy_in"],
-            win=held + credits - opener - fills,
+            closer=closer,
+            drop=drop,
+            win=win,
             turnover=table.turnover,
             spread=table.spread,
-            opened_with=None if own & self._banks_at_start else table.first_opener,
+            opened_with=None if at_start else next(iter(table.openers), None),
             stays_open=bool(own - self._closed_banks),
             amended=table.amended,
+            amended_win=table.amended_win,
+            cash_drop=table.cash_drop,
+            markers=table.markers,
+            mispays=table.mispays,
+            tracks_bets=table.tracks_bets,
+            opens_with_count=table.opens_with_count,
+            reopened_with=tuple(reopened_with),
         )
 
 
@@ -210,12 +257,10 @@ def _add_stakes(table: _Table, coup: CoupSettled) -> None:
 
 
 def _holdings(opening: int, gains: Counter[str]) -> Holdings:
-    won = sum(gains[kind] for kind in _WON_OR_LOST)
+    sums = {column: sum(gains[kind] for kind in kinds) for column, kinds in KINDS.items()}
     return Holdings(
         opening=opening,
-        deposits=gains["deposit"],
-        withdrawals=-gains["withdrawal"],
-        win_or_loss=won,
-        adjustments=gains.total() - gains["deposit"] - gains["withdrawal"] - won,
+        **{column: -gain if column in OUTGOING else gain for column, gain in sums.items()},
+        adjustments=gains.total() - sum(sums.values()),
         closing=opening + gains.total(),
     )

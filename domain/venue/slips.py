@@ -45,9 +45,11 @@ class SlipFreed(Event):
 def slip_of(event: Event) -> str | None:
     """The name of the Slip that an event posts under, if any.
 
-    A reversal's reference is a transfer, and that of an over or short is a day.
+    A reversal's reference is a transfer, and that of what a count posts is a day.
     """
     reference = event.__dict__.get("reference")
+    if event.topic.startswith("audit."):
+        return None
     if reference and isinstance(event, Posting) and event.kind not in ("reversal", "over_short"):
         return f"{event.kind}:{_however_keyed(reference)}"
     return None

@@ -161,6 +161,9 @@ def _results(view: DayView) -> Iterator[str]:
         remark = "Counted" if table["counted"] else "Not counted"
         if not table["has_activity"]:
             cells, remark = [""] * len(cells), "No activity"
+        elif not table["tracks_bets"]:
+            source = "is unknown" if table["win"] is None else "comes from the count"
+            remark += f"; tracks no bets, so the win {source}"
         elif not table["house_banked"]:
             remark += "; customers bank, so the win is the house's fee"
         rows.append([table["table"], *cells, remark])
@@ -180,6 +183,8 @@ def _results(view: DayView) -> Iterator[str]:
         ]
         yield from aligned(headings, rows)
     yield from ("", f"Revenue: {figures['revenue']}")
+    if figures["unknown_wins"]:
+        yield f"That leaves out {', '.join(figures['unknown_wins'])}, whose win is unknown."
     for words, period in (("Month", figures["month_to_date"]), ("Year", figures["year_to_date"])):
         yield f"{words} to date, from {period['since']}: {period['revenue']}"
 

@@ -90,16 +90,21 @@ def _rows_address(exception: DayException) -> str | None:
 
 def _still_to_post(view: DayView) -> dict[str, str]:
     """Each table's over or short, less what an earlier preparation of the day has posted."""
-    due = {row["table"]: Decimal(row["over_short"]) for row in view["figures"]["tables"]}
+    due = {row["table"]: Decimal(row["over_short"] or 0) for row in view["figures"]["tables"]}
     for posting in view["postings"]:
         due[posting["table"]] = due.get(posting["table"], 0) - Decimal(posting["amount"])
     return {table: str(amount) for table, amount in due.items() if amount}
 
 
 def _over_and_short(view: DayView) -> str:
-    """Each table's, as one text that a form can carry."""
+    """Each table's, or the drop and win that its count gives, as one text for a form to carry."""
     rows = view["figures"]["tables"]
-    return " ".join(f"{row['table']}:{row['over_short']}" for row in rows if row["counted"]) or "-"
+    found = {
+        row["table"]: row["over_short"] or f"{row['drop']}:{row['win']}"
+        for row in rows
+        if row["counted"]
+    }
+    return " ".join(f"{table}:{result}" for table, result in found.items()) or "-"
 
 
 def _require_as_shown(session: Session, day: date, form: dict[str, str]) -> None:

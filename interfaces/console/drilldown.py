@@ -10,6 +10,7 @@ from typing import Any
 
 from ...application.reports.report import Report, Row
 from ...domain import ledger
+from ...domain.days.customer_money import KINDS
 from ...domain.table.bank import HOUSE
 from .wording import address
 
@@ -57,7 +58,11 @@ def _daily(report: Report, row: Row, column: str) -> str | None:
         "deposits": _page("ledger", **whose, kind="deposit"),
         "withdrawals": _page("ledger", **whose, kind="withdrawal"),
         # A banker's gains are transfers of the punters, so only the statement has them all.
-        "win_or_loss": _page("statement", **whose, kind=f"{_PLAY},{_LEVY}"),
+        "win_or_loss": _page("statement", **whose, kind=",".join(KINDS["win_or_loss"])),
+        **{
+            name: _page("statement", **whose, kind=",".join(KINDS[name]))
+            for name in ("brought_in", "chips_out", "markers")
+        },
         "adjustments": _page("statement", **whose, kind=_ADJUSTMENTS),
         **dict.fromkeys(("opening", "closing", "in_accounts", "on_tables", "debt"), balances),
     }.get(column)
@@ -65,12 +70,19 @@ def _daily(report: Report, row: Row, column: str) -> str | None:
 
 def _tables(report: Report, row: Row, column: str) -> str | None:
     place = {"day": row["gaming_day"], "table": row["table"]}
+    is_tracked = row["bets"] == "tracked"
+    # A drop that was counted, or is net of a reversal, is the total of no page.
+    is_gross = not row["has_reversed_drop"]
+    drop = "buy_in,cash_drop,marker" if row["cash_drop"] or row["markers"] else "buy_in"
     return {
         "fills": _page("ledger", **place, account=ledger.VAULT, kind=_FILLS),
         "credits": _page("ledger", **place, account=ledger.VAULT, kind=_CREDITS),
-        "drop": _page("ledger", **place, kind="buy_in"),
+        "drop": _page("ledger", **place, kind=drop) if is_tracked and is_gross else None,
+        "buy_ins": _page("ledger", **place, kind="buy_in"),
+        "cash_drop": _page("ledger", **place, kind="cash_drop") if is_gross else None,
+        "markers": _page("ledger", **place, kind="marker") if is_gross else None,
         "turnover": _page("turnover", **place),
-        "win": _page("turnover", **place),
+        "win": _page("turnover", **place) if is_tracked and not row["mispays"] else None,
         "corrections": _page("voids", **place),
     }.get(column)
 

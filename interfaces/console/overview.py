@@ -36,7 +36,8 @@ def _counted(results: Report, rows: list[Row]) -> dict[str, Any]:
     """The over or short of the tables that have an agreed count."""
     found = [row["over_short"] for row in rows if row["over_short"] is not None]
     over_short = results.context.money.plain(int(sum(found)))
-    return {"over_short": over_short, "counted": len(found), "tables": len(rows)}
+    counted = sum(row["counted_by"] is not None for row in rows)
+    return {"over_short": over_short, "counted": counted, "tables": len(rows)}
 
 
 def _figures(session: Session, day: str) -> dict[str, Any]:
@@ -46,6 +47,8 @@ def _figures(session: Session, day: str) -> dict[str, Any]:
     return {
         "tables": list(zip(results.outward(columns, rows), links, strict=True)),
         "play": _totals(results, rows),
+        "unknown_wins": [row["table"] for row in rows if row["win"] is None],
+        "has_known_win": not rows or any(row["win"] is not None for row in rows),
         "counts": _counted(results, rows),
         "levies": _totals(session.report("levies", day=day)),
         "cage": _totals(session.report("daily", day=day)),

@@ -55,7 +55,8 @@ _SECOND_TABLE = {
     "tables": (
         "Expected win, and the count",
         "gaming_day table",
-        "theoretical_win difference corrections counted_closer counted_drop over_short counted_by",
+        "theoretical_win difference corrections counted_closer counted_drop over_short counted_by "
+        "buy_ins cash_drop markers mispays",
     ),
     "rotation": (
         "What became of each bank",

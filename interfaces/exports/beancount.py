@@ -15,6 +15,8 @@ _BROUGHT_FORWARD = "Equity:Brought-Forward"
 _ROOTS = {
     "cage": "Assets",
     "debt": "Assets",
+    "drop": "Assets",
+    "marker": "Assets",
     "house": "Expenses",
     "house:commission": "Income",
     "house:cagnotte": "Income",

@@ -30,7 +30,7 @@ def _settings(text: str) -> str:
 _CODES = ("game", "kind", "action", "status", "change", "activity", "terms", "outcome", "reason")
 #: By a column's name and kind. A ``reason`` of the kind ``text`` was typed, and stays as it is.
 _WRITERS: dict[tuple[str, str], Callable[[str], str]] = {
-    **{(name, "id"): code_list for name in (*_CODES, "acquired_by", "ended_by")},
+    **{(name, "id"): code_list for name in (*_CODES, "acquired_by", "ended_by", "bets")},
     # "missing" holds codes, or a sentence that starts with "identity".
     ("missing", "id"): lambda text: text if text.startswith("identity") else code_list(text),
     ("passed_over", "id"): _spaced,

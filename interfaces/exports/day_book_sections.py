@@ -100,6 +100,8 @@ def summary(figures: DayFigures) -> Table:
         {"period": f"Year to date, from {year['since']}", **year},
     ]
     note = "Revenue is the win where the house banks, plus its fees where customers bank."
+    if figures["unknown_wins"]:
+        note += f" It leaves out {', '.join(figures['unknown_wins'])}, whose win is unknown."
     if Decimal(figures["amendments"]):
         note += (
             f" This day also posted {amount(figures['amendments'])} for amended counts of days"
@@ -148,14 +150,26 @@ def _master_game_report(figures: DayFigures) -> Section:
                 _sums(others, "over_short", *(column.name for column in fees)),
                 "The house is no party to the wagers, so its revenue is its fees.",
             ),
+            *_recorded_parts(figures["tables"]),
             _to_date("Month", month, figures["month_to_date"]),
             _to_date("Year", year, figures["year_to_date"]),
         ],
     )
 
 
+def _recorded_parts(tables: list[TableResult]) -> list[Table]:
+    names = ("cash_drop", "markers", "mispays")
+    rows: list[Cells] = [one for one in tables if any(_sums([one], *names).values())]
+    note = "Cash and markers are part of the drop. What mispays gained is part of the win."
+    columns, caption = [_TABLE, *_amounts(*names)], "Recorded in the drop and the win"
+    return [Table(caption, columns, rows, _sums(rows, *names), note)] if rows else []
+
+
 def _table_row(result: TableResult) -> Cells:
     """An idle table keeps any figure but zero, such as a tray left open, so the total adds up."""
+    if not result["tracks_bets"]:
+        source = "unknown" if result["win"] is None else "from the count"
+        return {**result, "remarks": f"Tracks no bets: win {source}"}
     if result["has_activity"]:
         return {**result, "remarks": None if result["counted"] else "Not counted: as computed"}
     kept = {name: value for name, value in result.items() if str(value).strip("0.")}
@@ -234,8 +248,12 @@ def _customers(figures: DayFigures) -> Section:
     }
     if any(rest.values()):
         rows.append({"customer": f"{'All others' if rows else 'All'}: {NO_ACTIVITY}", **rest})
-    names = ("opening", "deposits", "withdrawals", "win_or_loss", "adjustments", "closing")
-    note = "Opening + deposits - withdrawals + win or loss + adjustments = closing."
+    land: tuple[str, ...] = ("brought_in", "chips_out", "markers")
+    terms = " + cash and chips brought in - chips out + markers"
+    if not any(Decimal(row.get(name, 0)) for row in rows for name in land):
+        land, terms = (), ""
+    names = ("opening", "deposits", "withdrawals", *land, "win_or_loss", "adjustments", "closing")
+    note = f"Opening + deposits - withdrawals{terms} + win or loss + adjustments = closing."
     table = Table("", [Column("customer"), *_amounts(*names)], rows, total)
     return Section("Customers' summary", note, [table])
 
@@ -247,6 +265,11 @@ def _trial_balance(figures: DayFigures) -> Section:
         "Opening and closing are credits less debits. A day's over or short is posted when the day"
         " is prepared, so it is in a later day's trial balance."
     )
+    if any(row["account"].startswith(("chips:", "drop:")) for row in figures["trial_balance"]):
+        note += (
+            " So are the emptying of its drop boxes and any win that a count gives. Outstanding"
+            " chips are a liability. Drop boxes and markers are assets, so they are negative."
+        )
     return Section("Trial balance", note, [table])
 
 

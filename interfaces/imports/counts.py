@@ -31,6 +31,8 @@ COUNTS = ListKind(
         Column(
             "drop", amount, "counted drop, total drop, drop total, drop amount, soft count, drops"
         ),
+        Column("cash", amount, "cash drop, counted cash, cash total, total cash"),
+        Column("markers", amount, "marker, marker drop, markers total, total markers"),
         Column("day", past_dates, "gaming day, gaming date, business day, business date, date"),
         Column("shift", text, "shift no, shift number, shift name"),
         Column("box", identifier, "box no, box number, box id, drop box, drop box no, drop box id"),
@@ -43,7 +45,7 @@ COUNTS = ListKind(
             repeats=True,
         ),
     ),
-    needs=(("table",), ("closer", "drop")),
+    needs=(("table",), ("closer", "drop", "cash")),
     never_ignored=r"\bdrop\b|\bcloser\b|\bre-?count|\b(2nd|second) count",
 )
 STATUS_WORDS = {
@@ -106,7 +108,8 @@ def _read(session: Session, data: bytes, day: date | None, options: ListOptions)
         fits = any(row.get("day") == day for row in day_first.rows.values())
         month_first = replace(options, date_order="mdy")
         read = day_first if fits else read_for(session, data, COUNTS, month_first)
-    for role in ("closer", "drop"):
+    _add_markers_to_cash(read, session.context.money)
+    for role in ("closer", "drop" if "cash" not in read.columns else "cash"):
         if role not in read.columns:
             cause = f"no column was found for the {role}"
             raise BadInput("missing_column", f"{cause}; give --column {role}=HEADER")
@@ -114,6 +117,33 @@ def _read(session: Session, data: bytes, day: date | None, options: ListOptions)
         raise BadInput("no_day", "the file has no column of gaming days, so give the day")
     read.ignored_columns += read.columns.pop("not_imported", [])
     return read
+
+
+def _add_markers_to_cash(read: ReadList, money: Currency) -> None:
+    """Markers count in the drop. Beside Drop alone, they might be in it already or not."""
+    if "cash" not in read.columns:
+        if "markers" in read.columns and "drop" in read.columns:
+            drop, markers = (quoted(read.columns[role][0]) for role in ("drop", "markers"))
+            raise BadInput(
+                "unread_column",
+                f"it is not clear whether {drop} includes {markers}; if it does, ignore the "
+                f"column {markers}, and if not, give the column {drop} the role cash",
+            )
+        return
+    for number, row in list(read.rows.items()):
+        parts = [row[role] for role in ("cash", "markers") if role in row]
+        total, problem = sum(parts), None
+        if min(parts, default=0) < 0:
+            problem = "it has an amount below zero"
+        elif "cash" not in row:
+            problem = "it has markers but no cash; write 0 for none" if parts else None
+        elif row.get("drop", total) != total:
+            problem = f"its cash and markers come to {money.show(total)}, which is not its drop"
+        else:
+            read.rows[number] = {**row, "drop": total}
+        if problem:
+            read.bad_rows.append(BadRow(number, problem))
+            del read.rows[number]
 
 
 def _by_table(read: ReadList, day: date | None) -> dict[tuple[str, date], _Rows]:

@@ -5,6 +5,7 @@ from datetime import date, datetime
 from decimal import Decimal
 from typing import Any, TypedDict
 
+from ...domain.days.customer_money import KINDS
 from ...infrastructure.postgres.database import Database
 from ..query import Query, Scope, statements_of
 
@@ -28,6 +29,9 @@ class CustomerFundsDay(TypedDict):
     opening: Decimal
     deposits: Decimal
     withdrawals: Decimal
+    brought_in: Decimal
+    chips_out: Decimal
+    markers: Decimal
     win_or_loss: Decimal
     adjustments: Decimal
     closing: Decimal
@@ -70,7 +74,8 @@ def trial_balance(database: Database, scope: Scope) -> Iterator[AccountBalance]:
 
 
 def daily(database: Database, scope: Scope) -> Iterator[CustomerFundsDay]:
-    return _DAILY(database, scope, **_span_and_accounts(database, scope))
+    kinds = {column: list(its_kinds) for column, its_kinds in KINDS.items()}
+    return _DAILY(database, scope, **kinds, **_span_and_accounts(database, scope))
 
 
 def statement(database: Database, scope: Scope) -> Iterator[StatementLine]:

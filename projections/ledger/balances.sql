@@ -62,7 +62,7 @@ WITH sides AS (
             LIMIT 1
         ) ELSE split_part(account, ':', -1) END AS customer OFFSET 0
     ) AS owner
-    WHERE part.kind NOT IN ('house', 'cage') AND customer <> 'house'
+    WHERE part.kind IN ('account', 'debt', 'stack', 'wager', 'bank') AND customer <> 'house'
       AND (%(customer)s::text IS NULL OR customer = %(customer)s)
 )
 
@@ -71,9 +71,10 @@ WITH sides AS (
     SELECT gaming_day, sum(change) AS change,
            sum(change) FILTER (WHERE kind = 'deposit') AS deposits,
            -sum(change) FILTER (WHERE kind = 'withdrawal') AS withdrawals,
-           sum(change) FILTER (
-               WHERE kind IN ('winnings', 'stake_lost', 'commission', 'cagnotte')
-           ) AS win_or_loss,
+           coalesce(sum(change) FILTER (WHERE kind = ANY (%(brought_in)s)), 0) AS brought_in,
+           coalesce(-sum(change) FILTER (WHERE kind = ANY (%(chips_out)s)), 0) AS chips_out,
+           coalesce(sum(change) FILTER (WHERE kind = ANY (%(markers)s)), 0) AS markers,
+           sum(change) FILTER (WHERE kind = ANY (%(win_or_loss)s)) AS win_or_loss,
            sum(change) FILTER (WHERE place = 'account') AS in_accounts,
            sum(change) FILTER (WHERE place = 'table') AS on_tables,
            -sum(change) FILTER (WHERE place = 'debt') AS debt
@@ -82,13 +83,16 @@ WITH sides AS (
 ), running AS (
     SELECT gaming_day, sum(change) OVER so_far - change AS opening,
            coalesce(deposits, 0) AS deposits, coalesce(withdrawals, 0) AS withdrawals,
+           brought_in, chips_out, markers,
            coalesce(win_or_loss, 0) AS win_or_loss, change, sum(change) OVER so_far AS closing,
            coalesce(sum(in_accounts) OVER so_far, 0) AS in_accounts,
            coalesce(sum(on_tables) OVER so_far, 0) AS on_tables,
            coalesce(sum(debt) OVER so_far, 0) AS debt
     FROM days WINDOW so_far AS (ORDER BY gaming_day)
 )
-SELECT *, change - deposits + withdrawals - win_or_loss AS adjustments FROM running
+SELECT *, change - deposits + withdrawals - brought_in + chips_out - markers - win_or_loss
+           AS adjustments
+FROM running
 WHERE gaming_day >= %(first_day)s ORDER BY gaming_day;
 
 -- name: statement

@@ -14,6 +14,9 @@ class TableDay(TypedDict):
 
     ``at_start`` and ``at_end`` are the balance of the house's bank. In a house-banked game, the
     house takes the bank when the table opens.
+
+    ``opens_with_count`` is None where bets were tracked all day. It is true if the table began the
+    day open and tracking none, and ``last_closer`` is then the count of the day before.
     """
 
     gaming_day: date
@@ -24,7 +27,12 @@ class TableDay(TypedDict):
     returned: Decimal | None
     fills: Decimal | None
     credits: Decimal | None
-    drop: Decimal | None
+    first_opener: int | None
+    buy_ins: Decimal | None
+    cash_drop: Decimal | None
+    markers: Decimal | None
+    has_reversed_drop: bool | None
+    mispays: Decimal | None
     levy: Decimal | None
     corrections: Decimal | None
     at_start: Decimal | None
@@ -32,6 +40,8 @@ class TableDay(TypedDict):
     counted_closer: int | None
     counted_drop: int | None
     counted_by: str | None
+    opens_with_count: bool | None
+    last_closer: int | None
 
 
 class LevyDay(TypedDict):

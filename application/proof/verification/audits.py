@@ -12,12 +12,12 @@ from operator import attrgetter
 
 from ....domain.days import audit
 from ....domain.days.audit import AUDITORS, DayAudit, DayPrepared, DaySigned
+from ....domain.days.count_results import expected_of
 from ....domain.days.day import DayEnded
-from ....domain.days.figures import Figures, HashedRecord, expected_of, variances
-from ....domain.days.signing import Standing, as_before
+from ....domain.days.figures import Figures, HashedRecord
+from ....domain.days.signing import Standing, amendments, as_before
 from ....domain.days.tally import DayTally
 from ....domain.events import Event, Recorded
-from ....domain.table.count import Count
 from ....domain.venue.spent import VersionSpent
 from ....domain.venue.staff import Staff
 from ....infrastructure.errors import DamagedLog
@@ -77,7 +77,9 @@ class DayAuditCheck:
         for wrong in _faults(first, standing, hashed, figures):
             self._findings.at(first, "wrong_audit", wrong)
         if [one.event for one in command] != _due(first.event, standing, hashed, figures):
-            self._findings.at(first, "wrong_audit", "the counts give another over or short")
+            self._findings.at(
+                first, "wrong_audit", "the counts give another over or short, drop or win"
+            )
 
     def _figures(
         self, at: Recorded, digest: str, standing: Standing, hashed: HashedRecord
@@ -97,9 +99,10 @@ class DayAuditCheck:
         now = Standing.of(self._day, as_before(NO_LIMIT, self._history))
         if not now.audit.signed:
             return
-        for table, variance in variances(hashed.record, now.counts(hashed.record)).items():
-            if variance != now.audit.posted.get(table, 0):
-                wrong = f"the over or short of {table} on {self._day} is not what was posted"
+        for table, due in now.results(hashed.record).items():
+            if due != (posted := now.audit.posted_for(table)):
+                what = "over or short" if due.over_short != posted.over_short else "drop or win"
+                wrong = f"the {what} of {table} on {self._day} is not what was posted"
                 self._findings.add(None, "wrong_audit", wrong)
 
 
@@ -145,12 +148,11 @@ def _due(
             due.append(event)
 
     if isinstance(first, audit.SignedDayAmended):
-        if counted := standing.load(Count, f"{first.table}:{standing.day}").standing:
-            record(audit.after_count(file, first.table, sum(counted)))
-    elif not isinstance(first, audit.OverShortPosted):
+        record(amendments(standing.load, file, first.table))
+    elif not isinstance(first, audit.CountPosting):
         record([first])
     if isinstance(first, DayPrepared) and figures:
-        record(audit.post_up_to(file, variances(hashed.record, figures.counts)))
+        record(audit.post_up_to(file, standing.results(hashed.record)))
     elif isinstance(first, audit.PreparationWithdrawn):
         record(audit.post_up_to(file, {}))
     return due

@@ -2,7 +2,8 @@
 
 from datetime import date
 
-from croupier.domain.days.figures import Counted, HashedRecord, figures_of
+from croupier.domain.days.count_results import Counted
+from croupier.domain.days.figures import HashedRecord, figures_of
 from croupier.domain.days.record import DayRecord, Holdings, TableRecord, encode
 
 
@@ -34,7 +35,7 @@ def figures(day, previous=None, closer=18_500_000, threshold=2500):
         flags=(),
     )
     counts = {"T1": Counted(closer=closer, drop=8_000_000)}
-    return figures_of(HashedRecord.of(record), counts, previous, (), threshold)
+    return figures_of(HashedRecord.of(record), counts, previous, (), threshold, {})
 
 
 def test_the_encoding_never_changes():

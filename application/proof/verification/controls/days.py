@@ -14,7 +14,8 @@ from .judged import Breach, Judged
 #: The events that these checks look at.
 EVENTS = (
     *(CountTaken, CountAmended, FirstDayChosen, audit.ExceptionsExplained, audit.DayPrepared),
-    *(audit.PreparationWithdrawn, audit.DaySigned, audit.SignedDayAmended, audit.OverShortPosted),
+    *(audit.PreparationWithdrawn, audit.DaySigned, audit.SignedDayAmended),
+    *audit.COUNT_POSTINGS,
 )
 
 
