@@ -7,7 +7,7 @@ HELD_FOR_CUSTOMERS = ("account", "debt", "stack", "wager", "bank")
 KINDS: dict[str, tuple[str, ...]] = {
     "deposits": ("deposit",),
     "withdrawals": ("withdrawal",),
-    "brought_in": ("cash_drop", "chips_in", "chip_redemption"),
+    "brought_in": ("cash_drop", "cash_drop_reversal", "chips_in", "chip_redemption"),
     "chips_out": ("chips_out", "chip_sale"),
     "markers": ("marker", "marker_reversal", "marker_payment"),
     "win_or_loss": ("winnings", "stake_lost", "commission", "cagnotte", "mispay"),

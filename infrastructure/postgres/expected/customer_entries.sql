@@ -21,4 +21,4 @@ AS
      CROSS JOIN LATERAL ( SELECT split_part(side.account, ':'::text, 1) AS kind) part
      LEFT JOIN tenure_start_rows s ON side.account = ((('bank:'::text || s.table_name) || ':'::text) || s.tenure)
      CROSS JOIN LATERAL ( SELECT COALESCE(s.banker, split_part(side.account, ':'::text, '-1'::integer)) AS customer) owner
-  WHERE (part.kind <> ALL (ARRAY['house'::text, 'cage'::text])) AND owner.customer <> 'house'::text
+  WHERE (part.kind = ANY (ARRAY['account'::text, 'debt'::text, 'stack'::text, 'wager'::text, 'bank'::text])) AND owner.customer <> 'house'::text

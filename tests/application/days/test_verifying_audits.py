@@ -33,7 +33,7 @@ def found(house, day=DAY, code="wrong_audit"):
     [
         ("audit.signed", {"figures": "0" * 64}, "give other figures"),
         ("audit.signed", {"staff": "S1"}, "other than its actor"),
-        ("audit.prepared", {"expected": {"T1": 1}}, "other closers and drops"),
+        ("audit.prepared", {"expected": {"T1": {"total": 1}}}, "other closers and drops"),
         ("audit.over_short_posted", {"amount": 1}, "another over or short"),
         ("audit.explained", {"exceptions": []}, "unexplained_exceptions"),
         ("audit.amended", {"difference": 0}, "another over or short"),

@@ -43,7 +43,7 @@ def test_the_encoding_never_changes():
     assert encode(worked).startswith(
         b'{"closers":{},"counts":{"T1":{"closer":"18500000","drop":"8000000"}},"day":"2026-03-14",'
     )
-    assert worked.digest == "53007b7d61dc3d0942792e39adb36a9ed4d64174fdfea1a9ed504bfb3b888540"
+    assert worked.digest == "99386304060a37cf955c8a1feb3ef21dcb99e858764071820fd6498e232d9fb7"
 
 
 def test_a_month_and_a_year_to_date_each_start_again_on_their_first_day():
