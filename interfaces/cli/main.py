@@ -36,6 +36,7 @@ _SUBCOMMANDS = {
         "coup": ("floor", "Bet, deal and settle."),
         "marker": ("markers", "Credit lines; issue, repay and reverse markers."),
         "count": ("count_sheets", "Import a count sheet; amend an agreed count."),
+        "reader": ("reader", "Send an electronic shoe's cards to a table."),
     },
     "Read the record": {
         "coups": ("reading", "Find coups by table, customer, dealer, day or time."),
