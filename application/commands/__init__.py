@@ -27,8 +27,8 @@ from .banked import (
     TakeBank,
     WithdrawCall,
 )
-from .chips import BringChips, DropCash, RedeemChips, SellChips, TakeChips
 from .banked_physical import DealDown, DecideFor, TurnHand
+from .chips import BringChips, DropCash, RedeemChips, SellChips, TakeChips
 from .command import Command
 from .controls import SetControls
 from .corrections import (
@@ -234,8 +234,8 @@ __all__ = [
     "TakeBank",
     "TakeChips",
     "TieDispute",
-    "UndoIdentification",
     "TurnHand",
+    "UndoIdentification",
     "UnlinkIdentity",
     "UntieDispute",
     "VoidCoup",

@@ -13,9 +13,11 @@ from croupier.application.simulation.banked_crowd import BankedCrowd
 from croupier.application.writing.timers import Timekeeper
 from croupier.domain.cards import DECK
 from support.audited import exceptions
+from support.cli import croupier
 from support.felt import refused
 from support.misread import WHY, correct, resettle
 from support.physical_banked import all_stand, deal_down, open_physical
+from support.tamper import rewrite
 
 
 def changes(answer):
@@ -155,3 +157,31 @@ def test_the_simulated_crowd_plays_a_physical_shoe_to_its_cut_card(house, game):
     assert house.casino.shoe(ended[-1]["coup"].rpartition("-")[0])["cause"] == "dealt_out"
     assert sum(one["status"] == "settled" for one in ended) >= 5
     assert_sound(house, ended[-1]["coup"])
+
+
+@pytest.mark.parametrize(
+    ("topic", "forged"),
+    [
+        ("table.rule_breached", {"ruling": "void"}),
+        ("table.hand_turned", {"cards": ["Kh", "6c"]}),
+        ("table.face_down_deal_reported", {"cards": 3}),
+    ],
+)
+def test_verify_finds_a_forged_event_of_a_physical_coup(house, topic, forged):
+    open_physical(house)
+    all_stand(house, "Kh Kd 3c 7s")
+    rewrite(house, topic, **forged)
+    assert "against_rules" in {finding["code"] for finding in house.casino.verify()["findings"]}
+
+
+def test_a_dealer_turns_a_hand_on_the_command_line(house):
+    open_physical(house)
+    coup, dealer = deal_down(house), house.environment("dealer")
+    cards = ("--hand", "banker", "--first", "Kd", "--second", "9s")
+    croupier(dealer, "coup", "turn-hand", coup, *cards)
+    assert [dealt["card"] for dealt in house.casino.table("T1")["cards"]] == [
+        None,
+        "Kd",
+        None,
+        "9s",
+    ]
