@@ -9,6 +9,7 @@ from .coups.marks import CoupMarks
 from .coups.rows import CoupIndex
 from .floor.rows import Floor
 from .ledger.rows import Ledger
+from .markers.rows import Markers
 from .projection import Handler, Projection, Row, Rows
 from .rotation.rows import Rotation
 from .safeguards.rows import Safeguards
@@ -23,6 +24,7 @@ PROJECTIONS: tuple[type[Projection], ...] = (
     Floor,
     Safeguards,
     CoupMarks,
+    Markers,
 )
 TABLES = tuple(table for projection in PROJECTIONS for table in projection.tables)
 

@@ -41,6 +41,7 @@ _ENCODERS: dict[object, _ColumnEncoder] = {
     bool: lambda column: map(_BOOLEANS.__getitem__, column),
     bool | None: lambda column: map(_BOOLEANS.__getitem__, column),
     date: lambda column: map(_date, column),
+    date | None: lambda column: [_date(day) if day else _NULL for day in column],
     datetime: lambda column: map(_timestamp, column),
     datetime | None: lambda column: [_timestamp(time) if time else _NULL for time in column],
     Json: lambda column: [_NULL if one is None else to_json(one).decode() for one in column],

@@ -8,6 +8,7 @@ from .alerts import ALERTS
 from .balances import CUSTOMER_BALANCES, DAILY, STATEMENT, TRIAL_BALANCE
 from .cash_log import CASH_LOG
 from .ledger import LEDGER
+from .markers import MARKERS
 from .oversight import CHANGES, VOIDS
 from .report import Definition, Report
 from .results import LEVIES, TABLES, TURNOVER
@@ -26,6 +27,7 @@ REPORTS: dict[str, Definition] = {
         TURNOVER,
         LEVIES,
         CASH_LOG,
+        MARKERS,
         VOIDS,
         CHANGES,
         SAFEGUARDS,

@@ -35,6 +35,12 @@ FORMS = {
         Form(c.LiftExclusion, "Lift the exclusion", _CUSTOMER),
         Form(c.Forfeit, "Ask to forfeit winnings", _CUSTOMER),
         Form(c.Reopen, "Reopen the account", _CUSTOMER),
+        Form(c.SetCreditLine, "Ask to set the credit line", _CUSTOMER),
+        Form(c.IssueMarker, "Issue a marker at the cage", _CUSTOMER),
+        Form(c.IssueTableMarker, "Issue a marker at a table", _CUSTOMER),
+        Form(c.RepayMarker, "Take a payment on a marker", _CUSTOMER),
+        Form(c.ReverseMarker, "Ask to void a marker", _CUSTOMER),
+        Form(c.ReverseMarkerPayment, "Ask to reverse a marker's payment", _CUSTOMER),
         Form(c.AddExclusion, "Add to the register", _ENTRY),
         Form(c.LiftEntry, "Lift the entry", _ENTRY),
         Form(c.KeepEntry, "Keep excluding", _ENTRY),
@@ -52,6 +58,7 @@ _LABELS = {
     "grant": "Roles",
     "document": "ID document",
     "reference": "Slip or reference",
+    "proceeds": "Paid out as",
     "aliases": "Other names",
     "source": "Asked for by",
     "term_years": "Term in years",
@@ -88,7 +95,8 @@ def _box(command: type[c.Command], name: str, schema: dict[str, Any]) -> Box:
         name=name,
         label=_LABELS.get(name) or words(name),
         hint=command.describe(name).removeprefix("YYYY-MM-DD.").strip(),
-        is_required=kind == "choice" or command.model_fields[name].is_required(),
+        is_required=(kind == "choice" and "anyOf" not in schema)
+        or command.model_fields[name].is_required(),
         kind={"array": "lines", "boolean": "tick"}.get(shape.get("type"), kind),
         options={
             one: (source if name == "source" else words)(one) for one in shape.get("enum", ())

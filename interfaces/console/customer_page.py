@@ -35,6 +35,7 @@ def _page(request: Request, session: Session, customer: str, **values: Any) -> R
         request,
         "customer.html",
         account=account,
+        credit=session.credit(customer),
         identity=next((one for one in found if one["customer"] == customer), None),
         corrections=session.corrections(subject=customer) if cases else [],
         staff=staff_names(request, session),

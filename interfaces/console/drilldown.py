@@ -27,6 +27,8 @@ REQUEST_KINDS = {
     "account.import": "opening_balance",
     "account.forfeit": "forfeiture",
     "table.open": "opener",
+    "marker.reverse": "marker_reversal",
+    "marker.reverse-payment": "reversal",
     "bank.fill": "fill",
     "bank.credit": "credit",
 }

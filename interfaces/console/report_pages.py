@@ -41,6 +41,7 @@ _ABOUT = {
     "daily": ("Money", "What customers brought, won, lost and took away."),
     "customer-balances": ("Money", "What each customer had before and after a period."),
     "cash-log": ("Money", "Each customer's cash in and out, with large sums flagged."),
+    "markers": ("Money", "Every marker, what is owed on it, and for how long."),
     "ledger": ("Money", "Every transfer. Money leaves the debited account for the credited one."),
     "trial-balance": ("Money", "Each account's opening, movement and closing."),
     "alerts": ("Oversight", "Patterns worth a look. An alert is not an accusation."),
@@ -57,6 +58,11 @@ _SECOND_TABLE = {
         "gaming_day table",
         "theoretical_win difference corrections counted_closer counted_drop over_short counted_by "
         "buy_ins cash_drop markers mispays",
+    ),
+    "markers": (
+        "Ageing",
+        "marker customer",
+        "age up_to_30_days up_to_60_days up_to_90_days over_90_days",
     ),
     "rotation": (
         "What became of each bank",

@@ -67,7 +67,7 @@ _STATEMENT = Query(_SQL["customers_money"] + b"\n" + _SQL["statement"], Statemen
 
 def trial_balance(database: Database, scope: Scope) -> Iterator[AccountBalance]:
     """With a filter, an opening is the sum of the earlier transfers that pass it, not a balance."""
-    span = _span(database, scope)
+    span = span_of(database, scope)
     if scope.table or scope.customer or scope.game:
         span["start"] = 0
     return _TRIAL_BALANCE(database, scope, **span)
@@ -82,7 +82,7 @@ def statement(database: Database, scope: Scope) -> Iterator[StatementLine]:
     return _STATEMENT(database, scope, **_span_and_accounts(database, scope))
 
 
-def _span(database: Database, scope: Scope) -> dict[str, Any]:
+def span_of(database: Database, scope: Scope) -> dict[str, Any]:
     """The latest event at which balances were carried into the period, and the period's last."""
     [span] = database.dicts(_SQL["span"], vars(scope))
     return span
@@ -90,6 +90,6 @@ def _span(database: Database, scope: Scope) -> dict[str, Any]:
 
 def _span_and_accounts(database: Database, scope: Scope) -> dict[str, Any]:
     """One customer's ledger accounts are listed first, so that indexes can find their transfers."""
-    span = _span(database, scope)
+    span = span_of(database, scope)
     found = database.dicts(_SQL["accounts_of"], vars(scope) | span) if scope.customer else []
     return span | {"accounts": [row["account"] for row in found]}
