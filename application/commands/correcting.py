@@ -85,12 +85,17 @@ def unwind(work: UnitOfWork, shoe: str) -> list[Remedy]:
 
 
 def debts_from(work: UnitOfWork, changes: Iterable[Change]) -> tuple[Change, ...]:
-    """How much of these changes each customer could not pay at this moment."""
+    """How much of these changes each customer could not pay at this moment.
+
+    An import's accounts are not open yet. Their debts are brought forward, and are no shortfall.
+    """
     return coups.as_changes(
         {
-            change.party: work.load(Account, change.party).shortfall(change.amount)
+            change.party: account.shortfall(change.amount)
             for change in changes
-            if is_customer(change.party) and change.amount < 0
+            if is_customer(change.party)
+            and change.amount < 0
+            and (account := work.load(Account, change.party)).version
         }
     )
 

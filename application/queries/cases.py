@@ -191,7 +191,7 @@ def _add_debts_of_today(
     now = {
         change.party: account(change.party).shortfall(change.amount)
         for change in request.changes
-        if is_customer(change.party)
+        if is_customer(change.party) and account(change.party).version
     }
     file["changes"] = waiting_changes(money, request, account)
     file["debt"] = money.plain(sum(now.values()))

@@ -6,6 +6,7 @@ from collections.abc import Iterable
 from typing import Any
 
 from ....domain import ledger
+from ....domain.accounts.imports import DebtBroughtForward
 from ....domain.corrections import events as fix
 from ....domain.corrections import undoing
 from ....domain.corrections.events import CorrectionRequested, Corrections, CoupCorrected
@@ -51,7 +52,8 @@ def _fault_in_debts(approval: fix.CorrectionApproved, command: list[Recorded]) -
     postings = [
         one.event
         for one in command
-        if isinstance(one.event, Posting) and not isinstance(one.event, fix.WriteOffPosted)
+        if isinstance(one.event, Posting)
+        and not isinstance(one.event, fix.WriteOffPosted | DebtBroughtForward)
     ]
     made = _nets((one.debit, one.amount) for one in postings if one.debit.startswith("debt:"))
     paid = _nets((one.credit, one.amount) for one in postings if one.credit.startswith("debt:"))

@@ -68,5 +68,7 @@ def test_a_file_adds_up_the_money_at_tables_and_tells_only_overseers_why(house):
     ]
     assert [one["reason"] for one in file["history"]] == ["Simulated doubt"]
     for reader in (house.cashier, house.as_customer(customer)):
-        assert reader.customer_file(customer) == file | {"history": None}
+        assert reader.customer_file(customer) == file | dict.fromkeys(
+            ("history", "disputes", "notices")
+        )
     assert "Simulated doubt" in croupier(house.environment(), "account", "file", customer).out

@@ -45,7 +45,7 @@ def host(house):
 def work(service):
     for worker in service.day_workers:
         worker.round()
-    assert [worker.failure for worker in service.day_workers] == [None, None]
+    assert {worker.failure for worker in service.day_workers} == {None}
 
 
 def verify_open_day(service):
