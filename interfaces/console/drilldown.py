@@ -61,10 +61,8 @@ def _daily(report: Report, row: Row, column: str) -> str | None:
         "withdrawals": _page("ledger", **whose, kind="withdrawal"),
         # A banker's gains are transfers of the punters, so only the statement has them all.
         "win_or_loss": _page("statement", **whose, kind=",".join(KINDS["win_or_loss"])),
-        **{
-            name: _page("statement", **whose, kind=",".join(KINDS[name]))
-            for name in ("brought_in", "chips_out", "markers")
-        },
+        "brought_in": _page("statement", **whose, kind=",".join(KINDS["brought_in"])),
+        "markers": _page("statement", **whose, kind=",".join(KINDS["markers"])),
         "adjustments": _page("statement", **whose, kind=_ADJUSTMENTS),
         **dict.fromkeys(("opening", "closing", "in_accounts", "on_tables", "debt"), balances),
     }.get(column)

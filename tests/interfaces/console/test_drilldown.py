@@ -13,6 +13,7 @@ from croupier.interfaces.console.report_pages import PAGE_ROWS
 from support.console import signed_in
 from support.evening import PLAYER_WINS, banque, full_size, garage_and_raise, la_suite
 from support.house import House
+from support.land_day import play_land_day
 from support.serving import serving
 
 WHY = {"reason": "Simulated reason"}
@@ -33,7 +34,7 @@ FEET = {
     | {"Deposits": CREDIT, "Withdrawals": CREDIT}
     | {"Win or loss": ("Total", "Change"), "Adjustments": ("Total", "Change")},
     "tables": same("Turnover", "Win")
-    | {"Fills": NET_DEBIT, "Credits": NET_CREDIT, "Drop": CREDIT}
+    | {"Fills": NET_DEBIT, "Credits": NET_CREDIT, "Drop": CREDIT, "Buy ins": CREDIT}
     | {"Corrections": ("Total", "House gain")},
     "levies": {"Commission": CREDIT, "Cagnotte": CREDIT, "Total": CREDIT}
     | {"Corrections": NET_CREDIT, "Net": NET_CREDIT},
@@ -43,6 +44,11 @@ FEET = {
     | {"Opening": CREDIT, "Added": NET_CREDIT, "Withdrawn": NET_DEBIT}
     | {"Closing": DEBIT, "Closing, still running": NET_CREDIT},
     "bank-history": {"Won": NET_CREDIT, "Lost": NET_DEBIT, "Levy": CREDIT},
+}
+#: The columns that only a land table fills.
+LAND_FEET = {
+    "tables": {"Cash drop": CREDIT, "Markers": CREDIT},
+    "daily": dict.fromkeys(("Brought in", "Markers"), ("Total", "Change")),
 }
 
 
@@ -168,7 +174,8 @@ def follow_every_link(read, name, query=""):
                     if cell.is_figure:
                         running = (name, heading) == ("rotation", "Closing") and "kind" not in link
                         column = "Closing, still running" if running else heading
-                        assert foot_of(target)[FEET[name][column]] == cell.text, (heading, link)
+                        feet = FEET[name] | LAND_FEET.get(name, {})
+                        assert foot_of(target)[feet[column]] == cell.text, (heading, link)
                         linked.add(column)
     return linked
 
@@ -251,3 +258,17 @@ def test_the_pages_of_a_report_hold_every_row_once_under_the_totals_of_all(demo)
     shown = re.findall(r'<tr>\s*<td class=""><a [^>]*>([^<]*)', "".join(pages))
     assert len(rows) > PAGE_ROWS and shown == [row["transfer"] for row in rows]
     assert len({page.partition("<tfoot>")[2].partition("</tfoot>")[0] for page in pages}) == 1
+
+
+@pytest.mark.slow
+def test_the_linked_figures_of_a_land_day_equal_the_totals_of_their_pages(house):
+    play_land_day(house)
+    with serving(house.reopen()) as served:
+        served.tokens = house.tokens
+        read = reader(served)
+
+        assert follow_every_link(read, "tables") >= {"Drop", *LAND_FEET["tables"]}
+        assert follow_every_link(read, "daily") >= set(LAND_FEET["daily"])
+        assert follow_every_link(read, "trial-balance")
+        assert "Without U1, until counted" in read("/")
+        assert "Tracks no bets: not counted" in read("/days/2026-03-14")

@@ -174,3 +174,21 @@ def test_two_people_import_a_sheet_on_the_command_line(house):
     assert "4 bad rows" in croupier(first, *sending, "2026-03-13", expect=2).err
     assert "3 waiting for a second person" in croupier(first, *sending, DAY).err
     assert statuses(croupier(second, *sending, DAY, "--format", "json").json) == ["agreed"] * 3
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "Table,Closer,Cash,Markers\nT1,5,100,20\n",
+        "Table,Closer,Cash,Markers,Drop\nT1,5,100,20,120\n",
+        "Table,Box,Closer,Cash drop,Markers\nT1,1,5,60,20\nT1,2,,40,\n",
+    ],
+)
+def test_markers_count_in_the_drop(venue, text):
+    told = tried(venue, text)
+    assert ([one["drop"] for one in told["counts"]], told["bad_rows"]) == (["120.00"], [])
+
+
+def test_cash_and_markers_must_come_to_the_drop_beside_them(venue):
+    [bad] = tried(venue, "Table,Closer,Cash,Markers,Drop\nT1,5,100,20,100\n")["bad_rows"]
+    assert "come to 120.00" in bad["problem"]
