@@ -185,3 +185,14 @@ def test_a_dealer_turns_a_hand_on_the_command_line(house):
         None,
         "9s",
     ]
+
+
+def test_a_terminal_is_told_which_steps_it_may_send(house):
+    open_physical(house)
+    deal_down(house)
+    allowed = house.dealer.allowed("T1")
+    assert {"command": "coup.turn-hand", "hand": "banker"} in allowed
+    assert {"command": "coup.decide-for", "hand": "punter", "draw": True} in allowed
+    assert not {"coup.deal", "coup.deal-down", "coup.card", "coup.play-for"} & {
+        option["command"] for option in allowed
+    }
