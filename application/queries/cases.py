@@ -34,6 +34,7 @@ from ..request import Request
 from .correction_effects import effects_of
 from .correction_transfers import postings_of, transfer_view, with_debts
 from .filters import Position
+from .markers import write_off_differences
 
 if TYPE_CHECKING:
     from ..auth.guards import Guard
@@ -169,7 +170,8 @@ def _file(
     file: CorrectionFile = {
         **view,
         **effects,
-        "differences": _differences(context, request, guard),
+        "differences": _differences(context, request, guard)
+        or write_off_differences(context, request, view["event"]),
         "dispute_status": (dispute.outcome or "open") if dispute else None,
         "dispute_coups": list(dispute.coups) if dispute else [],
         "transfers": [],

@@ -1,9 +1,11 @@
 """Credit lines and markers as callers see them."""
 
 from ...domain.accounts.account import Account
+from ...domain.corrections.events import CorrectionRequested
 from ...domain.markers.marker import Marker
 from ...domain.money import Currency
 from ..context import Context
+from ..replies.cases import DifferenceView
 from ..replies.markers import CreditFile, CreditView, MarkerView
 
 
@@ -37,3 +39,18 @@ def credit_file(context: Context, account: Account) -> CreditFile:
     markers = (context.aggregates.load(Marker, number) for number in account.markers)
     outstanding = [marker_view(context.money, marker) for marker in markers]
     return {**credit_view(context.money, account), "outstanding": outstanding}
+
+
+def write_off_differences(
+    context: Context, request: CorrectionRequested, asked: int
+) -> list[DifferenceView]:
+    """What a write-off, or its undo, does to a marker as it stood at the position ``asked``."""
+    if not request.marker:
+        return []
+    marker = Marker(name=request.marker)
+    for recorded in context.aggregates.history(marker.stream):
+        if recorded.position < asked:
+            marker.fold(recorded)
+    amounts = marker.owed, marker.owed - request.changes[0].amount
+    before, after = (f"{context.money.show(owed)} owed" for owed in amounts)
+    return [{"what": f"Marker {marker.name}", "before": before, "after": after}]

@@ -100,5 +100,5 @@ class Ledger(Projection):
             table_name=name if kind == "table" else fields.get("table"),
             coup=fields.get("coup"),
             customer=name if kind == "account" else fields.get("customer"),
-            reference=fields.get("reference"),
+            reference=fields.get("reference") or fields.get("marker"),
         )

@@ -31,7 +31,7 @@ _OF_ACCOUNTS = frozenset(event for name, event in EVENTS.items() if name.startsw
 
 _NEVER_OVERDRAWN = ("stack:", "wager:", "bank:", "account:")
 #: Like the house's accounts below, these are held by no Table, Bank or Account.
-_ONLY_IN_LEDGER = ("drop:", "marker:")
+_ONLY_IN_LEDGER = ("drop:",)
 _HOUSE = frozenset(
     {
         ledger.VAULT,

@@ -3,6 +3,8 @@
 import pytest
 
 from croupier.application import commands as c
+from croupier.application.reports.catalogue import REPORTS
+from support.audited import count, morning, sign
 from support.credit import agree, balances, borrower, issue, repay
 from support.row_counts import plan_as_if_large, rows_read_afresh
 
@@ -68,3 +70,25 @@ def test_a_days_register_reads_no_more_after_many_paid_markers(house):
         read = rows_read_afresh(house, lambda one, day=day: list(one.report("markers", day=day)))
         counts.append(read["marker_change_rows"] + read["marker_list_rows"])
     assert 0 < counts[1] <= 1.5 * counts[0]
+
+
+def test_markers_count_in_the_drop_and_their_day_is_signed(controlled):
+    house = controlled
+    house.open_table()
+    customer = house.seat(customer=borrower(house), stack="100")
+    issue(house, customer, "300", "T1")
+    issue(house, customer, "50", "T1")
+    agree(house, c.ReverseMarker, customer=customer, marker="M2")
+    repay(house, customer, "M1", "20")
+    agree(house, c.RequestWriteOff, customer=customer, marker="M3", amount="30")
+    morning(house)
+    count(house, closer="100400.00", drop="400.00")
+    reports = {name: list(house.casino.report(name)) for name in REPORTS}
+    assert [(row["drop"], row["markers"]) for row in reports["tables"]] == [("400.00", "300.00")]
+    assert {row["reference"] for row in reports["ledger"] if row["kind"] == "marker"} == {
+        "M1",
+        "M2",
+    }
+    assert house.casino.customer_file(customer)["debt"] == "0.00"
+    assert sign(house)["status"] == "signed"
+    assert house.casino.verify()["findings"] == []

@@ -41,7 +41,7 @@ def test_a_marker_is_issued_paid_voided_and_written_off(controlled, page_as):
         send(cashier, "Take a payment", "Take", amount="400", tender="cash")
         expect(cashier.locator("#credit")).to_contain_text("Marker M3 · 500.00 owed")
         send(supervisor, "Write off", "Ask", amount="100", **why)
-        approve(compliance, "C1.3", "What C1 owes on markers")
+        approve(compliance, "C1.3", "400.00 owed")
         compliance.goto("/customers/C1")
         expect(compliance.locator("#credit")).to_contain_text("Marker M3 · 400.00 owed")
         compliance.get_by_role("link", name="Marker register").click()
