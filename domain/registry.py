@@ -12,6 +12,8 @@ from .games import BUILT_IN
 from .guests import cage, guest
 from .markers import marker
 from .markers import postings as marker_postings
+from .mispays import at_table as mispays_at_table
+from .mispays import events as mispays
 from .table import bank, chip_events, count, coup_events, floor_events, shoe_events
 from .table.catalogue import EDITIONS, GAMES, HANDS, SPOTS
 from .table.game import Game, events_in
@@ -50,6 +52,8 @@ _MODULES = (
     count,
     dispute,
     corrections,
+    mispays,
+    mispays_at_table,
     access,
     receipt,
     quarantine,

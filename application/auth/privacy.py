@@ -17,6 +17,7 @@ PERSONAL = frozenset(
         "table.cash_drop_reversed",
         "table.chips_brought",
         "table.chips_taken",
+        "table.mispay_posted",
         "table.bet_refused",
         "table.call_refused",
     }
@@ -44,7 +45,10 @@ def story_for(customer: str, story: Replay) -> Replay:
         if step["actor"] != customer:
             step["actor"] = "undisclosed"
     stacks = [stack for stack in story["stacks"] if stack["customer"] == customer]
-    return story | {"steps": steps, "stacks": stacks}
+    mispays = [one.copy() for one in story["mispays"] if one["customer"] == customer]
+    for mispay in mispays:
+        mispay["history"] = []
+    return story | {"steps": steps, "stacks": stacks, "mispays": mispays}
 
 
 def discreetly(cause: str) -> str:

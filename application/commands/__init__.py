@@ -72,6 +72,7 @@ from .markers import (
     ReverseMarkerPayment,
     SetCreditLine,
 )
+from .mispays import PutMispayRight, RecordMispay, ReopenMispay, TakeBackMispay, WriteOffMispay
 from .play import (
     CloseBets,
     Deal,
@@ -184,9 +185,11 @@ __all__ = [
     "PlaceHold",
     "PlayForAbsent",
     "PrepareDay",
+    "PutMispayRight",
     "QuarantineRow",
     "RecordClaim",
     "RecordLoss",
+    "RecordMispay",
     "RecordOverdraw",
     "RecordRegulatorTold",
     "RedeemChips",
@@ -197,6 +200,7 @@ __all__ = [
     "Relieve",
     "RemoveStaff",
     "Reopen",
+    "ReopenMispay",
     "RepayDebt",
     "RepayMarker",
     "ReportCutCard",
@@ -230,6 +234,7 @@ __all__ = [
     "SubmitCard",
     "Suspend",
     "TakeBack",
+    "TakeBackMispay",
     "TakeBackOverdraw",
     "TakeBank",
     "TakeChips",
@@ -241,4 +246,5 @@ __all__ = [
     "VoidCoup",
     "Withdraw",
     "WithdrawCall",
+    "WriteOffMispay",
 ]

@@ -18,6 +18,7 @@ from ...domain.corrections.events import (
     CoupCorrected,
     Settlement,
 )
+from ...domain.mispays.events import Mispays, require_correctable
 from ...domain.refusal import NotFound, Refusal
 from ...domain.table.state import Table
 from ..replay.dossier import history_of
@@ -51,7 +52,13 @@ def standing_of(work: UnitOfWork, coup: str) -> tuple[Played, Corrections, Settl
 
 
 def void(work: UnitOfWork, coup: str) -> Remedy:
-    return _void(*standing_of(work, coup))
+    return _not_mispaid(work, _void(*standing_of(work, coup)))
+
+
+def _not_mispaid(work: UnitOfWork, remedy: Remedy) -> Remedy:
+    parties = (change.party for change in remedy.changes)
+    require_correctable(work.load(Mispays, remedy.file.name), parties)
+    return remedy
 
 
 def _void(played: Played, file: Corrections, now: Settlement) -> Remedy:
@@ -63,7 +70,7 @@ def resettle(work: UnitOfWork, coup: str, faces: Sequence[Card]) -> Remedy:
     new = coups.resettled(played, now, faces)
     if new == now:
         raise Refusal("nothing_to_correct", f"{coup} already stands as those cards would have it")
-    return Remedy(file, new, coups.changes(played, now, new))
+    return _not_mispaid(work, Remedy(file, new, coups.changes(played, now, new)))
 
 
 def unwind(work: UnitOfWork, shoe: str) -> list[Remedy]:
@@ -78,7 +85,7 @@ def unwind(work: UnitOfWork, shoe: str) -> list[Remedy]:
     for coup, played in coups_of(work, shoe):
         file = work.load(Corrections, coup)
         if played and not (now := file.standing or played.settlement).void:
-            remedies.append(_void(played, file, now))
+            remedies.append(_not_mispaid(work, _void(played, file, now)))
     if not remedies:
         raise Refusal("nothing_to_correct", f"no coup of {shoe} still stands")
     return remedies
@@ -116,6 +123,7 @@ def carry_out(
 ) -> None:
     """All that is given comes before all that is taken, so only a net shortfall becomes a debt."""
     for remedy in remedies:
+        _not_mispaid(work, remedy)
         corrected = CoupCorrected(
             correction=correction,
             coup=remedy.file.name,

@@ -8,6 +8,7 @@ from ...domain.corrections.coups import Played, as_played
 from ...domain.corrections.events import Corrections
 from ...domain.corrections.history import History
 from ...domain.events import Event, Recorded
+from ...domain.mispays.events import Mispays
 from ...domain.refusal import NotFound
 from ...domain.table.bank import HOUSE
 from ...domain.table.coup_events import CoupEnded, CoupOpened
@@ -55,6 +56,8 @@ class Dossier:
     retirement: Recorded | None = None
     #: The coup's stream of corrections, after the request and approval of any for its whole shoe.
     corrections: list[Recorded] = field(default_factory=list)
+    #: The coup's stream of mispays.
+    mispays: list[Recorded] = field(default_factory=list)
 
     @property
     def opened(self) -> CoupOpened:
@@ -114,6 +117,7 @@ def gather(context: Context, coup: str, *, catch_up: bool = True) -> Dossier:
         refusals=[aggregates.event(stream, at) for at in place.refusals if at not in inside],
         retirement=aggregates.event(stream, at) if (at := place.retired_version) else None,
         corrections=corrections_of(aggregates.history, coup),
+        mispays=list(aggregates.history(Mispays.stream_of(coup))),
     )
 
 

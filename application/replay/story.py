@@ -22,6 +22,7 @@ from . import (
 )
 from .corrections import check_corrections, tell_corrections
 from .dossier import Dossier, expect, gather, name_of
+from .mispays import check_mispays, tell_mispays
 from .record import record_of
 from .scene import SENTENCES, Scene, described
 from .showing import Showing
@@ -43,7 +44,8 @@ def replay_record(context: Context, coup: str) -> CoupRecord:
 
 def texts_of(context: Context, dossier: Dossier) -> dict[str, str]:
     """The staff names and reasons that the story can use."""
-    events = (recorded.event for recorded in (*dossier.prelude, *dossier.run, *dossier.corrections))
+    parts = (*dossier.prelude, *dossier.run, *dossier.corrections, *dossier.mispays)
+    events = (recorded.event for recorded in parts)
     reasons = {reason for event in events if (reason := getattr(event, "reason", None))}
     return context.texts.staff_names() | (context.texts.notes(reasons) if reasons else {})
 
@@ -68,9 +70,11 @@ def tell(dossier: Dossier, texts: Mapping[str, str], *, discreet: bool = False) 
     shuffle, fault = _check_shuffle(dossier)
     differences += [fault] if fault else []
     differences += [f"{name_of(at)}: {wrong}" for at, wrong in check_corrections(dossier)]
+    differences += [f"{name_of(at)}: {wrong}" for at, wrong in check_mispays(dossier)]
     return {
         **record_of(dossier),
         "corrections": tell_corrections(dossier, texts),
+        "mispays": tell_mispays(dossier, texts),
         "steps": teller.steps,
         "stacks": teller.stacks(),
         "shuffle": shuffle,

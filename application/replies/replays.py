@@ -6,6 +6,7 @@ from typing_extensions import TypedDict
 
 from .cases import ChangeView
 from .coups import CardView, CoupRecord, WagerView
+from .mispays import MispayView
 from .values import Day, Money, Time
 
 
@@ -88,6 +89,7 @@ class Replay(CoupRecord):
     """`same_result` is whether deciding it again agrees, or null while cards are face down."""
 
     corrections: list[AppliedCorrection]
+    mispays: list[MispayView]
     steps: list[ReplayStep]
     stacks: list[StackChange]
     shuffle: str

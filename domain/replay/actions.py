@@ -9,6 +9,7 @@ from typing import TypeVar
 from ..events import Event
 from ..markers import at_table as markers
 from ..markers.postings import MarkerIssuedAtTable, MarkerReversedAtTable
+from ..mispays import at_table as mispays
 from ..refusal import Refusal
 from ..table import chip_events, chips, coups, floor, house_bank, physical_shoe, seating, shoes
 from ..table import coup_events as coup
@@ -153,4 +154,8 @@ _SHARED = (
     | begins(coup.BetsClosed, lambda s, e: coups.close_bets(s, e.coup))
     | begins(coup.CoupDecided, lambda s, e: coups.settle(s, e.coup))
     | begins(coup.VoidDeclared, _void)
+    | begins(
+        mispays.MispayPostedAtTable,
+        lambda s, e: mispays.post(s, e.coup, e.customer, e.debit, e.credit, e.amount),
+    )
 )

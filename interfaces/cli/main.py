@@ -34,6 +34,7 @@ _SUBCOMMANDS = {
         "bank": ("floor", "Show a bank, and move money in and out of it."),
         "shoe": ("floor", "Shuffle, cut, load, retire and show shoes."),
         "coup": ("floor", "Bet, deal and settle."),
+        "mispay": ("mispays", "Record what a dealer really paid, and settle the difference."),
         "marker": ("markers", "Credit lines; issue, repay and reverse markers."),
         "count": ("count_sheets", "Import a count sheet; amend an agreed count."),
         "reader": ("reader", "Send an electronic shoe's cards to a table."),

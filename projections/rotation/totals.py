@@ -36,11 +36,17 @@ class TenureTotalRow(NamedTuple):
     withdrawn: int = 0
 
 
+def _move_of(event: Posting) -> tuple[str, str, int] | None:
+    if event.kind == "mispay":
+        return ("debit", "lost", 1) if event.debit.startswith("bank:") else ("credit", "won", 1)
+    return _MOVES.get(event.kind)
+
+
 def _bank_moved(event: Posting) -> str | None:
     """The bank, if this transfer changes one's totals."""
-    if event.kind not in _MOVES:
+    if (move := _move_of(event)) is None:
         return None
-    side, _, _ = _MOVES[event.kind]
+    side, _, _ = move
     account: str = getattr(event, side)
     return account if account.startswith("bank:") else None
 
@@ -80,8 +86,8 @@ class TenureTotals:
             yield self._add(recorded, account, coups=1, won=won, lost=lost, levy=event.levy)
 
     def posted(self, recorded: Recorded, event: Posting) -> tuple[TenureTotalRow, ...]:
-        if account := _bank_moved(event):
-            _, total, sign = _MOVES[event.kind]
+        if (move := _move_of(event)) and (account := _bank_moved(event)):
+            _, total, sign = move
             return (self._add(recorded, account, **{total: sign * event.amount}),)
         return ()
 

@@ -21,6 +21,7 @@ _VALUES = {
     "post": "dealer",
     "spot": "player",
     "card": "As",
+    "paid": "1.00",
     "winner": "tie",
     "hand": "banker",
     "first": "As",

@@ -5,6 +5,7 @@ from functools import partial
 from itertools import chain
 
 from ....domain.events import Posting, Recorded
+from ....domain.mispays.events import Mispays
 from ....domain.refusal import NotFound
 from ....domain.registry import POSTINGS
 from ....domain.table.coup_events import BetRefused, CoupOpened
@@ -54,6 +55,7 @@ def replay(packs: CheckedPacks, coup: str) -> Replay:
         refusals=[one for one in refusals if one.version not in inside],
         retirement=next((r for r in retirements if vars(r.event)["shoe"] == opened.shoe), None),
         corrections=corrections_of(lambda name: _unbroken(store, name, 1), coup),
+        mispays=list(_unbroken(store, Mispays.stream_of(coup), 1)),
     )
     if prelude[-1:] != run[:1]:
         raise DamagedLog("missing_event", f"the packs leave out events that led up to {coup}")

@@ -13,6 +13,7 @@ from ....domain.corrections.events import (
 )
 from ....domain.events import Event, Recorded
 from ....domain.linked_events import notices
+from ....domain.mispays.events import Mispays
 from ....domain.refusal import CroupierError
 from ....domain.table.bank import Bank, BankMoved, BankOpened
 from ....domain.table.coup_events import (
@@ -126,7 +127,7 @@ class _Case:
         end = max(one.version for one in self.events if one.command == last.command)
         inside = range(opened.previous_end + 1, end + 1)
         of_shoe = streams.get(Corrections.stream_of(coup.rpartition("-")[0]), {})
-        own = Corrections.stream_of(coup)
+        own, mispays = Corrections.stream_of(coup), Mispays.stream_of(coup)
         retirements = self._this_shoe(_of(self.events, ShoeRetired))
         self.dossier = Dossier(
             charter=expect(self._at(Venue.stream_of(THE_VENUE), 1), VenueCreated),
@@ -144,6 +145,7 @@ class _Case:
                 *_played(of_shoe.values()),
                 *_played(self._unbroken(own, 1, max(streams.get(own, {}), default=0))),
             ],
+            mispays=_played(self._unbroken(mispays, 1, max(streams.get(mispays, {}), default=0))),
         )
         decks, digits = self.dossier.table().live_shoe.decks, self.dossier.charter.currency_digits
         if not (1 <= decks <= _MOST_DECKS and 0 <= digits <= _MOST_DIGITS):

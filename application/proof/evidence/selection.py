@@ -40,6 +40,7 @@ def select(context: Context, coup: str) -> tuple[str, list[Row]]:
         *filter(None, [dossier.retirement]),
         *_banks(context, dossier),
         *dossier.corrections,
+        *dossier.mispays,
         *adjustment_events(context, coup),
     ]
     events = [recorded for recorded in events if not isinstance(recorded.event, VersionSpent)]

@@ -13,6 +13,7 @@ from ....domain.days.audit import TRANSFER_PREFIX, DayAudit
 from ....domain.events import Aggregate, Event, Posting, Recorded
 from ....domain.guests import cage
 from ....domain.guests.guest import Guest
+from ....domain.mispays import events as mispays
 from ....domain.refusal import Refusal
 from ....domain.registry import EVENTS, POSTINGS
 from ....domain.table.bank import Bank, BankClosed, BankMoved, BankOpened
@@ -54,6 +55,7 @@ _TRANSFER_PREFIX = {
     Guest.kind: "cage.",
     Corrections.kind: "fix.",
     DayAudit.kind: TRANSFER_PREFIX,
+    mispays.Mispays.kind: mispays.TRANSFER_PREFIX,
 }
 
 

@@ -19,7 +19,8 @@ const KNOWN_EVENTS = Object.entries({
     shoe_released shoe_retired shoe_shuffled shoe_taken staff_assigned staff_relieved stake_lost
     stake_returned stakes_ride suivi_changed suspended tenure_begun tenure_ended timers_set
     void_declared winnings_paid
-    card_overdrawn overdraw_taken_back shoe_result_differed`,
+    card_overdrawn overdraw_taken_back shoe_result_differed mispay_posted`,
+  mispays: "posted recorded status_changed",
   bank: `closed moved opened`,
   corrections: `adjustment_posted approved correction_posted coup_corrected rejected requested
     reversal_posted write_off_posted`,

@@ -11,7 +11,17 @@ from .....domain.venue.controls import THE_CONTROLS, ControlsSet, VenueControls
 from ..earlier import Earlier
 from ..findings import Report
 from ..source import Source
-from . import approvals, days, deciders, disputes, exclusions, imports, markers, provider_links
+from . import (
+    approvals,
+    days,
+    deciders,
+    disputes,
+    exclusions,
+    imports,
+    markers,
+    mispays,
+    provider_links,
+)
 from .judged import Judged
 
 _CHECKS = (
@@ -33,6 +43,8 @@ _CHECKS = (
     markers.markers_follow_the_rules,
     days.counts,
     days.audits,
+    mispays.mispays,
+    mispays.nobody_paid_twice,
 )
 #: A command with none of these, such as a bet, is not looked at.
 _EVENTS = frozenset(
@@ -43,6 +55,7 @@ _EVENTS = frozenset(
         *deciders.EVENTS,
         *disputes.EVENTS,
         *days.EVENTS,
+        *mispays.EVENTS,
         *markers.EVENTS,
         *AccountPosting.__subclasses__(),
         BankReturned,

@@ -1,0 +1,1 @@
+"""Payouts that differed from what was owed."""
