@@ -10,6 +10,8 @@ class _Brought(Posting):
     customer: str
 
     def apply(self, table: Table) -> None:
+        if self.credit == ledger.CHIPS:  # The table tracks no bets.
+            return
         patron = table.patrons[self.customer]
         is_banker = table.tenure is not None and table.tenure.banker == self.customer
         # Money that came from the account goes back there, with whatever is added to it.

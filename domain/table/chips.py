@@ -9,7 +9,10 @@ from .state import Table
 
 
 def drop_cash(session: TableSession, customer: str, amount: int) -> None:
-    move = session.move(amount, ledger.drop(session.table.name), _stack(session.table, customer))
+    """Where no bets are tracked, nothing would ever change a stack, so none is kept."""
+    table, stack = session.table, _stack(session.table, customer)
+    holder = stack if table.rules.bets_are_tracked else ledger.CHIPS
+    move = session.move(amount, ledger.drop(table.name), holder)
     session.record(CashDropped(**move, customer=customer))
 
 
@@ -31,7 +34,8 @@ def take_chips(session: TableSession, customer: str, amount: int | None) -> None
 def holder_of_chips(table: Table, customer: str) -> str:
     """The ledger account that holds the chips which somebody bought here."""
     patron = table.patrons.get(customer)
-    return ledger.stack(table.name, customer) if patron and not patron.leaving else ledger.CHIPS
+    has_stack = patron and not patron.leaving and table.rules.bets_are_tracked
+    return ledger.stack(table.name, customer) if has_stack else ledger.CHIPS
 
 
 def reverse_cash_drop(session: TableSession, customer: str, amount: int, transfer: str) -> None:
