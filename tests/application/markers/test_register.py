@@ -92,3 +92,16 @@ def test_markers_count_in_the_drop_and_their_day_is_signed(controlled):
     assert house.casino.customer_file(customer)["debt"] == "0.00"
     assert sign(house)["status"] == "signed"
     assert house.casino.verify()["findings"] == []
+
+
+def test_a_marker_voided_a_day_later_comes_off_that_later_days_drop(house):
+    house.open_table()
+    issue(house, house.seat(customer=borrower(house), stack="100"), "300", "T1")
+    house.supervisor.do(c.CloseTable(table="T1"))
+    house.clock.advance(days=1)
+    agree(house, c.ReverseMarker, customer="C1", marker="M1", take_from="account")
+    assert [row["markers"] for row in house.casino.report("tables")] == ["300.00", "-300.00"]
+    house.clock.advance(days=1)
+    house.casino.end_days()
+    [table] = house.casino.day("2026-03-15")["figures"]["tables"]
+    assert (table["markers"], house.casino.verify()["findings"]) == ("-300.00", [])
