@@ -10,7 +10,7 @@ from pydantic import TypeAdapter
 from pydantic.json_schema import GenerateJsonSchema
 
 from ...application.commands.catalogue import COMMANDS
-from . import customer_file, days, disputes, exclusions, record, reports, tables
+from . import customer_file, days, disputes, exclusions, markers, record, reports, tables
 from .commands import operation_id
 from .paging import Page
 from .problems import MEDIA_TYPE
@@ -57,7 +57,7 @@ def _reply_types() -> dict[str, Any]:
     """By operation id."""
     readers = (
         route
-        for module in (tables, record, customer_file, disputes, days, exclusions, reports)
+        for module in (tables, record, customer_file, markers, disputes, days, exclusions, reports)
         for route in module.router.routes
         if isinstance(route, APIRoute)
     )

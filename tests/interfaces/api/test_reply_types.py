@@ -32,6 +32,7 @@ def read_everything(api):
     api.get("show_account", customer="C1")
     for customer in ("C1", "C2"):
         api.get("show_customer_file", customer=customer)
+        api.get("show_credit", customer=customer)
     for table in (item["table"] for item in api.get("list_tables")["items"]):
         for version in range(1, api.view(table)["version"], 23):
             api.get("show_table", {"version": version}, table=table)
