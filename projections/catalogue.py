@@ -10,6 +10,7 @@ from .coups.rows import CoupIndex
 from .floor.rows import Floor
 from .ledger.rows import Ledger
 from .markers.rows import Markers
+from .mispays.rows import MispaySteps
 from .projection import Handler, Projection, Row, Rows
 from .rotation.rows import Rotation
 from .safeguards.rows import Safeguards
@@ -24,6 +25,7 @@ PROJECTIONS: tuple[type[Projection], ...] = (
     Floor,
     Safeguards,
     CoupMarks,
+    MispaySteps,
     Markers,
 )
 TABLES = tuple(table for projection in PROJECTIONS for table in projection.tables)

@@ -9,6 +9,7 @@ from ...domain.table.shoe_events import Entry
 from ..fields import CardFace, Prose
 from ..replies.dealing_errors import OverdrawReply
 from ..writing.unit_of_work import UnitOfWork
+from . import correcting
 from .at_table import OnCoup, OnTable
 from .command import FLOOR, SUPERVISOR, Answer
 
@@ -54,6 +55,7 @@ class FlagShoeResult(OnCoup):
     """Record that an electronic shoe's own result differs from the table's. It moves nothing."""
 
     name = "coup.flag-result"
+    reads_store = True
     roles = FLOOR
 
     winner: Winner = Field(description="What the shoe says; no_result for a forced end.")
@@ -64,4 +66,8 @@ class FlagShoeResult(OnCoup):
         by_shoe = Reading(
             winner=self.winner, player_pair=self.player_pair, banker_pair=self.banker_pair
         )
-        dealing_errors.flag_result(session, self.coup, by_shoe)
+        _, played = next(correcting.coups_of(work, self.coup), (self.coup, None))
+        if played:
+            session.record(dealing_errors.late_flag(played, by_shoe))
+        else:
+            dealing_errors.flag_result(session, self.coup, by_shoe)

@@ -17,6 +17,9 @@ _TITLES: dict[FlagKind, str] = {
     "missing_slip": "Missing slip",
     "repeated_slip": "Repeated slip",
     "void": "Void coup",
+    "mispay": "Mispay",
+    "mispay_changed": "Mispay closed or reopened",
+    "shoe_result_differs": "Shoe's result differs",
     "forbidden_draw": "Forbidden draw",
     "correction": "Correction",
     "coup_left_open": "Coup left open",
@@ -39,6 +42,7 @@ _SENTENCES: dict[FlagKind, str] = {
     "drop_below_record": "Table {table}'s drop was counted as {counted}, "
     "but {recorded} was recorded.",
     "void": "Coup {subject} was voided.",
+    "shoe_result_differs": "The shoe's own result for coup {subject} differs from the table's.",
     "forbidden_draw": "Coup {subject} had a draw or stand that the rules forbid, "
     "or a natural that was not shown.",
     "correction": "Correction {subject} was approved.",
@@ -51,6 +55,11 @@ _SENTENCES: dict[FlagKind, str] = {
     "quarantine": "Row {subject} of the log was set aside.",
     "verify_finding": "{subject}",
 }
+#: The subject of each of these starts with a coup.
+_ABOUT_A_COUP = (
+    *("void", "forbidden_draw", "coup_left_open"),
+    *("mispay", "mispay_changed", "shoe_result_differs"),
+)
 _REPORTS: dict[FlagKind, str] = {
     "not_counted": "tables",
     "variance": "tables",
@@ -63,6 +72,7 @@ _REPORTS: dict[FlagKind, str] = {
     "repeated_slip": "ledger",
     "signed_day_amended": "tables",
     "void": "voids",
+    "mispay": "mispays",
     "rules_changed": "changes",
     "controls_changed": "changes",
     "access_changed": "changes",
@@ -88,6 +98,18 @@ def _sentence(money: Currency, flag: Flag) -> str:
     match flag.kind:
         case "variance":
             return f"Table {table} is {_over_or_short(money, numbers['over_short'])}."
+        case "mispay":
+            coup, customer = str(subject).split()
+            owed, paid = numbers["owed"], numbers["paid"]
+            way = f"{money.show(abs(owed - paid))} too {'little' if paid < owed else 'much'}"
+            return (
+                f"On coup {coup}, {customer} was owed {money.show(owed)} "
+                f"and paid {money.show(paid)}: {way}."
+            )
+        case "mispay_changed":
+            coup, customer, status = str(subject).split()
+            done = "reopened" if status == "open" else status.replace("_", " ")
+            return f"The mispay of {customer} on coup {coup} was {done}."
         case "witness_refused":
             return f"Witness {subject} refused to cosign: {REFUSALS[numbers['status']]}."
         case "signed_day_amended" if win := numbers.get("win"):
@@ -130,7 +152,7 @@ def _rows(day: date, flag: Flag) -> ExceptionRows:
     return {
         "report": report,
         "filters": filters,
-        "coup": flag.subject if flag.kind in ("void", "forbidden_draw", "coup_left_open") else None,
+        "coup": str(flag.subject).partition(" ")[0] if flag.kind in _ABOUT_A_COUP else None,
         "correction": flag.subject if flag.kind == "correction" else None,
         "table": flag.table,
         "event": flag.event,

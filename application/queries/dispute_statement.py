@@ -6,6 +6,7 @@ from typing import NamedTuple, cast
 
 from ...domain.corrections import coups
 from ...domain.corrections.events import CoupCorrected, Settlement
+from ...domain.mispays.events import mispays_from
 from ...domain.money import MAX_AMOUNT, Currency
 from ...domain.refusal import Refusal
 from ..context import Context
@@ -36,7 +37,10 @@ class Payout(NamedTuple):
 
 
 def owed_and_paid(dossier: Dossier, customer: str) -> Payout:
-    """Owed is by the latest correction, or else by the rules. Paid is by the coup's transfers."""
+    """Owed is by the latest correction, or else by the rules.
+
+    Paid is by the coup's transfers, and by any mispay that has not been put right.
+    """
     played = dossier.played()
     if played is None:
         return Payout(owed=0, paid=0)
@@ -47,7 +51,14 @@ def owed_and_paid(dossier: Dossier, customer: str) -> Payout:
     if owed == paid:
         with suppress(Refusal):  # A game in which players choose their draws is not dealt again.
             owed = coups.resettled(played, paid, [dealt.card for dealt in paid.cards])
-    return Payout(_gain(customer, played.banker, owed), _gain(customer, played.banker, paid))
+    mispays = mispays_from(played.coup, dossier.mispays).latest
+    if customer == played.banker:
+        excess = -sum(mispay.excess() for mispay in mispays.values())
+    else:
+        excess = mispays[customer].excess() if customer in mispays else 0
+    return Payout(
+        _gain(customer, played.banker, owed), _gain(customer, played.banker, paid) + excess
+    )
 
 
 def _gain(customer: str, banker: str, settlement: Settlement) -> int:

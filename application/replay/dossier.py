@@ -51,7 +51,7 @@ class Dossier:
     prelude: list[Recorded]
     #: From the opening to the end of the command that ended the coup.
     run: list[Recorded]
-    #: Refused bets that named the coup but lie outside the prelude and the run.
+    #: Refused bets and disputed results of the coup that lie outside the prelude and the run.
     refusals: list[Recorded] = field(default_factory=list)
     retirement: Recorded | None = None
     #: The coup's stream of corrections, after the request and approval of any for its whole shoe.

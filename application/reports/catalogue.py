@@ -9,6 +9,7 @@ from .balances import CUSTOMER_BALANCES, DAILY, STATEMENT, TRIAL_BALANCE
 from .cash_log import CASH_LOG
 from .ledger import LEDGER
 from .markers import MARKERS
+from .mispays import MISPAYS
 from .oversight import CHANGES, VOIDS
 from .report import Definition, Report
 from .results import LEVIES, TABLES, TURNOVER
@@ -29,6 +30,7 @@ REPORTS: dict[str, Definition] = {
         CASH_LOG,
         MARKERS,
         VOIDS,
+        MISPAYS,
         CHANGES,
         SAFEGUARDS,
         ROTATION,

@@ -57,6 +57,11 @@ class EventFlags:
             self._raise("void", event.coup, recorded, name)
         elif topic == "table.rule_breached":
             self._raise("forbidden_draw", event.coup, recorded, name)
+        elif topic == "table.shoe_result_differed":
+            self._raise("shoe_result_differs", event.coup, recorded, name)
+        elif topic in ("mispays.recorded", "mispays.status_changed"):
+            flag = _mispay_flag(recorded)
+            self._flags[flag.id] = flag
         elif topic == "corrections.approved":
             self._last_approved = event.correction
             self._undoing = recorded.command if event.undoes else None
@@ -106,6 +111,21 @@ class EventFlags:
             for table, opening in sorted(self._open.items())
         )
         return (*self._flags.values(), *left_open)
+
+
+def _mispay_flag(recorded: Recorded) -> Flag:
+    """Its subject is the coup and the person, and after a change the status, with spaces."""
+    event: Any = recorded.event
+    is_new = event.topic == "mispays.recorded"
+    kind: FlagKind = "mispay" if is_new else "mispay_changed"
+    return Flag(
+        id=f"{kind}.{event.coup}.{recorded.version}",
+        kind=kind,
+        table=event.coup.partition("-")[0],
+        subject=f"{event.coup} {event.customer}" + ("" if is_new else f" {event.status}"),
+        event=recorded.position,
+        numbers={"owed": event.owed, "paid": event.paid} if is_new else {},
+    )
 
 
 def _flag(kind: FlagKind, subject: str, at: Recorded, table: str | None) -> Flag:

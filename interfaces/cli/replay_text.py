@@ -4,6 +4,7 @@ from collections.abc import Iterable, Iterator
 from decimal import Decimal
 
 from ...application.queries.views import View
+from ...application.replay.scene import words
 from ...application.replay.standing import as_it_stands
 from ...application.replies.coups import CoupRecord
 from ...domain.table.coups import spot_name
@@ -94,6 +95,8 @@ def replay_lines(story: View) -> Iterator[str]:
     if story["stacks"]:
         yield ""
         yield from aligned(("Customer", "Stack before", "After"), _cells(story["stacks"]), {1, 2})
+    if story["mispays"]:
+        yield from _mispay_lines(story["mispays"])
     standing = story
     for correction in story["corrections"]:
         yield from _correction_lines(standing, correction)
@@ -101,6 +104,17 @@ def replay_lines(story: View) -> Iterator[str]:
     yield f"\n{SHUFFLES[story['shuffle']]}"
     yield VERDICTS[story["same_result"]]
     yield from (f"  {difference}" for difference in story["differences"])
+
+
+def _mispay_lines(mispays: list[View]) -> Iterator[str]:
+    rows = (
+        (one["customer"], one["owed"], one["paid"], one["difference"], words(one["status"]))
+        for one in mispays
+    )
+    yield "\nMispays"
+    yield from aligned(("Customer", "Owed", "Paid", "Difference", "Status"), rows, {1, 2, 3})
+    for one in mispays:
+        yield from (f"  {one['customer']}: {harmless(line)}" for line in one["history"])
 
 
 def _correction_lines(before: View, after: View) -> Iterator[str]:

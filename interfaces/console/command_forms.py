@@ -25,6 +25,7 @@ class Form(NamedTuple):
 
 
 _CUSTOMER, _ENTRY = "/customers/{customer}", "/exclusions/{entry}"
+_MISPAYS = "/coups/{coup}#mispays"
 FORMS = {
     form.command.name: form
     for form in (
@@ -47,6 +48,11 @@ FORMS = {
         Form(c.EraseEntry, "Erase the details", _ENTRY),
         Form(c.Fill, "Fill a table's bank", "/reports/ledger?kind=fill&table={table}"),
         Form(c.Credit, "Send a credit to the vault", "/reports/ledger?kind=credit&table={table}"),
+        Form(c.RecordMispay, "Record a mispay", _MISPAYS),
+        Form(c.PutMispayRight, "Put the mispay right", _MISPAYS),
+        Form(c.WriteOffMispay, "Ask to write the mispay off", _MISPAYS),
+        Form(c.TakeBackMispay, "Take the mispay back", _MISPAYS),
+        Form(c.ReopenMispay, "Reopen the mispay", _MISPAYS),
         Form(c.AddStaff, "Add a member of staff", "/staff"),
         Form(c.GrantRole, "Grant a role", "/staff"),
         Form(c.RevokeRole, "Revoke a role", "/staff"),

@@ -46,6 +46,7 @@ _ABOUT = {
     "trial-balance": ("Money", "Each account's opening, movement and closing."),
     "alerts": ("Oversight", "Patterns worth a look. An alert is not an accusation."),
     "voids": ("Oversight", "What was put right, who asked, and who approved."),
+    "mispays": ("Oversight", "What dealers paid or collected in error, open ones first."),
     "safeguards": ("Oversight", "What was done to each account, by whom and why."),
     "changes": ("Oversight", "Changes to tables' rules, to staff and to their roles."),
     "access": ("Oversight", "Who came in, and what they looked at or took."),

@@ -96,7 +96,7 @@ SELECT min(gaming_day), max(gaming_day) FROM coup_moments;
 SELECT c.table_name, c.first_version, c.last_version, s.last_version AS retired_version,
        ARRAY(
            SELECT version FROM coup_moments AS m
-           WHERE m.coup = c.coup AND moment = 'bet_refused' ORDER BY version
+           WHERE m.coup = c.coup AND moment IN ('bet_refused', 'result_differed') ORDER BY version
        ) AS refusals
 FROM coups AS c LEFT JOIN shoes AS s USING (table_name, shoe) WHERE c.coup = %s;
 

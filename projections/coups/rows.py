@@ -7,6 +7,7 @@ from typing import NamedTuple
 from ...domain.corrections.events import CoupCorrected
 from ...domain.events import Recorded
 from ...domain.games.banked.coup_events import CallRefused
+from ...domain.games.punto_banco.dealing_errors import ShoeResultDiffered
 from ...domain.table.coup_events import (
     BetRefused,
     BetsClosed,
@@ -104,6 +105,7 @@ class CoupIndex(Projection):
             BetsClosed.topic: _closed,
             BetRefused.topic: _refused,
             CallRefused.topic: _refused,
+            ShoeResultDiffered.topic: _result_differed,
             CoupSettled.topic: _ended,
             CoupVoided.topic: _ended,
             CoupCorrected.topic: _corrected,
@@ -146,6 +148,10 @@ def _opened(recorded: Recorded, event: CoupOpened) -> Iterator[OpeningRow | Mome
 
 def _closed(recorded: Recorded, event: BetsClosed) -> Iterator[MomentRow]:
     yield _moment(recorded, event.coup, "closed", dealer=event.dealer, supervisor=event.supervisor)
+
+
+def _result_differed(recorded: Recorded, event: ShoeResultDiffered) -> Iterator[MomentRow]:
+    yield _moment(recorded, event.coup, "result_differed")
 
 
 def _refused(recorded: Recorded, event: StakeRefused) -> Iterator[MomentRow]:

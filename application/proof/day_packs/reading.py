@@ -5,6 +5,7 @@ from functools import partial
 from itertools import chain
 
 from ....domain.events import Posting, Recorded
+from ....domain.games.punto_banco.dealing_errors import ShoeResultDiffered
 from ....domain.mispays.events import Mispays
 from ....domain.refusal import NotFound
 from ....domain.registry import POSTINGS
@@ -44,7 +45,14 @@ def replay(packs: CheckedPacks, coup: str) -> Replay:
     opened, event = expect(run[0], CoupOpened), partial(_event, store, stream)
     inside = range(opened.previous_end + 1, run[-1].version + 1)
     prelude = list(_unbroken(store, stream, inside.start, run[0].version))
-    refusals = store.named(stream, BetRefused.topic, f'"{coup}"')
+    refusals = sorted(
+        (
+            one
+            for kind in (BetRefused, ShoeResultDiffered)
+            for one in store.named(stream, kind.topic, f'"{coup}"')
+        ),
+        key=lambda one: one.version,
+    )
     retirements = store.named(stream, ShoeRetired.topic)
     dossier = Dossier(
         charter=charter,

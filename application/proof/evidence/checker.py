@@ -17,6 +17,7 @@ _SCRIPTS = (
     "shuffle.js",
     "punto_banco.js",
     "corrections.js",
+    "mispays.js",
     "check.js",
     "drawing.js",
     "form.js",

@@ -12,6 +12,7 @@ from ....domain.corrections.events import (
     CoupCorrected,
 )
 from ....domain.events import Event, Recorded
+from ....domain.games.punto_banco.dealing_errors import ShoeResultDiffered
 from ....domain.linked_events import notices
 from ....domain.mispays.events import Mispays
 from ....domain.refusal import CroupierError
@@ -137,8 +138,8 @@ class _Case:
             run=self._unbroken(self.stream, first.version, end),
             refusals=[
                 recorded
-                for recorded in _of(self.events, StakeRefused)
-                if recorded.version not in inside and expect(recorded, StakeRefused).coup == coup
+                for recorded in _of(self.events, StakeRefused, ShoeResultDiffered)
+                if recorded.version not in inside and vars(recorded.event)["coup"] == coup
             ],
             retirement=retirements[0] if retirements else None,
             corrections=[

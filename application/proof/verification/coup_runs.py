@@ -2,8 +2,10 @@
 
 from itertools import count
 
+from ....domain.corrections.coups import Played, as_played
 from ....domain.events import Recorded
 from ....domain.table.coup_events import CoupEnded, CoupOpened
+from ....domain.table.floor_events import RulesChanged
 from ....domain.table.state import Table
 from .source import Source
 
@@ -25,3 +27,13 @@ def coup_run(snapshot: Source, coup: str) -> list[Recorded]:
                 if not page:
                     return []
     return []
+
+
+def played_in(snapshot: Source, run: list[Recorded]) -> Played | None:
+    """The coup of a run, if it was settled."""
+    if run and isinstance(opened := run[0].event, CoupOpened):
+        at = opened.rules_version
+        for rules in (one.event for one in snapshot.history(run[0].stream, at, at)):
+            if isinstance(rules, RulesChanged):
+                return as_played(opened, rules.rules, (one.event for one in run))
+    return None

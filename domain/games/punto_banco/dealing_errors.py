@@ -7,6 +7,7 @@ submitted or burned like any other card when its turn comes.
 from typing import Literal
 
 from ...cards import Card, is_pair, total
+from ...corrections.coups import Played
 from ...events import Event, Value
 from ...refusal import Refusal
 from ...replay.actions import begins
@@ -14,7 +15,7 @@ from ...table import coups, moves, physical_shoe
 from ...table.session import TableSession
 from ...table.shoe_events import Entry
 from ...table.state import Shoe, Table
-from .rules import Overdraw, rules_of
+from .rules import Overdraw, PuntoBancoRules, rules_of
 
 #: Every coup takes four cards, so this many are all used by the next one.
 MAX_DRAWN_EARLY = 4
@@ -162,9 +163,29 @@ def flag_result(session: TableSession, coup: str, by_shoe: Reading) -> None:
     session.record(ShoeResultDiffered(coup=coup, by_shoe=by_shoe, by_cards=by_cards))
 
 
+def late_flag(played: Played, by_shoe: Reading) -> ShoeResultDiffered:
+    """For a coup that has been settled already."""
+    if not isinstance(played.rules, PuntoBancoRules) or not played.rules.physical_shoe:
+        raise Refusal("wrong_kind_of_shoe", f"{played.coup} was not physical punto banco")
+    cards = played.settlement.cards
+    by_cards = reading_of(
+        [dealt.card for dealt in cards if dealt.hand == "player"],
+        [dealt.card for dealt in cards if dealt.hand == "banker"],
+    )
+    require_difference(played.coup, by_shoe, by_cards)
+    return ShoeResultDiffered(coup=played.coup, by_shoe=by_shoe, by_cards=by_cards)
+
+
+def _flag_again(session: TableSession, event: ShoeResultDiffered) -> None:
+    if event.coup == session.table.coup_id:
+        flag_result(session, event.coup, event.by_shoe)
+    else:  # The table no longer has that coup's cards. Verifying looks them up.
+        session.record(event)
+
+
 #: For replay: the action that each of these events begins.
 ACTIONS = (
     begins(CardOverdrawn, lambda s, e: overdraw(s, e.card, e.entry, e.reason))
     | begins(OverdrawTakenBack, lambda s, e: take_back_overdraw(s, e.reason))
-    | begins(ShoeResultDiffered, lambda s, e: flag_result(s, e.coup, e.by_shoe))
+    | begins(ShoeResultDiffered, _flag_again)
 )

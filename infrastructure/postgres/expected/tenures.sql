@@ -15,8 +15,8 @@ AS
     play.coups,
     put.opening,
     put.added - took.reversed AS added,
-    play.won,
-    play.lost,
+    play.won + put.mispaid AS won,
+    play.lost + took.mispaid AS lost,
     play.levy,
     took.withdrawn - put.reversed AS withdrawn,
     COALESCE(e.closing::numeric, put.credits - took.debits) AS closing,
@@ -32,12 +32,14 @@ AS
              JOIN ending_rows USING (coup)
           WHERE o.table_name = s.table_name AND o.tenure = s.tenure AND ending_rows.status = 'settled'::text) play,
     LATERAL ( SELECT COALESCE(sum(transfer_rows.amount), 0::numeric) AS credits,
+            COALESCE(sum(transfer_rows.amount) FILTER (WHERE transfer_rows.kind = 'mispay'::text), 0::numeric) AS mispaid,
             COALESCE(sum(transfer_rows.amount) FILTER (WHERE transfer_rows.kind = 'opener'::text), 0::numeric) AS opening,
             COALESCE(sum(transfer_rows.amount) FILTER (WHERE transfer_rows.kind = ANY (ARRAY['addition'::text, 'raise'::text, 'top_up'::text, 'refill'::text, 'fill'::text])), 0::numeric) AS added,
             COALESCE(sum(transfer_rows.amount) FILTER (WHERE transfer_rows.kind = 'credit_reversal'::text), 0::numeric) AS reversed
            FROM transfer_rows
           WHERE transfer_rows.credit_account = ((('bank:'::text || s.table_name) || ':'::text) || s.tenure)) put,
     LATERAL ( SELECT COALESCE(sum(transfer_rows.amount), 0::numeric) AS debits,
+            COALESCE(sum(transfer_rows.amount) FILTER (WHERE transfer_rows.kind = 'mispay'::text), 0::numeric) AS mispaid,
             COALESCE(sum(transfer_rows.amount) FILTER (WHERE transfer_rows.kind = ANY (ARRAY['garage'::text, 'credit'::text])), 0::numeric) AS withdrawn,
             COALESCE(sum(transfer_rows.amount) FILTER (WHERE transfer_rows.kind = 'fill_reversal'::text), 0::numeric) AS reversed
            FROM transfer_rows

@@ -4,6 +4,7 @@ import pytest
 
 from croupier.application import commands as c
 from croupier.domain.refusal import Refusal
+from support.tamper import rewrite
 
 PLAYER_WINS = "9h 2c Kd 3s"
 KEPT = {"card_too_many": "opens_next_coup"}
@@ -143,3 +144,16 @@ def test_a_result_that_the_shoe_disputes_is_flagged_and_paid_by_the_cards(house)
 
     assert house.stack(customer) == "1010.00"
     assert "differs: Banker wins" in story(house, coup)
+
+
+def test_a_result_can_be_disputed_after_later_coups_and_is_an_exception_of_the_day(house):
+    table(house)
+    coup = house.deal(cards=PLAYER_WINS)
+    house.deal(cards=PLAYER_WINS)
+
+    house.dealer.do(c.FlagShoeResult(coup=coup, winner="player", player_pair=True))
+
+    assert "differs: Player wins, Player pair" in story(house, coup)
+    assert f"shoe_result_differs.{coup}" in str(house.casino.day("2026-03-14")["exceptions"])
+    forged = rewrite(house, "table.shoe_result_differed", by_cards={"winner": "tie"})
+    assert forged in [finding["event"] for finding in house.casino.verify()["findings"]]

@@ -3,7 +3,10 @@
 import pytest
 
 from croupier.application import commands as c
+from croupier.application.queries.dispute_statement import owed_and_paid
+from croupier.application.replay.dossier import gather
 from croupier.domain.refusal import CroupierError, Refusal
+from support.tamper import rewrite
 
 PLAYER_WINS = "9h 2c Kd 3s"
 COUP = "T1-1-1"
@@ -107,3 +110,93 @@ def test_a_coup_is_not_corrected_while_that_could_pay_somebody_twice(house, winn
 
     assert (house.stack(winner), balance(house, f"account:{winner}")) == ("1100.00", "8900.00")
     assert standing(house) == [("100.00", "0.00", "put_right")]
+
+
+def test_the_report_the_dispute_and_the_day_show_owed_paid_and_the_difference(house, winner):
+    other = house.seat()
+    do(house, c.RecordMispay, winner, paid="9")
+    do(house, c.TakeBackMispay, winner, **WHY)
+    do(house, c.RecordMispay, winner, paid="90")
+    house.bet(other, "banker", "10")
+    second = house.deal(cards=PLAYER_WINS)
+    house.dealer.do(c.RecordMispay(coup=second, customer=other, paid="0"))
+
+    rows = list(house.auditor.report("mispays"))
+    assert [(row["status"], row["difference"], row["still_open"]) for row in rows] == [
+        ("open", "10.00", "10.00"),
+        ("open", "-10.00", "-10.00"),
+        ("taken_back", "91.00", "0.00"),
+    ]
+    assert {row["dealer"] for row in rows} == {house.dealer.name}
+    assert owed_and_paid(gather(house.context, COUP), winner) == (10000, 9000)
+    assert house.as_customer(winner).replay(COUP)["mispays"][-1]["history"] == []
+    [tenure] = house.casino.report("rotation")
+    assert (tenure["won"], tenure["lost"], tenure["closing"]) == ("111.00", "201.00", "99910.00")
+
+    house.clock.advance(days=1)
+    do(house, c.PutMispayRight, winner)
+    house.clock.advance(days=1)
+    house.casino.end_days()
+    told = str(house.casino.day("2026-03-14")["exceptions"])
+    assert "C1 was owed 100.00 and paid 90.00: 10.00 too little" in told
+    assert "was put right" in str(house.casino.day("2026-03-15")["exceptions"])
+    for day in ("2026-03-14", "2026-03-15"):
+        assert house.casino.verify(day=day)["findings"] == []
+
+
+def test_a_guest_who_has_left_holds_the_difference_in_chips(house):
+    house.open_table(shoe="physical", burn=False)
+    house.new_shoe()
+    guest = house.dealer.do(c.SeatGuest(table="T1"))["guest"]
+    house.dealer.do(c.DropCash(table="T1", customer=guest, amount="100"))
+    house.bet(guest, "player", "100")
+    house.deal(cards=PLAYER_WINS)
+    house.dealer.do(c.Stand(table="T1", customer=guest))
+
+    do(house, c.RecordMispay, guest, paid="150")
+    house.agreed(do(house, c.WriteOffMispay, guest, **WHY))
+
+    assert (balance(house, "chips:outstanding"), balance(house, "bank:T1:1")) == (
+        "250.00",
+        "99850.00",
+    )
+    assert standing(house) == [("100.00", "150.00", "written_off")]
+
+
+def test_where_a_customer_banks_the_difference_is_theirs(house):
+    house.open_table(game="chemin_de_fer", preset="casino", seats_by_lot=False)
+    banker, punter = house.seat(), house.seat()
+    house.new_shoe()
+    house.dealer.do(c.OfferBank(table="T1"))
+    house.dealer.do(c.TakeBank(table="T1", customer=banker, amount="100.00"))
+    house.bet(punter, "punter", "20")
+    answer = house.dealer.do(c.Deal(coup=COUP))
+    while "ended" not in answer:
+        waited = answer["turn"]["customer"]
+        step = c.PlayForAbsent(coup=COUP, customer=waited) if waited else c.Deal(coup=COUP)
+        answer = house.dealer.do(step)
+    before = owed_and_paid(gather(house.context, COUP), banker)
+
+    reply = do(house, c.RecordMispay, punter, paid="25")
+
+    after = owed_and_paid(gather(house.context, COUP), banker)
+    assert after.paid - before.paid == int(reply["difference"].replace(".", "")) < 0
+    assert house.stack(punter) == "1025.00"
+    assert standing(house) == [(reply["owed"], "25.00", "open")]
+
+
+@pytest.mark.parametrize(
+    ("topic", "forged", "message"),
+    [
+        ("mispays.recorded", {"owed": 5000, "paid": 7500}, "amount owed"),
+        ("mispays.recorded", {"paid": 11000}, "do not move the difference"),
+        ("mispays.status_changed", {"status": "written_off"}, "needed a second person"),
+    ],
+)
+def test_verify_finds_a_forged_mispay(house, winner, topic, forged, message):
+    do(house, c.RecordMispay, winner, paid="125")
+    do(house, c.PutMispayRight, winner)
+
+    rewrite(house, topic, **forged)
+
+    assert message in str(house.casino.verify()["findings"])

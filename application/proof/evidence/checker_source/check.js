@@ -33,6 +33,7 @@ async function runChecks(report, file, keyText, witnessText) {
   }
   await checkShuffle(coup, report);
   checkCorrections(coup, report);
+  checkMispays(coup, report);
   await checkWitnesses(checkpoint, policy, report);
   if (isPuntoBanco) return ["passes", "Every check that this page makes holds."];
   return [

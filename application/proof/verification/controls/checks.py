@@ -14,6 +14,7 @@ from ..source import Source
 from . import (
     approvals,
     days,
+    dealing_errors,
     deciders,
     disputes,
     exclusions,
@@ -43,6 +44,7 @@ _CHECKS = (
     markers.markers_follow_the_rules,
     days.counts,
     days.audits,
+    dealing_errors.late_flags,
     mispays.mispays,
     mispays.nobody_paid_twice,
 )
@@ -55,6 +57,7 @@ _EVENTS = frozenset(
         *deciders.EVENTS,
         *disputes.EVENTS,
         *days.EVENTS,
+        *dealing_errors.EVENTS,
         *mispays.EVENTS,
         *markers.EVENTS,
         *AccountPosting.__subclasses__(),

@@ -4,7 +4,6 @@ from collections import Counter
 from collections.abc import Iterator
 
 from .....domain import ledger
-from .....domain.corrections.coups import Played, as_played
 from .....domain.corrections.events import CoupCorrected
 from .....domain.events import Posting, Recorded
 from .....domain.mispays import events
@@ -12,10 +11,8 @@ from .....domain.mispays.at_table import MispayPostedAtTable
 from .....domain.mispays.events import MispayPosted, MispayRecorded, Mispays, MispayStatusChanged
 from .....domain.refusal import Refusal
 from .....domain.table.bank import HOUSE
-from .....domain.table.coup_events import CoupOpened
-from .....domain.table.floor_events import RulesChanged
 from ....replay.mispays import fault_in
-from ..coup_runs import coup_run
+from ..coup_runs import coup_run, played_in
 from .judged import Breach, Judged
 
 #: The events that these checks look at.
@@ -43,7 +40,7 @@ def mispays(command: Judged) -> Iterator[Breach]:
     [(recorded, event)] = steps
     file = command.before(Mispays, recorded.stream.partition(":")[2])
     run = coup_run(command.snapshot, file.name) if isinstance(event, MispayRecorded) else []
-    if fault := fault_in(recorded, file, _played(command, run), run):
+    if fault := fault_in(recorded, file, played_in(command.snapshot, run), run):
         yield recorded, fault
         return
     held = file.latest[event.customer].excess() if event.customer in file.latest else 0
@@ -56,15 +53,6 @@ def mispays(command: Judged) -> Iterator[Breach]:
     needs_two = in_account or mispay.status == "written_off"
     if needs_two and not command.approves(*_COMMANDS[mispay.status]):
         yield recorded, "it needed a second person"
-
-
-def _played(command: Judged, run: list[Recorded]) -> Played | None:
-    if run and isinstance(opened := run[0].event, CoupOpened):
-        at = opened.rules_version
-        for rules in (one.event for one in command.snapshot.history(run[0].stream, at, at)):
-            if isinstance(rules, RulesChanged):
-                return as_played(opened, rules.rules, (one.event for one in run))
-    return None
 
 
 def _add_up(mispay: MispayRecorded, gain: int, transfers: list[Posting]) -> bool:

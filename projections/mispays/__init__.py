@@ -1,0 +1,1 @@
+"""Mispays, and what was done about each."""
