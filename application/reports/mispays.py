@@ -26,7 +26,6 @@ MISPAYS = Definition(
         *(Column(name, "money") for name in ("owed", "paid", "difference")),
         *summed("still_open"),
         Column("recorded_by"),
-        Column("closed", "time"),
         Column("closed_by"),
         Column("reason", "text"),
         Column("event", "count"),

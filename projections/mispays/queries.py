@@ -7,7 +7,7 @@ from ..query import Query, statements_of
 
 
 class Mispay(TypedDict):
-    """A mispay as it stands. ``closed`` and ``closed_by`` are null while it is open."""
+    """A mispay as it stands. ``closed_by`` is null while it is open."""
 
     event: int
     time: datetime
@@ -20,7 +20,6 @@ class Mispay(TypedDict):
     paid: int
     status: str
     recorded_by: str
-    closed: datetime | None
     closed_by: str | None
     reason: str | None
 

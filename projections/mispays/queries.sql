@@ -2,7 +2,6 @@
 -- A mispay that was taken back changes no more. Later steps belong to the one that replaced it.
 SELECT m.event, m.time, m.gaming_day, m.table_name AS "table", m.coup, m.customer, m.dealer,
        m.owed, m.paid, latest.status, m.actor AS recorded_by,
-       CASE WHEN latest.status <> 'open' THEN latest.time END AS closed,
        CASE WHEN latest.status <> 'open' THEN latest.actor END AS closed_by,
        latest.reason
 FROM mispay_steps AS m, LATERAL (

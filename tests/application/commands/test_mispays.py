@@ -6,6 +6,7 @@ from croupier.application import commands as c
 from croupier.application.queries.dispute_statement import owed_and_paid
 from croupier.application.replay.dossier import gather
 from croupier.domain.refusal import CroupierError, Refusal
+from support.cli import croupier
 from support.tamper import rewrite
 
 PLAYER_WINS = "9h 2c Kd 3s"
@@ -200,3 +201,40 @@ def test_verify_finds_a_forged_mispay(house, winner, topic, forged, message):
     rewrite(house, topic, **forged)
 
     assert message in str(house.casino.verify()["findings"])
+
+
+def test_what_a_departed_customers_account_cannot_give_back_is_a_debt(house, winner):
+    house.dealer.do(c.Stand(table="T1", customer=winner))
+    house.cashier.do(c.Withdraw(customer=winner, amount="10070", tender="wire", reference="out"))
+
+    house.agreed(do(house, c.RecordMispay, winner, paid="0"))
+
+    assert balance(house, f"debt:{winner}") == "-70.00"
+    assert balance(house, "bank:T1:1") == "100000.00"
+    assert standing(house) == [("100.00", "0.00", "open")]
+
+
+def test_a_customer_who_left_with_chips_is_paid_the_rest_into_their_account(house, winner):
+    house.dealer.do(c.TakeChips(table="T1", customer=winner))
+    house.dealer.do(c.Stand(table="T1", customer=winner))
+
+    assert do(house, c.RecordMispay, winner, paid="60")["status"] == "open"
+    house.agreed(do(house, c.PutMispayRight, winner))
+
+    assert balance(house, "chips:outstanding") == "1060.00"
+    assert balance(house, f"account:{winner}") == "9040.00"
+    assert standing(house) == [("100.00", "60.00", "put_right")]
+
+
+def test_a_later_days_pack_replays_the_mispay(house, winner, tmp_path):
+    do(house, c.RecordMispay, winner, paid="125")
+    house.clock.advance(days=1)
+    do(house, c.PutMispayRight, winner)
+    house.clock.advance(days=1)
+    house.casino.end_days()
+    (key := tmp_path / "venue.key").write_text(house.casino.public_key())
+    pack = tmp_path / "day.zip"
+
+    croupier(house.environment(), "evidence", "export", "--day", "2026-03-15", "-o", pack)
+
+    assert "put right" in croupier({}, "replay", COUP, "--pack", pack, "--key", key).out
