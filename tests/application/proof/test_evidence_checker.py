@@ -20,6 +20,7 @@ from croupier.domain.registry import EVENTS
 from croupier.infrastructure.settings import Settings
 from support import hostile_zips
 from support.coup_packs import files_of, signed_again
+from support.credit import agree, borrower, issue
 from support.house import House
 from support.misread import WHY, correct, deal_two_coups, resettle
 from support.pack_cases import ANN, BEN, changing_rules, coup_of, pack_cases, sealed_again
@@ -81,6 +82,21 @@ def in_python(case):
     except BadInput as error:
         return {"not_a_pack": "no_pack", "newer_pack": "unknown"}.get(error.code, "bad_input")
     return "passes" if ok else "fails"
+
+
+@slow
+def test_a_coup_in_which_a_marker_is_issued_and_voided_passes(house, page):
+    house.open_table()
+    house.new_shoe()
+    customer = house.seat(customer=borrower(house), stack="100")
+    house.bet(customer, "player", "10")
+    issue(house, customer, "300", "T1")
+    agree(house, c.ReverseMarker, customer=customer, marker="M1")
+    coup = house.deal()
+    house.supervisor.do(c.RetireShoe(table="T1", reason="Simulated reason"))
+    pack, key = house.casino.evidence(coup), house.casino.public_key()
+    assert check_pack(pack, key)["ok"]
+    assert in_browser(page, pack, key)[0] == "passes"
 
 
 def test_the_page_knows_every_event_and_punto_banco_rule_that_a_pack_can_hold():
