@@ -69,18 +69,19 @@ PatronId = Annotated[
     WithJsonSchema({"anyOf": [{"type": "string", "pattern": one} for one in _PATRONS]}),
     Upper,
 ]
-#: Null stays second in the schema, where the released document has it.
-OptionalPatronId = Annotated[
-    PatronId | None,
-    WithJsonSchema(
-        {
-            "anyOf": [
-                {"type": "string", "pattern": _PATRONS[0], "description": "A customer: C12."},
-                {"type": "null"},
-                {"type": "string", "pattern": _PATRONS[1], "description": "A guest: G7."},
-            ]
-        }
-    ),
+
+
+def _or_guest(pattern: str) -> WithJsonSchema:
+    """Null stays second in an optional id's schema, where the released document has it."""
+    first = {"type": "string", "pattern": pattern, "description": "A customer's id, such as C12."}
+    guest = {"type": "string", "pattern": _PATRONS[1], "description": "A guest's id, such as G7."}
+    return WithJsonSchema({"anyOf": [first, {"type": "null"}, guest]})
+
+
+OptionalPatronId = Annotated[PatronId | None, _or_guest(_PATRONS[0])]
+_BANKERS = "^(HOUSE|C[0-9]{1,9})$"
+OptionalBanker = Annotated[
+    Annotated[str, Field(pattern=f"{_BANKERS}|{_PATRONS[1]}"), Upper] | None, _or_guest(_BANKERS)
 ]
 StaffId = Annotated[
     str, Field(pattern=f"^S{_NUMBER}$", description="A member of staff's id, such as S4."), Upper
@@ -99,12 +100,16 @@ CorrectionId = Annotated[
     ),
     Upper,
 ]
-_KEYED_TRANSFERS = (rf"^cage\.C{_NUMBER}\.{_NUMBER}$", rf"^{_TABLE}\.{_NUMBER}$")
+_KEYED_TRANSFERS = (
+    rf"^cage\.C{_NUMBER}\.{_NUMBER}$",
+    rf"^{_TABLE}\.{_NUMBER}$",
+    rf"^cage\.G{_NUMBER}\.{_NUMBER}$",
+)
 KeyedTransferId = Annotated[
     str,
     Field(
         pattern="|".join(_KEYED_TRANSFERS),
-        description="A cage transfer, such as cage.C12.7, or a fill or credit, such as T3.41.",
+        description="A cage transfer, such as cage.C12.7, or one at a table, such as T3.41.",
     ),
     # Listed apart, so that a client can see that the first, released pattern still holds.
     WithJsonSchema({"anyOf": [{"type": "string", "pattern": one} for one in _KEYED_TRANSFERS]}),

@@ -5,6 +5,7 @@ from collections.abc import Iterable, Mapping
 
 from ..domain.events import Recorded
 from .cases.rows import Cases
+from .cash.rows import Guests
 from .coups.marks import CoupMarks
 from .coups.rows import CoupIndex
 from .floor.rows import Floor
@@ -26,6 +27,7 @@ PROJECTIONS: tuple[type[Projection], ...] = (
     Safeguards,
     CoupMarks,
     MispaySteps,
+    Guests,
     Markers,
 )
 TABLES = tuple(table for projection in PROJECTIONS for table in projection.tables)

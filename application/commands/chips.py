@@ -110,10 +110,12 @@ class RedeemChips(_AtCage):
 
     def decide(self, work: UnitOfWork) -> ChipsReply:
         amount, person = work.money.parse(self.amount), self.person(work)
-        posting = cage.redeem(person, amount, self.tender, self.reference, work.money)
-        if isinstance(person, Guest) and (account := guests.account_of(work, person.name)):
+        terms = amount, self.tender, self.reference
+        if isinstance(person, Account):
+            return self.post(work, person, cage.redeem(person, *terms, work.money))
+        if account := guests.account_of(work, person.name):
             cage.require_may_be_paid(account, work.money)
-        return self.post(work, person, posting)
+        return self.post(work, person, cage.pay_guest(person, *terms))
 
 
 class SellChips(_AtCage):
@@ -124,5 +126,7 @@ class SellChips(_AtCage):
     def decide(self, work: UnitOfWork) -> ChipsReply:
         amount, person = work.money.parse(self.amount), self.person(work)
         _require_may_buy(work, person.name)
-        posting = cage.sell(person, amount, self.tender, self.reference, work.money)
-        return self.post(work, person, posting)
+        terms = amount, self.tender, self.reference
+        if isinstance(person, Account):
+            return self.post(work, person, cage.sell(person, *terms, work.money))
+        return self.post(work, person, cage.sell_to_guest(person, *terms))

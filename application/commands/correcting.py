@@ -162,7 +162,7 @@ def post(
 
     What a customer is given goes first to their debt in ``to_cancel``, which is counted down.
     """
-    customer = change.party if is_customer(change.party) else None
+    customer = None if ":" in change.party else change.party
     for account, amount in _sides(work, change, to_cancel or Counter()):
         debit, credit = (against, account) if amount > 0 else (account, against)
         fields: dict[str, Any] = {
@@ -176,7 +176,9 @@ def post(
 
 
 def _sides(work: UnitOfWork, change: Change, to_cancel: Counter[str]) -> list[tuple[str, int]]:
-    """What an account cannot give back becomes a debt."""
+    """What an account cannot give back becomes a debt. A guest gives and takes chips."""
+    if ledger.is_guest(change.party):
+        return [(ledger.CHIPS, change.amount)]
     if not is_customer(change.party):
         return [(change.party, change.amount)]
     cancelled = min(max(change.amount, 0), to_cancel[change.party])

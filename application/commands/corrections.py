@@ -111,7 +111,7 @@ class RequestUnwinding(CorrectionRequest):
 
 
 class RequestReversal(CorrectionRequest):
-    """Ask to undo a miskeyed deposit, withdrawal, opening balance, fill or credit."""
+    """Ask to undo a miskeyed cage transfer, opening balance, cash buy-in, fill or credit."""
 
     name = "correction.reverse"
     action = "reverse"
@@ -130,11 +130,13 @@ class RequestReversal(CorrectionRequest):
         if place_of(self.transfer)[0] is Table:
             changes = reversals.preview_at_table(work, self.subject, posting)
             return {"changes": changes, "reverses": self.transfer}
-        came_in = posting.credit == ledger.account(self.subject)
+        own = ledger.account(self.subject)
+        own = own if own in (posting.debit, posting.credit) else ledger.CHIPS
+        came_in = posting.credit == own
         other, gain = (
             (posting.debit, -posting.amount) if came_in else (posting.credit, posting.amount)
         )
-        return {"changes": _between(self.subject, other, gain), "reverses": self.transfer}
+        return {"changes": _between(ledger.party_of(own), other, gain), "reverses": self.transfer}
 
 
 def _between(party: str, other: str, gain: int) -> tuple[Change, Change]:

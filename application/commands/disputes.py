@@ -6,14 +6,14 @@ from typing import ClassVar
 
 from pydantic import Field
 
-from ...domain.accounts.account import Account
 from ...domain.corrections import dispute as disputes
 from ...domain.corrections.dispute import MOST_COUPS, THE_DOCKET, Dispute, Docket, Outcome
 from ...domain.corrections.independence import opened_by_compliance
-from ...domain.events import Event
+from ...domain.events import Aggregate, Event
 from ...domain.refusal import BadInput, Refusal
 from ...domain.table.state import Table
-from ..fields import Amount, CoupId, CustomerId, DisputeId, Prose, TableName
+from ..fields import Amount, CoupId, DisputeId, OptionalPatronId, Prose, TableName
+from ..guests import kind_of
 from ..queries.filters import read_instant, read_time
 from ..replay.dossier import gather, history_of
 from ..replies.disputes import DisputeReply, NewDisputeReply
@@ -72,7 +72,7 @@ class OpenDispute(Command):
 
     coup: CoupId | None = None
     note: Prose
-    customer: CustomerId | None = None
+    customer: OptionalPatronId = None
     table: TableName | None = None
     at: str | None = Field(
         default=None, max_length=40, description="About when: 23:40, or 2026-03-14 23:40."
@@ -83,7 +83,7 @@ class OpenDispute(Command):
         if self.coup:
             gather(work.context, self.coup)
         if self.customer:
-            work.find(Account, self.customer)
+            work.find(kind_of(self.customer), self.customer)
         if self.table:
             work.find(Table, self.table)
         dispute = work.load(Dispute, work.next_id("dispute"))
@@ -117,7 +117,7 @@ class _Tie(_OnDispute):
     reads_store = True
 
     coup: CoupId | None = None
-    customer: CustomerId | None = None
+    customer: OptionalPatronId = None
 
     def decide(self, work: UnitOfWork) -> DisputeReply:
         if not (self.coup or self.customer):
@@ -126,7 +126,8 @@ class _Tie(_OnDispute):
         if self.coup:
             work.record(dispute, self.coup_event(dispute, self.coup))
         if self.customer:
-            work.record(dispute, self.customer_event(dispute, work.find(Account, self.customer)))
+            person = work.find(kind_of(self.customer), self.customer)
+            work.record(dispute, self.customer_event(dispute, person))
             changed = disputes.ComplainantChanged(dispute=self.dispute, customer=self.customer)
             work.record(work.load(Docket, THE_DOCKET), changed)
         return _list_parties(work, dispute)
@@ -135,7 +136,7 @@ class _Tie(_OnDispute):
     def coup_event(self, dispute: Dispute, coup: str) -> Event: ...
 
     @abstractmethod
-    def customer_event(self, dispute: Dispute, account: Account) -> Event: ...
+    def customer_event(self, dispute: Dispute, person: Aggregate) -> Event: ...
 
 
 class TieDispute(_Tie):
@@ -150,12 +151,12 @@ class TieDispute(_Tie):
             raise Refusal("too_many_coups", f"a dispute is tied to at most {MOST_COUPS} coups")
         return disputes.CoupTied(coup=coup)
 
-    def customer_event(self, dispute: Dispute, account: Account) -> Event:
+    def customer_event(self, dispute: Dispute, person: Aggregate) -> Event:
         if dispute.customer:
             raise Refusal(
                 "already_tied", f"{dispute.name} is for {dispute.customer}; untie them first"
             )
-        return disputes.CustomerTied(customer=account.name)
+        return disputes.CustomerTied(customer=person.name)
 
 
 class UntieDispute(_Tie):
@@ -168,10 +169,10 @@ class UntieDispute(_Tie):
             raise Refusal("not_tied", f"{dispute.name} is not tied to {coup}")
         return disputes.CoupUntied(coup=coup)
 
-    def customer_event(self, dispute: Dispute, account: Account) -> Event:
-        if dispute.customer != account.name:
-            raise Refusal("not_tied", f"{dispute.name} is not tied to {account.name}")
-        return disputes.CustomerUntied(customer=account.name)
+    def customer_event(self, dispute: Dispute, person: Aggregate) -> Event:
+        if dispute.customer != person.name:
+            raise Refusal("not_tied", f"{dispute.name} is not tied to {person.name}")
+        return disputes.CustomerUntied(customer=person.name)
 
 
 class RecordClaim(_OnDispute):

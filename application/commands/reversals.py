@@ -1,16 +1,17 @@
 """Finding a transfer that was keyed in error, and undoing one that moved a table's bank."""
 
 from ...domain import ledger
-from ...domain.accounts.account import Account
 from ...domain.corrections.events import Change, changes_of
 from ...domain.corrections.reversals import is_reversible, place_of
 from ...domain.events import Posting
 from ...domain.refusal import Refusal
 from ...domain.table import house_bank
+from ...domain.table.chip_events import CashDropped
 from ...domain.table.floor_events import BankFilled
 from ...domain.table.session import TableSession, objection
 from ...domain.table.state import Table
 from ..writing.unit_of_work import LiveTableSession, UnitOfWork
+from . import cash_reversals
 
 
 def posting_of(work: UnitOfWork, transfer: str) -> Posting | None:
@@ -27,7 +28,8 @@ def find(work: UnitOfWork, transfer: str) -> Posting:
             f"{transfer} belongs to marker {marker}; use marker.reverse or marker.reverse-payment",
         )
     if not is_reversible(posting):
-        what = "deposit or withdrawal" if kind is Account else "fill or credit"
+        at_cage = "deposit or withdrawal, or a sale or redemption of chips"
+        what = "fill or credit, or a cash buy-in" if kind is Table else at_cage
         raise Refusal("unknown_transfer", f"{transfer} is not a {what}")
     return posting
 
@@ -35,16 +37,26 @@ def find(work: UnitOfWork, transfer: str) -> Posting:
 def preview_at_table(work: UnitOfWork, table: str, posting: Posting) -> tuple[Change, ...]:
     """What the reversal would move. One that could only be refused is refused now."""
     state = work.find(Table, table)
+    if isinstance(posting, CashDropped):
+        return cash_reversals.preview(work, state, posting)
     if refusal := objection(state, work.money, lambda trial: _reverse(trial, posting)):
         raise refusal
     return tuple(Change(party=one.party, amount=-one.amount) for one in changes_of([posting]))
 
 
-def carry_out_at_table(work: UnitOfWork, table: str, posting: Posting) -> None:
-    _reverse(LiveTableSession(work, work.find(Table, table)), posting)
+def carry_out_at_table(
+    work: UnitOfWork, table: str, posting: Posting, shown: tuple[Change, ...]
+) -> None:
+    state = work.find(Table, table)
+    if isinstance(posting, CashDropped):
+        cash_reversals.carry_out(work, state, posting, shown)
+    else:
+        _reverse(LiveTableSession(work, state), posting)
 
 
 def require_repeatable(work: UnitOfWork, table: str, posting: Posting) -> None:
+    if isinstance(posting, CashDropped):
+        raise Refusal("cannot_undo", f"if {posting.transfer} was right, key that buy-in again")
     state = work.find(Table, table)
     if refusal := objection(state, work.money, lambda trial: _repeat(trial, posting)):
         raise refusal

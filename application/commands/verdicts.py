@@ -122,7 +122,7 @@ class Approve(_Verdict):
         self, work: UnitOfWork, file: Corrections, request: CorrectionRequested, posting: Posting
     ) -> None:
         if place_of(posting.transfer)[0] is Table:
-            reversals.carry_out_at_table(work, file.name, posting)
+            reversals.carry_out_at_table(work, file.name, posting, request.changes)
         else:
             self._post(work, file, request)
         work.free_slip(posting)

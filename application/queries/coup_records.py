@@ -7,7 +7,9 @@ from typing import Any
 
 from ...domain.accounts.account import Account, TableJoined, TableLeft
 from ...domain.corrections.events import Corrections
+from ...domain.ledger import is_guest
 from ...domain.money import Currency
+from ...projections.cash.queries import steps_of
 from ...projections.coups import queries as coup_queries
 from ..context import Context
 from ..replay.record import outward_wager, standing_view
@@ -38,14 +40,24 @@ def _visits(context: Context, customer: str) -> list[dict[str, object]]:
     """Each stay at a table, with the positions in the log at which it began and ended."""
     visits: list[dict[str, object]] = []
     latest: dict[str, dict[str, object]] = {}
-    for recorded in context.aggregates.history(Account.stream_of(customer)):
-        event = recorded.event
-        if isinstance(event, TableJoined):
-            latest[event.table] = {"table_name": event.table, "came": recorded.position}
-            visits.append(latest[event.table])
-        elif isinstance(event, TableLeft) and event.table in latest:
-            latest[event.table]["went"] = recorded.position
+    for table, has_come, position in _comings_and_goings(context, customer):
+        if has_come and table not in latest:
+            latest[table] = {"table_name": table, "came": position}
+            visits.append(latest[table])
+        elif not has_come and table in latest:
+            latest.pop(table)["went"] = position
     return visits
+
+
+def _comings_and_goings(context: Context, customer: str) -> Iterator[tuple[str, bool, int]]:
+    if is_guest(customer):
+        for step in steps_of(context.database, customer):
+            if table := step["table_name"]:
+                yield table, step["step"] == "joined", step["event"]
+        return
+    for recorded in context.aggregates.history(Account.stream_of(customer)):
+        if isinstance(event := recorded.event, TableJoined | TableLeft):
+            yield event.table, isinstance(event, TableJoined), recorded.position
 
 
 def _is_clock(filters: CoupFilters) -> bool:

@@ -6,6 +6,7 @@ from typing import NamedTuple, cast
 
 from ...domain.corrections import coups
 from ...domain.corrections.events import CoupCorrected, Settlement
+from ...domain.ledger import is_guest
 from ...domain.mispays.events import mispays_from
 from ...domain.money import MAX_AMOUNT, Currency
 from ...domain.refusal import Refusal
@@ -26,7 +27,7 @@ from .cases import CorrectionFilters, find_corrections
 from .notices import notices_of
 
 #: The id of a customer or a member of staff, but not a coup at a table that is named like one.
-_PERSON = re.compile(r"\b[CS][1-9][0-9]*\b(?!-[0-9])", re.IGNORECASE)
+_PERSON = re.compile(r"\b[CGS][1-9][0-9]*\b(?!-[0-9])", re.IGNORECASE)
 
 
 class Payout(NamedTuple):
@@ -78,12 +79,13 @@ def dispute_statement(
     customer, money = file["customer"], context.money
     if for_customer and not customer:
         raise Refusal("no_customer", f"tie {file['dispute']} to its customer first")
-    played, payouts = [], []
+    played, payouts, in_chips = [], [], 0
     for coup in file["coups"]:
         dossier = gather(context, coup)
         played.append(_coup(tell(dossier, {}, discreet=for_customer), customer))
         if customer and customer in dossier.parties():
             payouts.append(owed_and_paid(dossier, customer))
+            in_chips += _corrected_in_chips(dossier, customer)
             played[-1]["money"] = _outward(money, *payouts[-1])
     notices = notices_of(context, customer) if customer else []
     changes = {one["correction"]: _changes_within(file, one) for one in notices}
@@ -92,13 +94,21 @@ def dispute_statement(
         **terms,
         "money": _outward(money, *map(sum, zip(*payouts, strict=True))) if payouts else None,
         "corrected": money.plain(
-            sum(money.parse(one, least=-MAX_AMOUNT) for some in changes.values() for one in some)
+            in_chips
+            + sum(money.parse(one, least=-MAX_AMOUNT) for some in changes.values() for one in some)
         ),
         "played": played,
         "notices": [notice for notice in notices if changes[notice["correction"]]],
         "internal": {"entries": file["entries"], "corrections": _corrections(context, file)},
     }
     return _customers_copy(statement) if for_customer else statement
+
+
+def _corrected_in_chips(dossier: Dossier, customer: str) -> int:
+    """What a coup's corrections gave a guest, who has no account and so gets no notice."""
+    events = (one.event for one in dossier.corrections if isinstance(one.event, CoupCorrected))
+    changes = (change for event in events for change in event.changes)
+    return sum(one.amount for one in changes if one.party == customer and is_guest(customer))
 
 
 def _changes_within(file: DisputeFile, notice: CorrectionNotice) -> list[str]:
@@ -155,7 +165,7 @@ def _customers_copy(statement: DisputeStatement) -> DisputeStatement:
     def stand_in(found: re.Match[str]) -> str:
         if found[0].upper() == customer:
             return found[0]
-        return "another customer" if found[0][0] in "Cc" else "a member of staff"
+        return "another customer" if found[0][0] in "CcGg" else "a member of staff"
 
     return {
         **statement,

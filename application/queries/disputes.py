@@ -10,7 +10,7 @@ from ...domain.corrections.dispute import must_be_reported
 from ...domain.refusal import NotFound
 from ...projections.cases import dispute_queries as queries
 from ..context import Context
-from ..fields import CoupId, CustomerId
+from ..fields import CoupId, OptionalPatronId
 from ..replies.disputes import DisputeEntry, DisputeFile, DisputeView
 from .cases import CasePage, CorrectionFilters, find_corrections, texts_in
 
@@ -18,7 +18,7 @@ from .cases import CasePage, CorrectionFilters, find_corrections, texts_in
 class DisputeFilters(CasePage):
     status: Literal["open", "upheld", "rejected", "withdrawn"] | None = None
     coup: CoupId | None = None
-    customer: CustomerId | None = None
+    customer: OptionalPatronId = None
     overdue: bool = Field(default=False, description="Only open ones that are past their deadline.")
 
 

@@ -10,7 +10,7 @@ from pydantic import Field, model_validator
 from ...domain.refusal import BadInput
 from ...domain.table.rules import GameName
 from ...domain.venue.gaming_days import Calendar
-from ..fields import Amount, CoupId, CustomerId, StaffId, TableName, Upper
+from ..fields import Amount, CoupId, OptionalBanker, OptionalPatronId, StaffId, TableName
 from ..request import Request
 
 EARLIEST, LATEST = date(1900, 1, 1), date(2999, 12, 31)
@@ -32,7 +32,7 @@ class _Filters(Request):
     until: Day | None = Field(default=None, description="The period's last gaming day.")
     table: TableName | None = None
     game: GameName | None = None
-    customer: CustomerId | None = None
+    customer: OptionalPatronId = None
 
     @model_validator(mode="after")
     def _one_period(self) -> Self:
@@ -97,8 +97,8 @@ class ReportFilters(_Filters):
         pattern=r"^((cage|fix)\.)?[A-Z][A-Z0-9_-]{0,39}\.[1-9][0-9]{0,11}$",
         description="A transfer's id, such as T3.120 or cage.C12.7.",
     )
-    banker: Annotated[str, Upper] | None = Field(
-        default=None, pattern=r"^(HOUSE|C[0-9]{1,9})$", description="A customer's id, or house."
+    banker: OptionalBanker = Field(
+        default=None, description="A customer's or guest's id, or house."
     )
     threshold: Amount | None = Field(
         default=None, description="A large sum: 10000 in the cash log, and 5000 in alerts."

@@ -8,6 +8,7 @@ from typing import Any, BinaryIO, TypeVar, cast
 from ...domain.accounts.account import Account
 from ...domain.events import Aggregate
 from ...domain.exclusion.entries import Entry
+from ...domain.guests.guest import Guest
 from ...domain.refusal import BadInput, NotFound
 from ...domain.table.bank import Bank
 from ...domain.table.state import Table
@@ -28,6 +29,7 @@ from ..replies.customer_file import CustomerFile
 from ..replies.days import DayBook, DaySummary, DayView
 from ..replies.disputes import CorrectionNotice, DisputeFile, DisputeStatement, DisputeView
 from ..replies.exclusions import EntryFile, EntryView, ImportPreview, MatchView, SafeguardsView
+from ..replies.guests import GuestFile
 from ..replies.markers import CreditFile
 from ..replies.replays import Replay
 from ..replies.shoes import ShoeView
@@ -41,6 +43,7 @@ from .coup_records import find_coups
 from .customer_file import customer_file
 from .dispute_statement import dispute_statement
 from .filters import CoupFilters, ReportFilters
+from .guest_file import guest_file
 from .markers import credit_file
 from .notices import correction_notice, customers_to_notify
 from .past_tables import past_table
@@ -114,6 +117,13 @@ class Reader:
         """A customer's credit line, and their outstanding markers."""
         self.guard.permit("accounts", customer.strip().upper())
         return credit_file(self.context, self._load(Account, customer))
+
+    def guest(self, guest: str) -> GuestFile:
+        """A guest's description, tables and identifications."""
+        self.guard.permit("identities")
+        found = self._load(Guest, guest)
+        self._note_lookup([found.name])
+        return guest_file(self.context, found, with_reasons=self.guard.allows("safeguards"))
 
     def customers(
         self, query: str = "", *, limit: int | None = None, after: str = ""

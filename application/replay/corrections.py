@@ -3,7 +3,6 @@
 from collections import Counter
 from collections.abc import Iterator, Mapping
 
-from ...domain import ledger
 from ...domain.corrections import coups, undoing
 from ...domain.corrections.events import (
     CorrectionApproved,
@@ -12,6 +11,7 @@ from ...domain.corrections.events import (
     Corrections,
     CoupCorrected,
     Settlement,
+    parties_to,
 )
 from ...domain.events import Recorded
 from ...domain.refusal import Refusal
@@ -128,8 +128,9 @@ def _fault(
         return "does not come to what the rules give"
     moved = Counter[str]()
     for posting in _postings(dossier, event.correction):
-        moved[ledger.party_of(posting.credit)] += posting.amount
-        moved[ledger.party_of(posting.debit)] -= posting.amount
+        giver, getter = parties_to(posting)
+        moved[getter] += posting.amount
+        moved[giver] -= posting.amount
     if set(coups.as_changes(moved)) != set(event.changes):
         return "does not match its transfers"
     return None

@@ -3,6 +3,7 @@
 from typing_extensions import TypedDict
 
 from .play import SeatReply
+from .values import Day, Money, Time
 
 
 class GuestSeatReply(SeatReply):
@@ -24,3 +25,25 @@ class ChipsReply(TypedDict):
 
     customer: str
     transfer: str
+
+
+class GuestStepView(TypedDict):
+    """`step` is `arrived`, `joined`, `left`, `identified`, `identification_undone` or
+    `description_erased`. `reason` is only for those who may read safeguards.
+    """
+
+    time: Time
+    day: Day
+    step: str
+    table: str | None
+    customer: str | None
+    actor: str
+    reason: str | None
+
+
+class GuestFile(GuestReply):
+    """A guest, and what has happened to them, oldest first."""
+
+    description: str | None
+    stack: Money
+    history: list[GuestStepView]

@@ -6,7 +6,7 @@ from ..queries.filters import ReportFilters
 from .access import ACCESS
 from .alerts import ALERTS
 from .balances import CUSTOMER_BALANCES, DAILY, STATEMENT, TRIAL_BALANCE
-from .cash_log import CASH_LOG
+from .cash_log import CASH_LOG, CASH_TRANSACTIONS
 from .ledger import LEDGER
 from .markers import MARKERS
 from .mispays import MISPAYS
@@ -28,6 +28,7 @@ REPORTS: dict[str, Definition] = {
         TURNOVER,
         LEVIES,
         CASH_LOG,
+        CASH_TRANSACTIONS,
         MARKERS,
         VOIDS,
         MISPAYS,

@@ -163,4 +163,5 @@ def as_changes(gains: Mapping[str, int]) -> tuple[Change, ...]:
 
 
 def is_customer(party: str) -> bool:
-    return ":" not in party
+    """Whether the party has an account. The others are guests, and the house's ledger accounts."""
+    return ":" not in party and not ledger.is_guest(party)

@@ -210,12 +210,24 @@ def require_none_pending(file: Corrections) -> None:
         raise Refusal("correction_pending", f"approve or reject {file.pending.correction} first")
 
 
+def parties_to(posting: Posting) -> tuple[str, str]:
+    """Who gives and who gets. A coup's correction pays a guest, or collects from one, in chips."""
+    customer = posting.customer if isinstance(posting, CorrectionPosted) else None
+    in_chips = customer if customer and ledger.is_guest(customer) else ledger.CHIPS
+    giver, getter = (
+        in_chips if side == ledger.CHIPS else ledger.party_of(side)
+        for side in (posting.debit, posting.credit)
+    )
+    return giver, getter
+
+
 def changes_of(postings: Iterable[Posting]) -> tuple[Change, ...]:
     """What some transfers come to for each party."""
     nets = Counter[str]()
     for posting in postings:
-        nets[ledger.party_of(posting.debit)] -= posting.amount
-        nets[ledger.party_of(posting.credit)] += posting.amount
+        giver, getter = parties_to(posting)
+        nets[giver] -= posting.amount
+        nets[getter] += posting.amount
     if len(nets) > _MOST_PARTIES:
         for customer in [party for party in nets if ":" not in party]:
             nets["all:customers"] += nets.pop(customer)

@@ -1,6 +1,6 @@
 """The cage redeems chips and sells them, to a customer or a guest."""
 
-from typing import Literal
+from typing import Literal, TypedDict
 
 from .. import ledger
 from ..accounts import account as accounts
@@ -65,14 +65,6 @@ class GuestChipsSold(GuestPosting):
     kind = "chip_sale"
 
 
-def _paid_through(person: Account | Guest, tender: Payment) -> str:
-    if tender != "account":
-        return ledger.cage(tender)
-    if isinstance(person, Guest):
-        raise Refusal("guest_has_no_account", "a guest has no account; name the customer")
-    return ledger.account(person.name)
-
-
 def require_may_be_paid(account: Account, money: Currency) -> None:
     """What stops a withdrawal stops any other way of taking money out."""
     accounts.require_no_hold(account)
@@ -80,38 +72,55 @@ def require_may_be_paid(account: Account, money: Currency) -> None:
 
 
 def redeem(
-    person: Account | Guest, amount: int, tender: Payment, reference: str, money: Currency
-) -> ChipsRedeemed | GuestChipsRedeemed:
+    account: Account, amount: int, tender: Payment, reference: str, money: Currency
+) -> ChipsRedeemed:
     """Somebody who is excluded is still paid. One who is held or in debt is only credited."""
-    fields = _fields(person, amount, tender, reference)
-    fields |= {"debit": ledger.CHIPS, "credit": _paid_through(person, tender)}
-    if isinstance(person, Guest):
-        return GuestChipsRedeemed.model_validate(fields | {"customer": person.name})
-    if person.erased:
-        raise Refusal("account_erased", f"{person.name}'s identity is erased; name nobody")
+    if account.erased:
+        raise Refusal("account_erased", f"{account.name}'s identity is erased; name nobody")
     if tender == "account":
-        accounts.require_open(person)
+        accounts.require_open(account)
     else:
-        require_may_be_paid(person, money)
-    return ChipsRedeemed.model_validate(fields)
+        require_may_be_paid(account, money)
+    exchange = _exchange(account, amount, tender, reference)
+    return ChipsRedeemed(**exchange, debit=ledger.CHIPS, credit=_paid_through(account, tender))
 
 
 def sell(
-    person: Account | Guest, amount: int, tender: Payment, reference: str, money: Currency
-) -> ChipsSold | GuestChipsSold:
-    fields = _fields(person, amount, tender, reference)
-    fields |= {"debit": _paid_through(person, tender), "credit": ledger.CHIPS}
-    if isinstance(person, Guest):
-        return GuestChipsSold.model_validate(fields | {"customer": person.name})
-    accounts.require_active(person)
+    account: Account, amount: int, tender: Payment, reference: str, money: Currency
+) -> ChipsSold:
+    accounts.require_active(account)
     if tender == "account":
-        accounts.require_no_hold(person)
-    accounts.require_spendable(person, amount if tender == "account" else 0, money)
-    return ChipsSold.model_validate(fields)
+        accounts.require_no_hold(account)
+    accounts.require_spendable(account, amount if tender == "account" else 0, money)
+    exchange = _exchange(account, amount, tender, reference)
+    return ChipsSold(**exchange, debit=_paid_through(account, tender), credit=ledger.CHIPS)
 
 
-def _fields(
-    person: Account | Guest, amount: int, tender: Payment, reference: str
-) -> dict[str, object]:
+def pay_guest(guest: Guest, amount: int, tender: Payment, reference: str) -> GuestPosting:
+    exchange, paid = _exchange(guest, amount, tender, reference), _paid_through(guest, tender)
+    return GuestChipsRedeemed(**exchange, debit=ledger.CHIPS, credit=paid, customer=guest.name)
+
+
+def sell_to_guest(guest: Guest, amount: int, tender: Payment, reference: str) -> GuestPosting:
+    exchange, paid = _exchange(guest, amount, tender, reference), _paid_through(guest, tender)
+    return GuestChipsSold(**exchange, debit=paid, credit=ledger.CHIPS, customer=guest.name)
+
+
+class _Exchange(TypedDict):
+    transfer: str
+    amount: int
+    tender: Payment
+    reference: str
+
+
+def _exchange(person: Account | Guest, amount: int, tender: Payment, reference: str) -> _Exchange:
     transfer = person.next_transfer()
     return {"transfer": transfer, "amount": amount, "tender": tender, "reference": reference}
+
+
+def _paid_through(person: Account | Guest, tender: Payment) -> str:
+    if tender != "account":
+        return ledger.cage(tender)
+    if isinstance(person, Guest):
+        raise Refusal("guest_has_no_account", "a guest has no account; name the customer")
+    return ledger.account(person.name)

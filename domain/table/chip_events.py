@@ -49,7 +49,7 @@ class ChipsTaken(Posting):
 class CashDropReversed(Posting):
     """A cash buy-in that was keyed in error was undone. ``reference`` is its transfer.
 
-    It comes off the stack, or off the outstanding chips if the person has left.
+    It comes off the stack, or off the outstanding chips if the person has none here.
     """
 
     topic = "table.cash_drop_reversed"

@@ -24,6 +24,7 @@ from . import (
     disputes,
     exclusion_pages,
     finding,
+    guest_page,
     identities,
     import_pages,
     overview,
@@ -40,7 +41,7 @@ from .uploads import Uploads
 from .visits import Visits
 
 _PAGES = (
-    *(provider_sign_in, identities),
+    *(provider_sign_in, identities, guest_page),
     *(sign_in, overview, finding, coup_page, shoe_page, rotation_page, customer_page),
     *(day_book, day_packs, day_pages, count_pages),
     *(disputes, corrections, report_pages, audit_pages, import_pages, reference),

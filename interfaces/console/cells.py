@@ -11,7 +11,9 @@ from .wording import listed_page
 #: By column: where an id's page is, and the kind of reading that it needs.
 _PAGES = {
     **dict.fromkeys(("coup", "first_coup", "last_coup"), ("/coups/", "coups")),
-    **dict.fromkeys(("customer", "customers", "banker"), ("/customers/", "accounts")),
+    **dict.fromkeys(
+        ("customer", "customers", "banker", "guest", "guests"), ("/customers/", "accounts")
+    ),
     **dict.fromkeys(("transfer", "reverses"), ("/reports/ledger?transfer=", "reports")),
     "dispute": ("/disputes/", "cases"),
     "correction": ("/corrections/", "cases"),

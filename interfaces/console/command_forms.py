@@ -26,6 +26,7 @@ class Form(NamedTuple):
 
 _CUSTOMER, _ENTRY = "/customers/{customer}", "/exclusions/{entry}"
 _MISPAYS = "/coups/{coup}#mispays"
+_GUEST = "/guests/{guest}"
 FORMS = {
     form.command.name: form
     for form in (
@@ -42,6 +43,11 @@ FORMS = {
         Form(c.RepayMarker, "Take a payment on a marker", _CUSTOMER),
         Form(c.ReverseMarker, "Ask to void a marker", _CUSTOMER),
         Form(c.ReverseMarkerPayment, "Ask to reverse a marker's payment", _CUSTOMER),
+        Form(c.RedeemChips, "Redeem chips", _CUSTOMER),
+        Form(c.SellChips, "Sell chips", _CUSTOMER),
+        Form(c.IdentifyGuest, "Identify the guest", _GUEST),
+        Form(c.UndoIdentification, "Undo the identification", _GUEST),
+        Form(c.EraseDescription, "Erase the description", _GUEST),
         Form(c.AddExclusion, "Add to the register", _ENTRY),
         Form(c.LiftEntry, "Lift the entry", _ENTRY),
         Form(c.KeepEntry, "Keep excluding", _ENTRY),
@@ -114,7 +120,9 @@ def _boxes(command: type[c.Command]) -> list[Box]:
     """What the command is about comes first."""
     fields = command.model_json_schema()["properties"]
     boxes = [_box(command, name, schema) for name, schema in fields.items()]
-    return sorted(boxes, key=lambda box: box.name not in ("customer", "entry", "table", "staff"))
+    return sorted(
+        boxes, key=lambda box: box.name not in ("guest", "customer", "entry", "table", "staff")
+    )
 
 
 def _form(name: str) -> Form:

@@ -144,7 +144,8 @@ def _about(file: CorrectionFile) -> str:
             if kind in waiting.model_fields
         ]
         return kinds[0] if kinds else "other"
-    if CUSTOMER_ID.fullmatch(file["subject"]):
+    is_guest = (file["reverses"] or "").startswith("cage.G")  # A table may be named G1 too.
+    if is_guest or CUSTOMER_ID.fullmatch(file["subject"]):
         return "customer"
     return ("table", "shoe", "coup")[file["subject"].count("-")]
 

@@ -7,8 +7,9 @@ from fastapi import APIRouter, Request, Response
 
 from ...application import CroupierError, Session
 from ...application import commands as c
-from ...application.fields import CustomerId
+from ...application.fields import CustomerId, PatronId
 from ...application.replies.disputes import CorrectionNotice
+from ...domain.ledger import is_guest
 from .acting import may_send, send, staff_names
 from .errors import refusal
 from .forms import Posted
@@ -52,8 +53,9 @@ def _page(request: Request, session: Session, customer: str, **values: Any) -> R
 
 
 @router.get("/customers/{customer}")
-def show_customer(request: Request, session: SignedIn, customer: CustomerId) -> Response:
-    return _page(request, session, customer)
+def show_customer(request: Request, session: SignedIn, customer: PatronId) -> Response:
+    """Wherever a page links to a customer, it may be naming a guest."""
+    return go_to(f"/guests/{customer}") if is_guest(customer) else _page(request, session, customer)
 
 
 @router.post("/customers/{customer}/{step}")

@@ -97,14 +97,7 @@ def _levies(report: Report, row: Row, column: str) -> str | None:
 
 
 def _cash_log(report: Report, row: Row, column: str) -> str | None:
-    kind = {
-        "cash_in": "deposit,debt_repayment",
-        "cash_out": "withdrawal",
-        "reversed_in": "reversal",
-        "reversed_out": "reversal",
-    }.get(column)
-    whose = {"day": row["gaming_day"], "customer": row["customer"]}
-    return kind and _page("ledger", **whose, account=ledger.cage("cash"), kind=kind)
+    return _page("cash-transactions", day=row["gaming_day"], customer=row["customer"])
 
 
 def _rotation(report: Report, row: Row, column: str) -> str | None:

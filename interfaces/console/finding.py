@@ -13,7 +13,7 @@ from ..api.downloads import attachment, coups_file
 from .errors import refusal
 from .pages import Served, SignedIn, go_to, may_read, query_of, render
 from .typed_amounts import with_amounts_read
-from .wording import CUSTOMER_ID
+from .wording import PATRON_ID
 
 router = APIRouter()
 
@@ -40,7 +40,7 @@ def _filters(session: Session, typed: dict[str, str]) -> dict[str, Any]:
 def _search(request: Request, session: Session, typed: dict[str, str]) -> dict[str, Any]:
     filters = _filters(session, typed)
     customer, person = typed.get("customer"), None
-    if customer and not CUSTOMER_ID.fullmatch(customer):
+    if customer and not PATRON_ID.fullmatch(customer):
         person, *others = _customers_named(request, session, customer)
         if others:
             return {"namesakes": [person, *others], "most": MOST_NAMESAKES}
@@ -94,7 +94,7 @@ def find_customers(request: Request, session: SignedIn) -> Response:
     session.guard.permit("accounts")
     typed, found = query_of(request), dict[str, Any]()
     if name := typed.get("customer"):
-        if CUSTOMER_ID.fullmatch(name):
+        if PATRON_ID.fullmatch(name):
             return go_to(f"/customers/{name.upper()}")
         try:
             found = {"namesakes": _customers_named(request, session, name), "most": MOST_NAMESAKES}

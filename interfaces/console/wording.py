@@ -16,6 +16,8 @@ from ..exports.requests import approvers_of
 
 GAMES = {"punto_banco": "Punto banco", "chemin_de_fer": "Chemin de fer", "banque": "Banque"}
 CUSTOMER_ID = re.compile("[Cc][1-9][0-9]{0,8}")
+#: A customer's id, or a guest's.
+PATRON_ID = re.compile("[CcGg][1-9][0-9]{0,8}")
 _ACTIONS = {
     "resettle": "Settle a coup again",
     "void": "Void a coup",

@@ -40,18 +40,6 @@ class AccountTotal(TypedDict):
     closing: Decimal
 
 
-class CashDay(TypedDict):
-    """One customer's cash in and cash out on one gaming day."""
-
-    gaming_day: date
-    customer: str
-    transfers: int
-    cash_in: Decimal
-    cash_out: Decimal
-    reversed_in: Decimal
-    reversed_out: Decimal
-
-
 class CashVisit(TypedDict):
     """One customer's day at the cage. ``places`` pairs each buy-in's table with its game."""
 
@@ -65,7 +53,6 @@ class CashVisit(TypedDict):
 
 transfers = Query(_SQL["chosen"] + b"\n" + _SQL["transfers"], Transfer)
 account_totals = Query(_SQL["chosen"] + b"\n" + _SQL["accounts"], AccountTotal)
-cash_log = Query(_SQL["cash_log"], CashDay)
 _CASH_VISITS = Query(_SQL["cash_visits"], CashVisit)
 
 

@@ -23,47 +23,35 @@ LATERAL (VALUES (debit_account, -amount), (credit_account, amount)) AS side (acc
 GROUP BY account HAVING max(gaming_day) >= %(first_day)s OR sum(change) <> 0
 ORDER BY account;
 
--- name: cash_log
-SELECT gaming_day, customer,
-       count(*) FILTER (WHERE kind <> 'reversal') AS transfers,
-       coalesce(sum(amount) FILTER (WHERE inward AND kind <> 'reversal'), 0) AS cash_in,
-       coalesce(sum(amount) FILTER (WHERE NOT inward AND kind <> 'reversal'), 0) AS cash_out,
-       coalesce(sum(amount * sign) FILTER (WHERE inward = is_undo AND kind = 'reversal'), 0)
-           AS reversed_in,
-       coalesce(sum(amount * sign) FILTER (WHERE inward <> is_undo AND kind = 'reversal'), 0)
-           AS reversed_out
-FROM transfers,
-LATERAL (SELECT debit_account = 'cage:cash' AS inward) AS way,
--- Undoing a reversal takes it off the column that the reversal was in.
-LATERAL (SELECT starts_with(reference, 'undo ') AS is_undo) AS undo,
-LATERAL (SELECT CASE WHEN is_undo THEN -1 ELSE 1 END AS sign) AS signed
-WHERE (debit_account = 'cage:cash' OR credit_account = 'cage:cash')
-  AND event <= %(position)s AND gaming_day BETWEEN %(first_day)s AND %(last_day)s
-  AND (%(customer)s::text IS NULL OR customer = %(customer)s)
-GROUP BY gaming_day, customer ORDER BY gaming_day, length(customer), customer;
-
 -- name: cash_visits
 -- "+ 0" keeps the planner on the index of days. It would otherwise scan the whole history.
 WITH moved AS MATERIALIZED (
     SELECT * FROM transfers
     WHERE gaming_day BETWEEN %(day)s AND %(day)s + 1 AND event + 0 <= %(position)s
-      AND kind IN ('deposit', 'withdrawal', 'buy_in', 'cash_out', 'reversal')
+      AND kind IN ('deposit', 'withdrawal', 'buy_in', 'cash_out', 'reversal', 'cash_drop',
+                   'cash_drop_reversal', 'chips_in', 'chips_out', 'chip_sale', 'chip_redemption')
 ), standing AS (
-    SELECT *, kind = 'deposit' AND debit_account = 'cage:cash' AS is_cash_in FROM moved
-    WHERE gaming_day = %(day)s AND kind <> 'reversal'
+    SELECT *, kind IN ('deposit', 'chip_sale') AND debit_account = 'cage:cash'
+           -- At a table that tracks no bets, nobody has a stack and no play would be seen.
+           OR kind = 'cash_drop' AND starts_with(credit_account, 'stack:') AS is_cash_in,
+           kind IN ('withdrawal', 'chip_redemption') AND starts_with(credit_account, 'cage:')
+               AS is_paid_out
+    FROM moved
+    WHERE gaming_day = %(day)s AND kind NOT IN ('reversal', 'cash_drop_reversal')
       AND transfer <> ALL (ARRAY(
           -- A transfer stands again if the last reversal that names it is an undo.
           SELECT replace(reference, 'undo ', '') FROM moved
-          WHERE kind = 'reversal' AND reference IS NOT NULL GROUP BY 1
+          WHERE kind IN ('reversal', 'cash_drop_reversal') AND reference IS NOT NULL GROUP BY 1
           HAVING max(event) = max(event) FILTER (WHERE NOT starts_with(reference, 'undo '))
       ))
 )
 SELECT customer, max(time) FILTER (WHERE is_cash_in) AS time,
        sum(amount) FILTER (WHERE is_cash_in) AS cash_in,
-       coalesce(sum(amount) FILTER (WHERE kind = 'withdrawal'), 0) AS withdrawn,
-       max(event) FILTER (WHERE kind IN ('withdrawal', 'cash_out')) = max(event) AS has_left,
+       coalesce(sum(amount) FILTER (WHERE is_paid_out), 0) AS withdrawn,
+       max(event) FILTER (WHERE is_paid_out OR kind IN ('cash_out', 'chips_out')) = max(event)
+           AS has_left,
        array_agg(ARRAY[table_name, {game_at(t.table_name, t.event)}])
-           FILTER (WHERE kind = 'buy_in') AS places
+           FILTER (WHERE kind IN ('buy_in', 'cash_drop', 'chips_in')) AS places
 FROM standing AS t
 GROUP BY customer HAVING sum(amount) FILTER (WHERE is_cash_in) >= %(large)s;
 

@@ -14,6 +14,7 @@ from ....domain.corrections.history import corrections_from, coups_of
 from ....domain.corrections.reversals import is_reversible, place_of
 from ....domain.events import Posting, Recorded
 from ....domain.refusal import CroupierError
+from ....domain.table.chip_events import CashDropped
 from ....domain.table.coup_events import CoupOpened, CoupSettled
 from ....domain.venue.venue import VenueCreated
 from ....infrastructure.errors import DamagedLog
@@ -36,7 +37,11 @@ def _nets(changes: Iterable[tuple[str, int]]) -> dict[str, int]:
 
 
 def _moved(postings: Iterable[Any]) -> dict[str, int]:
-    return _nets(side for p in postings for side in ((p.debit, -p.amount), (p.credit, p.amount)))
+    return _nets(
+        side
+        for p in postings
+        for side in zip(fix.parties_to(p), (-p.amount, p.amount), strict=True)
+    )
 
 
 def _asked(changes: Iterable[fix.Change]) -> dict[str, int]:
@@ -179,6 +184,9 @@ class CorrectionChecks:
             return f"{transfer} is not a cage transfer, fill or credit of {file.name}"
         if posting.transfer != transfer or transfer in file.reversed:
             return f"{transfer} has been reversed already"
+        if isinstance(posting, CashDropped) and ledger.CHIPS in asked:
+            # They have walked away with the chips. The table's referee judges whether that is so.
+            posting = posting.model_copy(update={"credit": ledger.CHIPS})
         if asked != {party: -amount for party, amount in _moved([posting]).items()}:
             return f"it is not the reverse of {transfer}"
         return None

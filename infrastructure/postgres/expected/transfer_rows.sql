@@ -33,6 +33,10 @@ text COLLATE "C"
 PRIMARY KEY (event)
 -- index: cash_transfers
 CREATE INDEX cash_transfers ON transfer_rows USING btree (gaming_day) WHERE debit_account = 'cage:cash'::text OR credit_account = 'cage:cash'::text
+-- index: reversing_transfers
+CREATE INDEX reversing_transfers ON transfer_rows USING btree (reference) WHERE kind = ANY (ARRAY['reversal'::text, 'cash_drop_reversal'::text])
+-- index: table_cash_transfers
+CREATE INDEX table_cash_transfers ON transfer_rows USING btree (gaming_day) WHERE kind = ANY (ARRAY['cash_drop'::text, 'cash_drop_reversal'::text])
 -- index: transfer_rows_coup_idx
 CREATE INDEX transfer_rows_coup_idx ON transfer_rows USING btree (coup)
 -- index: transfer_rows_credit_account_event_idx

@@ -18,7 +18,7 @@ from croupier.domain.games.presets import PRESETS
 from croupier.domain.games.punto_banco.rules import PuntoBancoRules
 from croupier.domain.registry import EVENTS
 from croupier.infrastructure.settings import Settings
-from support import hostile_zips
+from support import guests, hostile_zips
 from support.coup_packs import files_of, signed_again
 from support.credit import agree, borrower, issue
 from support.house import House
@@ -229,3 +229,14 @@ def test_a_pack_is_dropped_and_keys_are_read_from_files_saved_on_windows(venue, 
 def test_the_content_policy_lets_the_page_fetch_nothing(page):
     fetched = "fetch('data:,x').then(() => 'fetched', () => 'refused')"
     assert page.evaluate(fetched) == "refused"
+
+
+def test_the_browser_passes_a_corrected_coup_in_which_guests_staked(house, page):
+    house.open_table(shoe="physical", burn=False)
+    house.new_shoe()
+    house.bet(guests.guest(house), "player", "100")
+    house.bet(guests.guest(house), "banker", "40")
+    coup = house.deal(cards=guests.PLAYER_WINS)
+    guests.corrected(house, c.RequestVoid, coup=coup)
+    verdict, _ = in_browser(page, house.auditor.evidence(coup), house.casino.public_key())
+    assert verdict == "passes"

@@ -38,6 +38,7 @@ READS = {
     "/v1/tables/{table}/banks/{tenure}": AT_TABLE,
     "/v1/tables/{table}/events": AT_TABLE,
     "/v1/tables/{table}/stream": AT_TABLE,
+    "/v1/guests/{guest}": IDENTIFY,
     "/v1/coups": OVERSEERS | {"customer"},
     "/v1/coups.csv": OVERSEERS | {"customer"},
     "/v1/coups/{coup}": OVERSEERS | {"customer"},
@@ -62,12 +63,13 @@ READS = {
 OTHER_REPORTS = {
     "statement": OVERSEERS | {"cashier", "customer"},
     "cash-log": IDENTIFY,
+    "cash-transactions": IDENTIFY,
     "changes": OVERSEERS | {"administrator"},
     "access": {"compliance", "auditor", "administrator"},
     "alerts": {"compliance"},
 }
 NAMES = {"table": "T1", "tenure": 1, "customer": "C1", "coup": "T1-1-1", "shoe": "T1-1"}
-NAMES |= {"entry": "X1", "day": "2026-03-14"}
+NAMES |= {"guest": "G1", "entry": "X1", "day": "2026-03-14"}
 NAMES |= {"dispute": "D1", "correction": "T1-1-1.1", "name": "ledger"}
 
 

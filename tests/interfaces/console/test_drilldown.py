@@ -38,8 +38,7 @@ FEET = {
     | {"Corrections": ("Total", "House gain")},
     "levies": {"Commission": CREDIT, "Cagnotte": CREDIT, "Total": CREDIT}
     | {"Corrections": NET_CREDIT, "Net": NET_CREDIT},
-    "cash-log": {"Cash in": DEBIT, "Cash out": CREDIT}
-    | {"Reversed in": CREDIT, "Reversed out": DEBIT},
+    "cash-log": same("Cash in", "Cash out", "Reversed in", "Reversed out"),
     "rotation": same("Won", "Lost", "Levy")
     | {"Opening": CREDIT, "Added": NET_CREDIT, "Withdrawn": NET_DEBIT}
     | {"Closing": DEBIT, "Closing, still running": NET_CREDIT},

@@ -27,6 +27,7 @@ ROUTES = {
     "GET /rotation": OVERSEERS,
     "GET /customers": OVERSEERS | {"cashier"},
     "GET /customers/{customer}": OVERSEERS | {"cashier"},
+    "GET /guests/{guest}": ACTING | {"cashier"},
     "POST /customers/{customer}/{step}": ACTING,
     "GET /disputes": OVERSEERS,
     "GET /disputes/new": OVERSEERS,
@@ -83,6 +84,7 @@ ROUTES = {
 READERS = dict.fromkeys(REPORTS, OVERSEERS) | {
     "statement": OVERSEERS | {"cashier"},
     "cash-log": ACTING | {"cashier"},
+    "cash-transactions": ACTING | {"cashier"},
     "changes": OVERSEERS | {"administrator"},
     "access": {"compliance", "auditor", "administrator"},
     "alerts": {"compliance"},
@@ -102,6 +104,7 @@ def call(demo):
         **{"coup": "T1-1-1", "shoe": "T1-1", "customer": "C1", "name": "levies", "key": "gone"},
         "dispute": demo.casino.disputes(status="upheld")[0]["dispute"],
         "correction": demo.casino.corrections(status="approved")[0]["correction"],
+        "guest": "G1",
         "verdict": "approve",
         "what": "exclusions",
         "command": "account.exclude",

@@ -40,8 +40,12 @@ function changesBetween(was, now, banker) {
 
 function changesPosted(postings) {
   const gains = new Map();
-  const party = (account) => account.replace(/^(account|debt):/, "");
   for (const { data } of postings) {
+    // A guest is paid, or collected from, in chips.
+    const party = (account) =>
+      account === "chips:outstanding" && data.customer?.startsWith("G")
+        ? data.customer
+        : account.replace(/^(account|debt):/, "");
     addTo(gains, party(data.credit), data.amount);
     addTo(gains, party(data.debit), -data.amount);
   }
