@@ -226,15 +226,19 @@ def test_a_customer_who_left_with_chips_is_paid_the_rest_into_their_account(hous
     assert standing(house) == [("100.00", "60.00", "put_right")]
 
 
-def test_a_later_days_pack_replays_the_mispay(house, winner, tmp_path):
+def test_day_packs_replay_a_mispay_and_what_was_done_about_it(house, winner, tmp_path):
     do(house, c.RecordMispay, winner, paid="125")
     house.clock.advance(days=1)
     do(house, c.PutMispayRight, winner)
     house.clock.advance(days=1)
     house.casino.end_days()
     (key := tmp_path / "venue.key").write_text(house.casino.public_key())
-    pack = tmp_path / "day.zip"
+    first, second = tmp_path / "first.zip", tmp_path / "second.zip"
 
-    croupier(house.environment(), "evidence", "export", "--day", "2026-03-15", "-o", pack)
+    for day, pack in (("2026-03-14", first), ("2026-03-15", second)):
+        croupier(house.environment(), "evidence", "export", "--day", day, "-o", pack)
 
-    assert "put right" in croupier({}, "replay", COUP, "--pack", pack, "--key", key).out
+    replay = ("replay", COUP, "--key", key, "--format", "json", "--pack", first)
+    assert croupier({}, *replay).json["mispays"][0]["paid"] == "125.00"
+    assert croupier({}, *replay, "--pack", second).json["mispays"][0]["status"] == "put_right"
+    assert croupier({}, "evidence", "verify", second, "--key", key, "--format", "json").json["ok"]
