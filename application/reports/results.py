@@ -23,7 +23,7 @@ _SUMS = ("staked", "returned", "fills", "credits", "levy", "corrections", "mispa
 _DROP = ("buy_ins", "cash_drop", "markers")
 _HOUSE_BANKS = Group("House banks")
 _FROM_COUNT = Group("Tracks no bets")
-_NOT_KNOWN = Group("Tracks no bets, win unknown", ("opener", "closer"))
+_NOT_KNOWN = Group("Win unknown", ("opener", "closer"))
 #: With no tray, the win is the cagnotte, and follows from none of these columns.
 _CUSTOMERS_BANK = Group(
     "Customers bank", ("opener", "fills", "credits", "closer", "theoretical_win", "difference")
@@ -134,7 +134,8 @@ TABLES = Definition(
         Column("over_short", "money", total=True, label="Over or short"),
         Column("counted_by"),
         Column("bets"),
-        *summed("buy_ins", "cash_drop", "markers", "mispays"),
+        Column("buy_ins", "money", total=True, label="Buy-ins"),
+        *summed("cash_drop", "markers", "mispays"),
     ),
     (*PERIOD, "table", "game"),
     _tables,

@@ -34,7 +34,7 @@ FEET = {
     | {"Deposits": CREDIT, "Withdrawals": CREDIT}
     | {"Win or loss": ("Total", "Change"), "Adjustments": ("Total", "Change")},
     "tables": same("Turnover", "Win")
-    | {"Fills": NET_DEBIT, "Credits": NET_CREDIT, "Drop": CREDIT, "Buy ins": CREDIT}
+    | {"Fills": NET_DEBIT, "Credits": NET_CREDIT, "Drop": CREDIT, "Buy-ins": CREDIT}
     | {"Corrections": ("Total", "House gain")},
     "levies": {"Commission": CREDIT, "Cagnotte": CREDIT, "Total": CREDIT}
     | {"Corrections": NET_CREDIT, "Net": NET_CREDIT},
