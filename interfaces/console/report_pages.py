@@ -52,25 +52,36 @@ _ABOUT = {
     "changes": ("Oversight", "Changes to tables' rules, to staff and to their roles."),
     "access": ("Oversight", "Who came in, and what they looked at or took."),
 }
-#: A report too wide for a screen is shown as two tables. For the second: its caption, the columns
-#: that it repeats, and the columns that move to it.
-_SECOND_TABLE = {
-    "tables": (
-        "Expected win, and the count",
-        "gaming_day table",
-        "theoretical_win difference corrections counted_closer counted_drop over_short counted_by "
-        "buy_ins cash_drop markers mispays",
-    ),
-    "markers": (
-        "Ageing",
-        "marker customer",
-        "age up_to_30_days up_to_60_days up_to_90_days over_90_days",
-    ),
-    "rotation": (
-        "What became of each bank",
-        "table tenure banker",
-        "coups opening added won lost levy withdrawn closing",
-    ),
+#: A report too wide for a screen is shown as several tables. For each after the first: its
+#: caption, the columns that it repeats, and the columns that move to it.
+_MORE_TABLES = {
+    "tables": [
+        (
+            "Expected win, and the count",
+            "gaming_day table",
+            "theoretical_win difference corrections counted_closer counted_drop "
+            "over_short counted_by",
+        ),
+        (
+            "What was recorded of the drop and the play",
+            "gaming_day table",
+            "turnover buy_ins cash_drop markers mispays",
+        ),
+    ],
+    "markers": [
+        (
+            "Ageing",
+            "marker customer",
+            "age up_to_30_days up_to_60_days up_to_90_days over_90_days",
+        ),
+    ],
+    "rotation": [
+        (
+            "What became of each bank",
+            "table tenure banker",
+            "coups opening added won lost levy withdrawn closing",
+        ),
+    ],
 }
 _DOWNLOADS = {"pdf": "PDF", "xlsx": "Excel", "csv": "CSV", "json": "JSON", "beancount": "Beancount"}
 
@@ -101,13 +112,12 @@ def _downloads(definition: Definition) -> dict[str, str]:
 def _sheets(definition: Definition) -> dict[str, list[Column]]:
     """The columns of each table on the page, by its caption."""
     columns = list(definition.columns)
-    if definition.name not in _SECOND_TABLE:
-        return {definition.title: columns}
-    caption, repeated, moved = _SECOND_TABLE[definition.name]
-    return {
-        definition.title: [one for one in columns if one.name not in moved.split()],
-        caption: [one for one in columns if one.name in repeated.split() + moved.split()],
-    }
+    sheets = {definition.title: columns}
+    for caption, repeated, moved in _MORE_TABLES.get(definition.name, []):
+        sheets[caption] = [one for one in columns if one.name in f"{repeated} {moved}".split()]
+        first = sheets[definition.title]
+        sheets[definition.title] = [one for one in first if one.name not in moved.split()]
+    return sheets
 
 
 def _sums(report: Report, whole: list[Row] | None) -> dict[str, Any]:

@@ -241,7 +241,7 @@ def test_every_column_of_a_wide_report_is_on_a_screen_of_1280_pixels(venue, page
         "all => all.map(s => s.scrollWidth - s.clientWidth)"
     )
 
-    assert hidden == [0, 0]
+    assert hidden == [0] * (3 if name == "tables" else 2)
     columns = [column for column in REPORTS[name].columns if column.kind != "detail"]
     assert set(page.locator("thead th").all_inner_texts()) == {one.heading for one in columns}
 
