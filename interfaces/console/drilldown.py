@@ -83,7 +83,7 @@ def _tables(report: Report, row: Row, column: str) -> str | None:
         "markers": _page("ledger", **place, kind="marker") if is_gross else None,
         "turnover": _page("turnover", **place),
         "win": _page("turnover", **place) if is_tracked and not row["mispays"] else None,
-        "corrections": _page("voids", **place),
+        "corrections": None if row["has_late_mispay"] else _page("voids", **place),
     }.get(column)
 
 

@@ -35,6 +35,8 @@ class TableDay(TypedDict):
     mispays: Decimal | None
     levy: Decimal | None
     corrections: Decimal | None
+    #: A mispay was recorded once the house's bank had closed, so it is in ``corrections``.
+    has_late_mispay: bool | None
     at_start: Decimal | None
     at_end: Decimal | None
     counted_closer: int | None

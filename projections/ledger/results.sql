@@ -25,7 +25,9 @@ WITH moved AS (
            sum(amount * (
                starts_with(credit_account, 'house:')::integer
                - starts_with(debit_account, 'house:')::integer
-           )) FILTER (WHERE kind = 'correction') AS corrections
+           )) FILTER (WHERE kind IN ('correction', 'mispay')) AS corrections,
+           bool_or(kind = 'mispay' AND 'house:corrections' IN (debit_account, credit_account))
+               AS has_late_mispay
     FROM transfers
     WHERE event <= %(position)s AND gaming_day BETWEEN %(first_day)s AND %(last_day)s
       AND kind NOT IN ('over_short', 'unrecorded_drop', 'drop_counted', 'counted_win')

@@ -204,6 +204,15 @@ def test_a_mispay_is_in_the_win_and_explains_the_tray(house):
         assert cells(summary, "win_or_loss adjustments") == "600 0"
 
 
+def test_a_mispay_found_after_the_table_closed_is_a_correction_and_not_in_the_win(house):
+    customer, coup = play_land_day(house)
+    house.supervisor.do(c.CloseTable(table="T1"))
+    house.agreed(house.supervisor.do(c.RecordMispay(coup=coup, customer=customer, paid="1000.00")))
+
+    [reported] = house.casino.report("tables", table="T1")
+    assert cells(reported, "win mispays corrections") == "-550 0 -50"
+
+
 def test_a_reversed_cash_buy_in_leaves_the_drop(house):
     open_untracked(house)
     guest_with_cash(house, "U1", "700.00")
