@@ -10,13 +10,14 @@ from pydantic import TypeAdapter
 from pydantic.json_schema import GenerateJsonSchema
 
 from ...application.commands.catalogue import COMMANDS
-from . import customer_file, days, disputes, exclusions, markers, record, reports, tables
+from . import customer_file, days, disputes, exclusions, guests, markers, record, reports, tables
 from .commands import operation_id
 from .paging import Page
 from .problems import MEDIA_TYPE
 from .report_rows import any_row, row_schemas
 from .routing import reply_type
 
+_READERS = (tables, record, customer_file, guests, markers, disputes, days, exclusions, reports)
 _SUMMARY = (
     "Run baccarat tables and the cage, and read the record. Amounts are decimal strings, times "
     "are RFC 3339, and cards are rank and suit, such as Ah. Ignore fields that you do not know."
@@ -57,7 +58,7 @@ def _reply_types() -> dict[str, Any]:
     """By operation id."""
     readers = (
         route
-        for module in (tables, record, customer_file, markers, disputes, days, exclusions, reports)
+        for module in _READERS
         for route in module.router.routes
         if isinstance(route, APIRoute)
     )

@@ -109,4 +109,5 @@ def test_every_reading_of_the_demo_fits_the_document(database_url, home):
     # test_dispute_replies.py reads statements and notices.
     elsewhere |= {"show_dispute_statement", "download_dispute_statement"}
     elsewhere |= {"list_correction_notices", "download_correction_notices"}
+    elsewhere |= {"show_guest"}  # test_guest_replies.py reads it.
     assert api.seen == api.document.operations.keys() - elsewhere
