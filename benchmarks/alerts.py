@@ -17,9 +17,9 @@ from croupier.application.alerts.both_sides import covering_both_sides
 from croupier.application.alerts.late_bets import late_bets
 from croupier.application.alerts.little_play import Visit, little_play
 from croupier.application.alerts.paytable import paytable_of
+from croupier.application.alerts.record import DEFAULT_THRESHOLD
 from croupier.application.alerts.shoes import Seen, Shoe, shoe_alerts
 from croupier.application.alerts.wins import unlikely_wins
-from croupier.application.reports.alerts import DEFAULT_THRESHOLD
 from croupier.application.simulation.demo import play_demo
 from croupier.domain.cards import DECK, burn_count, total
 from croupier.domain.games.presets import PRESETS

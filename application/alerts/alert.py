@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from datetime import datetime
+from datetime import date, datetime
 from typing import Literal, NamedTuple
 
 from ...domain.table.rules import Spot
@@ -48,6 +48,24 @@ class Alert:
     customers: tuple[str, ...] = ()
     #: Tables, with their games, that it concerns besides those of its coups.
     also_at: frozenset[tuple[str, str]] = frozenset()
+    #: The tables, shoes or dealers that tell it from others of its kind with the same customers.
+    about: tuple[str, ...] = ()
+    #: The money at issue, for a kind that is about money and not about coups.
+    amount: int | None = None
+
+    @property
+    def pattern(self) -> str:
+        """What its alerts share when it goes on over days, such as both_sides_pair-C1.C2."""
+        return f"{self.kind}-{'.'.join((*self.customers, *self.about))}"
+
+    def id_on(self, day: date) -> str:
+        """A pattern has at most one alert on a gaming day, so nothing need be stored or counted."""
+        return f"{day:%Y%m%d}-{self.pattern}"
+
+    @property
+    def size(self) -> int:
+        """Its money in minor units, or else its coups. Compare only sizes of one pattern."""
+        return len(self.coups) if self.amount is None else self.amount
 
     @property
     def places(self) -> set[tuple[str, str]]:

@@ -55,5 +55,11 @@ def little_play(
                 f"{money.show(visit.withdrawn) if visit.withdrawn else 'nothing'} that day."
             )
             yield Alert(
-                "little_play", visit.time, explanation, own, (visit.customer,), visit.places
+                "little_play",
+                visit.time,
+                explanation,
+                own,
+                (visit.customer,),
+                visit.places,
+                amount=visit.cash_in,
             )

@@ -23,6 +23,8 @@ from .paytable import Paytable, paytable_of
 from .shoes import Seen, Shoe, shoe_alerts
 from .wins import unlikely_wins
 
+#: A large sum, in the venue's currency.
+DEFAULT_THRESHOLD = "5000"
 _ONE_DAY = timedelta(days=1)
 
 

@@ -1,7 +1,7 @@
 """Signs of a bad shuffle or a wrong pack in the cards of a physical shoe."""
 
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import groupby, permutations
 from typing import NamedTuple
 
@@ -51,7 +51,9 @@ def shoe_alerts(shoe: Shoe, earlier: Sequence[Shoe]) -> Iterator[Alert]:
     yield from _runs("factory_order", shoe, runs, "in factory order")
     for other in earlier:
         runs = list(repeated_runs(faces, other.orders()))
-        yield from _runs("repeated_run", shoe, runs, f"in an order repeated from shoe {other.id}")
+        how = f"in an order repeated from shoe {other.id}"
+        for alert in _runs("repeated_run", shoe, runs, how):
+            yield replace(alert, about=(shoe.id, other.id))
     yield from _excess(shoe, faces)
 
 
@@ -82,4 +84,4 @@ def _excess(shoe: Shoe, faces: Sequence[Card | None]) -> Iterator[Alert]:
 
 def _alert(kind: Kind, shoe: Shoe, places: Sequence[int], explanation: str) -> Alert:
     coups = list({seen.coup.id: seen.coup for at in places if (seen := shoe.cards[at])}.values())
-    return Alert(kind, coups[-1].time, explanation, coups)
+    return Alert(kind, coups[-1].time, explanation, coups, about=(shoe.id,))

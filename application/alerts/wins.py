@@ -62,7 +62,9 @@ def unlikely_wins(coups: Iterable[Coup], money: Currency) -> Iterator[Alert]:
     for table, tally in tables.items():
         if explanation := tally.explain_if_unlikely(money, -1):
             time = tally.coups[-1].time
-            yield Alert("table_win", time, f"Table {table} {explanation}", tally.coups)
+            yield Alert(
+                "table_win", time, f"Table {table} {explanation}", tally.coups, about=(table,)
+            )
     for customer, tally in customers.items():
         if explanation := tally.explain_if_unlikely(money, 1):
             time = tally.coups[-1].time

@@ -3,11 +3,10 @@
 from collections.abc import Iterator
 
 from ..alerts.alert import Alert
-from ..alerts.record import GamingDay, days_on_record
+from ..alerts.record import DEFAULT_THRESHOLD, GamingDay, days_on_record
 from ..queries.filters import ReportFilters
 from .report import PERIOD, Column, Definition, Report, Row
 
-DEFAULT_THRESHOLD = "5000"
 #: An alert lists this many of its latest coups.
 MAX_LINKED = 1000
 
@@ -44,7 +43,7 @@ def _rows(report: Report) -> Iterator[Row]:
     for day in days_on_record(context, filters.first_day, filters.last_day):
         for alert in GamingDay(context, report.reach, day, large).alerts():
             if _is_wanted(alert, filters):
-                yield {"gaming_day": day, **_row(alert)}
+                yield {"gaming_day": day, "alert": alert.id_on(day), **_row(alert)}
 
 
 ALERTS = Definition(
@@ -62,6 +61,7 @@ ALERTS = Definition(
         Column("last_coup"),
         Column("explanation", "text"),
         Column("coups", "detail"),
+        Column("alert"),
     ),
     (*PERIOD, "table", "game", "customer", "threshold"),
     _rows,
