@@ -23,6 +23,7 @@ from .auth.guards import DatabaseGuard
 from .auth.identities import identity_hash
 from .auth.throttle import Throttle
 from .auth.tokens import THE_SYSTEM, BadToken, Claim, actor_of, claim_of, holder_kind
+from .casework.session import Casework
 from .commands.access import RecordAccess
 from .commands.provider_links import ConfirmLink, link_view
 from .commands.staff import FoundVenue
@@ -155,6 +156,7 @@ class Casino(Reader):
     def close(self) -> None:
         self.writer.close()
         self.context.store.close()
+        self.context.casework.close()
 
     def __enter__(self) -> Self:
         return self
@@ -166,6 +168,13 @@ class Casino(Reader):
         """The sign-in is recorded, as is a failure with a token that names a real holder."""
         claim = claim_of(token)
         return self._sign_in(claim, f"token {claim.number}")
+
+    def casework(self, token: str) -> Casework:
+        """Sign a compliance officer in to casework. Only the casework log records it."""
+        claim = claim_of(token)
+        casework = Casework(self.context, claim)
+        casework.guard.sign_in(f"token {claim.number}")
+        return casework
 
     def link_of(self, issuer: str, subject: str) -> LinkReply | None:
         """The member of staff to whom an identity at the identity provider is linked, if any."""

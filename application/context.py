@@ -21,6 +21,7 @@ from ..infrastructure.postgres.database import Database
 from ..infrastructure.postgres.texts import Texts
 from ..infrastructure.settings import Settings
 from ..projections.follower import Follower
+from .casework.log import CaseworkLog
 from .proof.key_trials import try_key
 from .queries.live_tables import LiveTables
 
@@ -78,6 +79,7 @@ class Context:
         self.follower = Follower(self.store)
         self.chance = secrets.SystemRandom() if seed is None else random.Random(seed)
         self.clock = clock or wall_clock
+        self.casework = CaseworkLog(self)
 
     @cached_property
     def login(self) -> str:

@@ -98,6 +98,7 @@ def prepare(
         schemas.migrate(connection, schema)
     context = Context(settings, url, schema, charter, clock=clock, seed=seed)
     context.keys.create()
+    context.casework.make_first_key()
     return context
 
 
@@ -143,6 +144,7 @@ def _enrol_keys(settings: Settings, venue: schemas.Found, applied: list[str]) ->
     context = Context(settings, settings.url(), venue.schema, venue.charter)
     with context.store, suppress(MissingKey):
         context.keys.enrol_files(unused_too="0007_key_fingerprints" in applied)
+        context.casework.make_first_key()
 
 
 def admit(settings: Settings, role: schemas.DatabaseRole, login: str) -> str:

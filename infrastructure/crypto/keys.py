@@ -3,7 +3,7 @@
 import logging
 import re
 import secrets
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from contextlib import suppress
 from pathlib import Path
 from typing import Literal, get_args
@@ -52,10 +52,11 @@ class Keyring:
         self._newest: dict[Purpose, int] = {}
         self._current: dict[Purpose, int] = {}
 
-    def create(self) -> None:
-        """Make a new venue's first keys."""
-        for purpose in PURPOSES:
-            self._make(purpose, 1)
+    def create(self, purposes: Iterable[Purpose] = PURPOSES) -> None:
+        """Make the first keys. A file that a crash or a restore left unenrolled is taken up."""
+        for purpose in purposes:
+            if not self._path(purpose, 1).exists():
+                self._make(purpose, 1)
             self._fingerprints.enrol(purpose, 1, self.unchecked(purpose, 1))
 
     def rotate(self, purpose: Purpose) -> int:

@@ -1,6 +1,6 @@
 """An event as the JSON body that the log stores, and back. Old schema versions are upcast."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from datetime import date, datetime
 from functools import cache, lru_cache
 from typing import Any, Literal
@@ -39,7 +39,10 @@ def _head(schema: int, time: datetime, day: date, actor: str, command: str) -> b
 
 def body_type(topic: str) -> TypeAdapter[Any]:
     """The body of an event at its current schema version."""
-    event = EVENTS[topic]
+    return _body_of(EVENTS[topic])
+
+
+def _body_of(event: type[Event]) -> TypeAdapter[Any]:
     fields = {
         "schema": Literal[event.schema_version],
         "time": AwareDatetime,
@@ -53,7 +56,7 @@ def body_type(topic: str) -> TypeAdapter[Any]:
 
 @cache
 def _parser(event: type[Event]) -> Callable[[bytes], dict[str, Any]]:
-    parse = body_type(event.topic).validator.validate_json
+    parse = _body_of(event).validator.validate_json
     return (lambda body: parse(_upcast(event, body))) if event.upcasts else parse
 
 
@@ -68,9 +71,9 @@ def is_current(row: Row) -> bool:
     return event is not None and row.state.startswith(_opening(event))
 
 
-def decode(row: Row) -> Recorded:
+def decode(row: Row, known: Mapping[str, type[Event]] = EVENTS) -> Recorded:
     stream, version, topic, state, position, _, tag, _ = row
-    event = EVENTS.get(topic)
+    event = known.get(topic)
     if event is None:
         raise DamagedLog("unknown_event", f"{row} has an unknown name; {_UPGRADE}")
     try:

@@ -163,6 +163,11 @@ class LogRecorder(PostgresApplicationRecorder):
         with self.database.get_connection() as connection:
             return fetch_rows(connection, _SQL["tail"], (TAIL,))
 
+    def streams_of(self, kind: str) -> list[Row]:
+        """Every row of one kind of aggregate, in the log's order. It suits a small log."""
+        with self.database.get_connection() as connection:
+            return fetch_rows(connection, _SQL["streams_of"], (f"{kind}:", f"{kind};"))
+
     def quarantines(self) -> list[Row]:
         with self.database.get_connection() as connection:
             return read_quarantines(connection)

@@ -51,5 +51,8 @@ SELECT coalesce(max(event), 0) FROM records;
 -- name: tail
 SELECT {row} FROM records ORDER BY event DESC LIMIT %s;
 
+-- name: streams_of
+SELECT {row} FROM records WHERE stream >= %s AND stream < %s ORDER BY event;
+
 -- name: quarantines
 SELECT {row} FROM records WHERE stream >= 'quarantine:' AND stream < 'quarantine;';

@@ -1,10 +1,12 @@
 """An event's record, which is the bytes that are tagged and sealed, and its tag."""
 
 import hmac
+from collections.abc import Mapping
 from functools import lru_cache
 
-from ...domain.events import Recorded
+from ...domain.events import Event, Recorded
 from ...domain.framing import frame
+from ...domain.registry import EVENTS
 from ..crypto.keys import Keyring, MissingKey, UnknownKey
 from ..errors import DamagedLog
 from .bodies import decode, is_current
@@ -38,7 +40,14 @@ class UnknownKeyTag(DamagedLog):
 class Records:
     """Builds one venue's records and, given its keys, tags them and checks their tags."""
 
-    def __init__(self, venue_id: str, keys: Keyring | None, label: bytes = EVENT_LABEL) -> None:
+    def __init__(
+        self,
+        venue_id: str,
+        keys: Keyring | None,
+        label: bytes = EVENT_LABEL,
+        known: Mapping[str, type[Event]] = EVENTS,
+    ) -> None:
+        self._known = known
         self.venue_id = venue_id
         self.keys = keys
         self._start = frame(label, venue_id.encode())
@@ -105,4 +114,4 @@ class Records:
 
     def read(self, row: Row) -> Recorded:
         self.checked(row)
-        return decode(row)
+        return decode(row, self._known)

@@ -1,4 +1,4 @@
-"""Venues as PostgreSQL schemas: finding them, migrating them, and their two roles."""
+"""Venues as PostgreSQL schemas: finding them, migrating them, and their roles."""
 
 import re
 import secrets
@@ -7,7 +7,7 @@ from contextlib import suppress
 from dataclasses import dataclass
 from hashlib import sha256
 from pathlib import Path
-from typing import Any, Literal
+from typing import Any, Literal, get_args
 
 from psycopg import errors, sql
 
@@ -16,11 +16,11 @@ from ...domain.venue.venue import VenueCreated
 from ..errors import DamagedLog, Unavailable
 from ..eventstore.bodies import decode
 from ..eventstore.rows import Row, make_row, row_statements
-from . import definitions
+from . import casework_schema, definitions
 from .database import Connection, NotPermitted, translated
 from .repair import repair
 
-DatabaseRole = Literal["application", "auditor"]
+DatabaseRole = Literal["application", "auditor", "casework"]
 
 _SQL = row_statements(__file__)
 _PREFIX = "croupier_"
@@ -115,18 +115,26 @@ def migrate(connection: Connection, schema: str) -> list[str]:
         applied = _run(connection, "applied")[0][0]
         if applied > len(_MIGRATIONS):
             raise _wrong_version(applied)
-        _apply(connection, applied)
+        _apply(connection, applied, _MIGRATIONS)
         mended = []
         if applied and definitions.check(connection, schema):
             mended = repair(connection, schema, freshly_migrated(connection))
         _grant(connection, schema, "application")
         _grant(connection, schema, "auditor")
+        _migrate_casework(connection, schema)
     repairs = [f"a repair of the {difference.part}" for difference in mended]
     return [path.stem for path in _MIGRATIONS[applied:]] + repairs
 
 
-def _apply(connection: Connection, applied: int) -> None:
-    for number, path in enumerate(_MIGRATIONS[applied:], applied + 1):
+def _migrate_casework(connection: Connection, schema: str) -> None:
+    """Every venue has a casework log, used or not, so that its presence says nothing."""
+    _run(connection, "start", schema=sql.Identifier(casework_schema.name_for(schema)))
+    _apply(connection, _run(connection, "applied")[0][0], casework_schema.MIGRATIONS)
+    _grant(connection, schema, "casework")
+
+
+def _apply(connection: Connection, applied: int, migrations: list[Path]) -> None:
+    for number, path in enumerate(migrations[applied:], applied + 1):
         try:
             connection.execute(path.read_bytes())
         except (errors.FeatureNotSupported, errors.DependentObjectsStillExist) as error:
@@ -143,7 +151,7 @@ def freshly_migrated(connection: Connection) -> definitions.Definitions:
     schema = f"scratch_{secrets.token_hex(8)}"
     with translated(), connection.transaction(force_rollback=True):
         _run(connection, "start", schema=sql.Identifier(schema))
-        _apply(connection, 0)
+        _apply(connection, 0, _MIGRATIONS)
         return definitions.read(connection, schema)
 
 
@@ -177,6 +185,11 @@ def _grant(connection: Connection, schema: str, role: DatabaseRole) -> None:
                 connection.execute(sql.SQL("CREATE ROLE {}").format(sql.Identifier(name)))
         except errors.InsufficientPrivilege:
             return  # Once someone who may has made the role, admit or migrate grants to it.
+    if role == "casework":
+        own = sql.Identifier(casework_schema.name_for(schema))
+        grants = sql.SQL(casework_schema.GRANT.decode())
+        connection.execute(grants.format(schema=own, role=sql.Identifier(name)))
+        return
     ours = definitions.expected_names()
     groups: dict[str, list[sql.Identifier]] = {"views": [], "projections": [], "append_only": []}
     for relation, group in _run(connection, "relations"):
@@ -200,8 +213,11 @@ def admit(connection: Connection, schema: str, role: DatabaseRole, login: str) -
                 raise NotFound(
                     "unknown_database_role", f"create the role {needed} in PostgreSQL first"
                 )
-        given = {"schema": schema, "role": name, "login": login}
-        [(has_rights, is_owner, is_member)] = connection.execute(_SQL["admission"], given)
+        home = casework_schema.name_for(schema) if role == "casework" else schema
+        given = {"schema": home, "role": name, "login": login}
+        if not (found := connection.execute(_SQL["admission"], given).fetchall()):
+            raise _wrong_version(0)
+        [(has_rights, is_owner, is_member)] = found
         # The role has no rights if it was made by hand, for an owner who may not create roles.
         if not has_rights:
             if not is_owner:
@@ -210,7 +226,7 @@ def admit(connection: Connection, schema: str, role: DatabaseRole, login: str) -
                     f"the role {name} has no rights yet; run this as the owner of {schema}",
                 )
             connection.execute(_SQL["lock"])
-            _run(connection, "enter", schema=sql.Identifier(schema))
+            _run(connection, "enter", schema=sql.Identifier(home))
             _grant(connection, schema, role)
         if not is_member:
             connection.execute(
@@ -223,10 +239,11 @@ def drop(connection: Connection, schema: str) -> None:
     """Remove a schema and its roles. The caller has made sure that it is a simulation."""
     with translated(), connection.transaction():
         connection.execute(_SQL["lock"])
-        connection.execute(
-            sql.SQL("DROP SCHEMA IF EXISTS {} CASCADE").format(sql.Identifier(schema))
-        )
-        for role in ("application", "auditor"):
+        for name in (schema, casework_schema.name_for(schema)):
+            connection.execute(
+                sql.SQL("DROP SCHEMA IF EXISTS {} CASCADE").format(sql.Identifier(name))
+            )
+        for role in get_args(DatabaseRole):
             name = role_name(connection, schema, role)
             if role_exists(connection, name):
                 connection.execute(sql.SQL("DROP ROLE {}").format(sql.Identifier(name)))

@@ -11,6 +11,7 @@ from starlette.types import ASGIApp, Receive, Scope, Send
 from ...application import BadInput, BadToken, CroupierError
 from ..service.service import Service
 from . import (
+    casework,
     commands,
     customer_file,
     day_book,
@@ -47,6 +48,8 @@ def add_api(app: FastAPI, service: Service, elsewhere: ASGIApp) -> None:
         day_packs,
         reports,
         commands,
+        casework,
+        *casework.READERS,
     ):
         api.include_router(module.router)
     app.include_router(api)

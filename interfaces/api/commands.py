@@ -14,7 +14,7 @@ from .gate import Caller
 
 router = APIRouter(prefix="/commands")
 
-_Key = Annotated[
+IdempotencyKey = Annotated[
     str,
     Header(
         alias="Idempotency-Key",
@@ -30,7 +30,7 @@ def operation_id(command: str) -> str:
 
 
 def _route(model: type[Command]) -> Callable[..., Awaitable[Response]]:
-    async def send(command: model, key: _Key, caller: Caller) -> Response:  # type: ignore[valid-type]
+    async def send(command: model, key: IdempotencyKey, caller: Caller) -> Response:  # type: ignore[valid-type]
         return JSONResponse(await asyncio.wrap_future(caller.submit(command, key)))
 
     return send

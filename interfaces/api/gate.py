@@ -2,6 +2,7 @@
 
 import asyncio
 from collections import Counter
+from collections.abc import Callable
 from http import HTTPStatus
 from math import ceil
 from typing import Annotated
@@ -15,6 +16,8 @@ from starlette.types import ASGIApp, Message, Receive, Scope, Send
 from ...application import BadToken, CroupierError, Overloaded, Session
 from ...application.auth.throttle import Throttle
 from ...application.auth.tokens import claim_of
+from ...application.casework.session import Casework
+from ..service.secrecy import is_casework
 from ..service.service import Service
 from .body_limit import BodyTooLarge, with_body_limit
 from .problems import problem, problem_of
@@ -48,8 +51,9 @@ class Gate:
     def __init__(self, app: ASGIApp, service: Service) -> None:
         self._app, self._service = app, service
         self._limited_app = with_body_limit(app, MAX_BODY_BYTES)
-        #: By the token's hash. A sign-in is recorded when a token is first seen here.
-        self._sessions: LRUCache[str, Session] = LRUCache(_MOST_SESSIONS)
+        #: By the token's hash. A sign-in is recorded when a token is first seen here, and in
+        #: the casework log when it is first seen at a route of casework.
+        self._sessions: LRUCache[tuple[str, bool], Session | Casework] = LRUCache(_MOST_SESSIONS)
         self._reads = 0
         #: Requests whose token has yet to be checked, by the holder whom it names.
         self._unchecked: Counter[str] = Counter()
@@ -65,12 +69,13 @@ class Gate:
             await self._app(scope, receive, send)
             return
         headers, counted, digest = Headers(scope=scope), False, ""
+        secret = is_casework(scope["path"])
 
         async def sending(message: Message) -> None:
             nonlocal counted
             self._reads, counted = self._reads - counted, False
             if message.get("status") == HTTPStatus.UNAUTHORIZED:
-                self._sessions.pop(digest, None)
+                self._sessions.pop((digest, secret), None)
             await send(message)
 
         try:
@@ -78,14 +83,16 @@ class Gate:
             if scheme.lower() != "bearer":
                 raise BadToken("no_token", "send the header Authorization: Bearer TOKEN")
             digest = claim_of(token).digest
-            known = self._sessions.get(digest)
-            session = known or await self._sign_in(token)
+            known = self._sessions.get((digest, secret))
+            session = known or await self._sign_in(token, secret)
             # The writer checks a command's token itself, and the queue has its own limit.
-            if scope["method"] != "POST":
+            if secret or scope["method"] != "POST":
                 if self._reads >= self._service.options.most_reads:
                     raise Overloaded("overloaded", "too many requests are waiting; try again")
                 self._reads, counted = self._reads + 1, True
-                if known:
+                if known and secret:
+                    await run_in_threadpool(session.guard.permit, "casework")
+                elif known:
                     await run_in_threadpool(session.guard.actor)
             scope["state"]["session"] = session
             answer = self._too_fast(session.name, digest) or self._limited_app
@@ -98,7 +105,7 @@ class Gate:
         finally:
             self._reads -= counted
 
-    async def _sign_in(self, token: str) -> Session:
+    async def _sign_in(self, token: str, secret: bool) -> Session | Casework:
         """Unchecked tokens are counted apart, so that bad ones use up no colleague's room."""
         claim, unchecked = claim_of(token), self._unchecked
         is_full = unchecked[claim.holder] >= self._service.options.most_reads
@@ -107,11 +114,12 @@ class Gate:
         unchecked[claim.holder] += 1
         try:
             async with self._checking:
-                session = self._sessions.get(claim.digest) or await run_in_threadpool(
-                    self._service.casino.sign_in, token
-                )
-                self._sessions[claim.digest] = session
-                return session
+                casino, key = self._service.casino, (claim.digest, secret)
+                enter: Callable[[str], Session | Casework]
+                enter = casino.casework if secret else casino.sign_in
+                if key not in self._sessions:
+                    self._sessions[key] = await run_in_threadpool(enter, token)
+                return self._sessions[key]
         finally:
             unchecked[claim.holder] -= 1
             if not unchecked[claim.holder]:

@@ -105,11 +105,11 @@ def migrate() -> None:
 
 @db.command()
 @click.argument("login")
-@click.option("--role", type=click.Choice(["application", "auditor"]), required=True)
+@click.option("--role", type=click.Choice(["application", "auditor", "casework"]), required=True)
 @click.option("--all-venues", is_flag=True, help="Admit it to every venue in the database.")
 @venue_option
 def admit(login: str, role: DatabaseRole, all_venues: bool) -> None:
-    """Give an existing PostgreSQL login one of the venue's two roles."""
+    """Give an existing PostgreSQL login one of the venue's roles."""
     given = settings()
     if all_venues and given.venue:
         raise click.UsageError("--all-venues cannot go with --venue or CROUPIER_VENUE")

@@ -8,6 +8,7 @@ from starlette.types import ASGIApp, Message, Receive, Scope, Send
 from ..api.problems import problem
 from .logs import log, log_fault
 from .metrics import Metrics
+from .secrecy import is_casework
 
 _HEADERS = {
     "Cache-Control": "no-store",
@@ -52,7 +53,7 @@ class Envelope:
                 await problem(500, "internal_error", detail)(scope, receive, sending)
 
     def _log_request(self, scope: Scope, status: int, seconds: float, session: object) -> None:
-        if scope["path"] in _UNLOGGED:
+        if scope["path"] in _UNLOGGED or is_casework(scope["path"]):
             return
         self._metrics.requests.labels(status).observe(seconds)
         log(

@@ -1,0 +1,15 @@
+"""Casework's commands by their stable names, from which the interfaces make their own."""
+
+from types import ModuleType
+
+from .command import CaseworkCommand
+
+#: Add each module that defines casework commands.
+_MODULES: tuple[ModuleType, ...] = ()
+
+CASEWORK_COMMANDS: dict[str, type[CaseworkCommand]] = {
+    member.name: member
+    for module in _MODULES
+    for member in vars(module).values()
+    if isinstance(member, type) and issubclass(member, CaseworkCommand) and "name" in vars(member)
+}

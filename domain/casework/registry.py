@@ -1,0 +1,16 @@
+"""The events that the casework log may hold. The venue's log knows none of casework's own."""
+
+from ..events import Event
+from ..table.game import events_in
+from ..venue import access, receipt
+from . import log, subjects
+
+#: Add each module that defines events of casework.
+_MODULES = (
+    access,
+    receipt,
+    log,
+    subjects,
+)
+
+CASEWORK_EVENTS: dict[str, type[Event]] = {event.topic: event for event in events_in(*_MODULES)}

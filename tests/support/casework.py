@@ -1,0 +1,27 @@
+"""A made-up casework command, for tests of the casework log itself."""
+
+from croupier.application.casework.command import CaseworkCommand
+from croupier.domain.refusal import Refusal
+
+
+class Jot(CaseworkCommand):
+    """Keep a note under a matter, which is new unless one is named."""
+
+    name = "test.jot"
+
+    note: str = "A simulated note"
+    matter: str | None = None
+    people: tuple[str, ...] = ()
+    is_open: bool = True
+
+    def decide(self, work):
+        matter = self.matter or work.next_id("M")
+        note = work.keep("note", matter, self.note)
+        work.concerns(matter, self.people, is_open=self.is_open)
+        if self.note == "refuse":
+            raise Refusal("refused", "as asked")
+        return {"matter": matter, "note": note}
+
+
+def officer_of(house):
+    return house.casino.casework(house.tokens["compliance"])
