@@ -9,8 +9,20 @@ from fastapi.routing import APIRoute
 from pydantic import TypeAdapter
 from pydantic.json_schema import GenerateJsonSchema
 
+from ...application.casework.catalogue import CASEWORK_COMMANDS
 from ...application.commands.catalogue import COMMANDS
-from . import customer_file, days, disputes, exclusions, guests, markers, record, reports, tables
+from . import (
+    casework,
+    customer_file,
+    days,
+    disputes,
+    exclusions,
+    guests,
+    markers,
+    record,
+    reports,
+    tables,
+)
 from .commands import operation_id
 from .paging import Page
 from .problems import MEDIA_TYPE
@@ -58,12 +70,13 @@ def _reply_types() -> dict[str, Any]:
     """By operation id."""
     readers = (
         route
-        for module in _READERS
+        for module in (*_READERS, *casework.READERS)
         for route in module.router.routes
         if isinstance(route, APIRoute)
     )
     return {route.name: reply for route in readers if (reply := reply_type(route.endpoint))} | {
-        operation_id(name): command.reply for name, command in COMMANDS.items()
+        operation_id(name): command.reply
+        for name, command in (COMMANDS | CASEWORK_COMMANDS).items()
     }
 
 
