@@ -123,3 +123,9 @@ class Aggregate:
     def fold(self, recorded: Recorded) -> None:
         recorded.event.apply(self)
         self.version, self.time = recorded.version, recorded.time
+
+
+def reference_of(posting: Posting) -> str | None:
+    """What the ledger shows as a transfer's reference: its own, or else its marker's number."""
+    fields = vars(posting)
+    return fields.get("reference") or fields.get("marker")

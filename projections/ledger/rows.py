@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 from datetime import date, datetime
 from typing import NamedTuple
 
-from ...domain.events import Posting, Recorded
+from ...domain.events import Posting, Recorded, reference_of
 from ...domain.registry import EVENTS
 from ...infrastructure.postgres.database import Connection
 from ...infrastructure.postgres.sql import statements
@@ -100,5 +100,5 @@ class Ledger(Projection):
             table_name=name if kind == "table" else fields.get("table"),
             coup=fields.get("coup"),
             customer=name if kind == "account" else fields.get("customer"),
-            reference=fields.get("reference") or fields.get("marker"),
+            reference=reference_of(event),
         )

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from functools import partial
 from itertools import chain
 
-from ....domain.events import Posting, Recorded
+from ....domain.events import Posting, Recorded, reference_of
 from ....domain.games.punto_banco.dealing_errors import ShoeResultDiffered
 from ....domain.mispays.events import Mispays
 from ....domain.refusal import NotFound
@@ -115,6 +115,6 @@ def ledger(packs: CheckedPacks) -> Iterator[View]:
                     "balance": plain(balances[account]),
                     "coup": vars(posting).get("coup"),
                     "event": recorded.position,
-                    "reference": vars(posting).get("reference"),
+                    "reference": reference_of(posting),
                     "actor": recorded.actor,
                 }
