@@ -24,6 +24,8 @@ _LATE_SECONDS = 10
 #: No whole coup is dealt in less.
 _SHORT_ABSENCE_SECONDS = 15
 _REMINDER_SECONDS = 60
+#: The refusals of a flag whose coup was void.
+_CANNOT_BE_FLAGGED = ("wrong_coup", "no_shoe")
 
 
 class Driver:
@@ -180,7 +182,13 @@ class Driver:
         try:
             reply = self._api.send(kept.request)
         except Refusal as refusal:
-            kept.request = None
+            is_flag, kept.request = kept.request.command == "coup.flag-result", None
+            if is_flag and refusal.code in _CANNOT_BE_FLAGGED:
+                first = kept.waiting[0]
+                self._warn_unflagged(first.step)
+                first.step = replace(first.step, result=None)
+                kept.save(self._file)
+                return
             kept.save(self._file)
             # Somebody else may close the bets or settle first. The next move sees that.
             if refusal.code in ("betting_closed", "wrong_coup"):
@@ -195,10 +203,13 @@ class Driver:
         if step.kind == "result" and kept.coup:
             self._say(f"{kept.coup} was already ended at the table.")
             if step.result not in (None, step.result_by_cards()):
-                self._say(f"Warning: {self._difference(step)} It is too late to flag that.")
+                self._warn_unflagged(step)
             shoe, _, number = kept.coup.rpartition("-")
             is_live = table["shoe"] and table["shoe"]["number"] == kept.shoe
             kept.coup = f"{shoe}-{int(number) + 1}" if is_live else None
+
+    def _warn_unflagged(self, step: Step) -> None:
+        self._say(f"Warning: {self._difference(step)} It is too late to flag that.")
 
     def _difference(self, step: Step) -> str:
         by_cards = step.result_by_cards()

@@ -34,7 +34,11 @@ def command_for(step: Step, kept: Kept, table: dict[str, Any]) -> Command | None
     if step.kind == "burn":
         return _burn(step, kept, table)
     if step.kind == "result" and table["coup"] != kept.coup:
-        return None  # It had every card, and the dealer or a timer has ended it.
+        # It had every card, and the dealer or a timer has ended it.
+        takes_flag = kept.coup and table["status"] != "closed"
+        if takes_flag and step.result and step.result != step.result_by_cards():
+            return Command("coup.flag-result", {"coup": kept.coup} | step.result._asdict())
+        return None
     if step.kind == "discard" and not kept.coup:
         return None  # The shoe was retired with its last coup.
     _require_same_place(kept, table)

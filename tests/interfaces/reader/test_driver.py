@@ -312,3 +312,23 @@ def test_what_stops_the_command_from_starting_is_named(tmp_path, monkeypatch):
     assert "needs pyserial" in croupier(token, *start, expect=2).err
     file.write_text("{")
     assert "is damaged" in croupier({}, *start, "--show", expect=2).err
+
+
+@pytest.mark.parametrize(
+    ("ending", "flags"),
+    [
+        (c.Settle(coup="T1-1-1"), 1),
+        (c.VoidCoup(coup="T1-1-1", reason="Simulated reason"), 0),
+        (c.CloseTable(table="T1"), 0),
+    ],
+)
+def test_a_result_that_differs_is_flagged_after_a_settlement_and_else_printed(pit, ending, flags):
+    shoe = pit.open()
+    pit.hear(shoe.cards(NATURAL))
+    pit.house.supervisor.do(ending)
+
+    pit.hear(shoe.frame("G", BANKER))
+
+    assert len(pit.events("shoe_result_differed")) == flags
+    assert (pit.driver.stopped, pit.driver.kept.waiting) == (None, [])
+    assert sum("the shoe says" in line for line in pit.said) == 1
