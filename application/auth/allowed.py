@@ -118,6 +118,11 @@ def _for_staff(context: Context, table: Table) -> Iterator[_Candidate]:
     yield c.LoadShoe, {}, {"serial": "0", "shuffled_by": "hand"}
     yield c.SubmitCard, {}, {"card": "As"}
     yield c.DealDown, {}, {}
+    yield c.RecordOverdraw, {}, {}
+    yield c.TakeBackOverdraw, {}, _WHY
+    # The sample must differ from the table's result, which is no_result while a card is due.
+    is_due = turn(table).action != "settle"
+    yield c.FlagShoeResult, {}, {"winner": "tie" if is_due else "no_result"}
     for hand in table.coup.holders if table.coup else ():
         yield c.TurnHand, {"hand": hand}, {"first": "As", "second": "As"}
         for draw in (True, False):

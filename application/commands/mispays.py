@@ -7,6 +7,7 @@ from pydantic import Field
 
 from ...domain.corrections.events import CorrectionApproved
 from ...domain.corrections.history import onward, version_of
+from ...domain.corrections.independence import worked_on
 from ...domain.mispays import events
 from ...domain.mispays.events import Mispay, MispayRecorded, Mispays, MispayStatusChanged, Status
 from ...domain.money import MAX_AMOUNT
@@ -83,13 +84,12 @@ class _AboutMispay(NeedsApproval):
 
     def _require_independent(self, work: UnitOfWork) -> None:
         approving = any(isinstance(event, CorrectionApproved) for _, _, event in work.events)
-        if approving and work.controls.independent_approvers:
-            _, closed = _opening_and_close(work, self.coup)
-            if work.actor.name in (closed.dealer, closed.supervisor):
-                raise Refusal(
-                    "own_coup",
-                    f"{work.actor.name} worked on {self.coup}; somebody else must approve",
-                )
+        if not (approving and work.controls.independent_approvers):
+            return
+        if worked_on(history_of(work.context), self.coup, work.actor.name):
+            raise Refusal(
+                "own_coup", f"{work.actor.name} worked on {self.coup}; somebody else must approve"
+            )
 
     def _answer(self, work: UnitOfWork, mispay: MispayRecorded) -> Answer:
         plain = work.money.plain

@@ -34,8 +34,15 @@ def roles_at(history: History, recorded: Recorded) -> list[str]:
 
 def coup_worked_by(history: History, request: CorrectionRequested, staff: str) -> str | None:
     """The first of the coups that a request would correct which this person dealt or supervised."""
-    table, *numbers = request.correction.partition(".")[0].split("-")
-    if request.action not in ("void", "resettle", "unwind", "undo") or not numbers:
+    if request.action not in ("void", "resettle", "unwind", "undo"):
+        return None
+    return worked_on(history, request.correction.partition(".")[0], staff)
+
+
+def worked_on(history: History, coup_or_shoe: str, staff: str) -> str | None:
+    """That coup, or the first of that shoe's coups, if this person dealt or supervised it."""
+    table, *numbers = coup_or_shoe.split("-")
+    if not numbers:
         return None
     stream, wanted = Table.stream_of(table), tuple(map(int, numbers))
     coup = None

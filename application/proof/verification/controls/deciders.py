@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from .....domain.corrections import independence
 from .....domain.corrections.dispute import DisputeDecided
 from .....domain.corrections.events import CorrectionApproved
+from .....domain.mispays.events import MispayRecorded, MispayStatusChanged
 from .....domain.table.floor_events import CreditReversed, FillReversed
 from .judged import Breach, Judged
 
@@ -28,7 +29,11 @@ def independent_approvers(command: Judged) -> Iterator[Breach]:
         return
     for recorded, _ in command.of(CorrectionApproved):
         history, approver = command.snapshot.history, recorded.actor
-        if coup := independence.coup_worked_by(history, command.approved, approver):
+        coup = independence.coup_worked_by(history, command.approved, approver)
+        for step in command.events:
+            if isinstance(step.event, MispayRecorded | MispayStatusChanged):
+                coup = coup or independence.worked_on(history, step.event.coup, approver)
+        if coup:
             yield recorded, f"its approver, {approver}, dealt or supervised {coup}"
 
 
