@@ -2,10 +2,15 @@
 
 from types import ModuleType
 
+from . import case_commands, decision_commands, review_commands
 from .command import CaseworkCommand
 
 #: Add each module that defines casework commands.
-_MODULES: tuple[ModuleType, ...] = ()
+_MODULES: tuple[ModuleType, ...] = (
+    review_commands,
+    case_commands,
+    decision_commands,
+)
 
 CASEWORK_COMMANDS: dict[str, type[CaseworkCommand]] = {
     member.name: member

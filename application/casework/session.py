@@ -105,6 +105,7 @@ class Casework:
             if not hmac.compare_digest(earlier.request, _fingerprint(command, work, key_id)):
                 raise BadInput("key_reused", "this idempotency key was used for another request")
             return earlier
+        work.via_provider = bool(self.guard.claim.link)
         try:
             refused, answer = None, command.decide(work)
         except Refusal as refusal:

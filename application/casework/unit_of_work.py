@@ -25,6 +25,8 @@ class CaseworkUnit:
         self.log, self.context, self.money = log, log.context, log.context.money
         #: The officer's id, such as ``S4``.
         self.actor = actor
+        #: They signed in at the identity provider, and not with a token.
+        self.via_provider = False
         self.command_id = command_id
         self.now = self.context.now()
         self.day = self.context.calendar.day_of(self.now)

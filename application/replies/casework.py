@@ -23,7 +23,7 @@ class CaseReply(TypedDict):
 
 
 class AlertSummary(TypedDict):
-    """`size` counts the coups and transfers that bear it out."""
+    """`size` rises when the alert grows. It compares only with sizes of the same pattern."""
 
     alert: str
     kind: str
@@ -60,6 +60,10 @@ class QueueEntry(AlertSummary):
     days_waiting: int
     alerts: list[AlertSummary]
     last_review: ReviewStep | None
+
+
+class ReviewQueue(TypedDict):
+    patterns: list[QueueEntry]
 
 
 class AlertReview(AlertSummary):

@@ -3,7 +3,7 @@
 from ..events import Event
 from ..table.game import events_in
 from ..venue import access, receipt
-from . import log, subjects
+from . import cases, log, reviews, subjects
 
 #: Add each module that defines events of casework.
 _MODULES = (
@@ -11,6 +11,8 @@ _MODULES = (
     receipt,
     log,
     subjects,
+    reviews,
+    cases,
 )
 
 CASEWORK_EVENTS: dict[str, type[Event]] = {event.topic: event for event in events_in(*_MODULES)}

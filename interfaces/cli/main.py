@@ -54,6 +54,10 @@ _SUBCOMMANDS = {
         "dispute": ("disputes", "Open, note, list and decide disputes."),
         "correction": ("disputes", "Ask for, preview and approve corrections."),
     },
+    "For compliance only": {
+        "review": ("casework_cases", "The queue of alerts: dismiss them, or restore them."),
+        "case": ("casework_cases", "Open, work on and decide cases."),
+    },
     "With no database": {
         "audit": ("audit", "Check another system's hand log."),
         "odds": ("odds", "Enumerate punto banco's exact odds."),

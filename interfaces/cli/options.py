@@ -28,6 +28,10 @@ _SPELLINGS = {
     "rules": "rule",
     "grant": "role",
     "next_cards": "next-card",
+    "alerts": "alert",
+    "people": "person",
+    "coups": "coup",
+    "transfers": "transfer",
 }
 _ALIASES = {"since": ["--from"], "until": ["--to"]}
 
