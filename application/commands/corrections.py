@@ -130,13 +130,14 @@ class RequestReversal(CorrectionRequest):
         if place_of(self.transfer)[0] is Table:
             changes = reversals.preview_at_table(work, self.subject, posting)
             return {"changes": changes, "reverses": self.transfer}
-        own = ledger.account(self.subject)
-        own = own if own in (posting.debit, posting.credit) else ledger.CHIPS
-        came_in = posting.credit == own
+        # A transfer that touches neither their account nor their debt exchanged chips.
+        parties = (ledger.party_of(posting.debit), ledger.party_of(posting.credit))
+        own = self.subject if self.subject in parties else ledger.CHIPS
+        came_in = parties[1] == own
         other, gain = (
             (posting.debit, -posting.amount) if came_in else (posting.credit, posting.amount)
         )
-        return {"changes": _between(ledger.party_of(own), other, gain), "reverses": self.transfer}
+        return {"changes": _between(own, other, gain), "reverses": self.transfer}
 
 
 def _between(party: str, other: str, gain: int) -> tuple[Change, Change]:

@@ -73,7 +73,8 @@ def test_no_total_of_the_tables_mixes_trays_with_tables_where_customers_bank(hou
     assert win_by_formula(banked) == banked["Win"] != 0
     assert banked["Win"] - banked["Theoretical win"] == banked["Difference"]
     assert customers["Win"] == foot_of(house, "levies", day=DAY)["Total"]["Cagnotte"] > 0
-    assert set(total) == set(customers) == {"Drop", "Turnover", "Win", "Corrections"}
+    drop = {"Drop", "Buy-ins", "Cash drop", "Markers"}
+    assert set(total) == set(customers) == drop | {"Turnover", "Win", "Mispays", "Corrections"}
     assert total == {name: banked[name] + customers[name] for name in total}
 
 
