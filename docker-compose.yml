@@ -34,7 +34,10 @@ services:
     command:
       - sh
       - -ec
-      - croupier db migrate; croupier db admit croupier_service --role application --all-venues
+      - >-
+        croupier db migrate;
+        croupier db admit croupier_service --role application --all-venues;
+        croupier db admit croupier_service --role casework --all-venues
     environment:
       CROUPIER_DATABASE_URL: postgresql://croupier_owner@database/casino
       PGPASSWORD: ${OWNER_PASSWORD:?set OWNER_PASSWORD in .env}

@@ -23,6 +23,7 @@ from .auth.guards import DatabaseGuard
 from .auth.identities import identity_hash
 from .auth.throttle import Throttle
 from .auth.tokens import THE_SYSTEM, BadToken, Claim, actor_of, claim_of, holder_kind
+from .casework.guard import CaseworkGuard
 from .casework.session import Casework
 from .commands.access import RecordAccess
 from .commands.provider_links import ConfirmLink, link_view
@@ -181,17 +182,24 @@ class Casino(Reader):
         link = self._link(issuer, subject)
         return link_view(link) if link else None
 
-    def sign_in_from_provider(self, issuer: str, subject: str) -> Session:
+    def sign_in_from_provider(
+        self, issuer: str, subject: str, *, casework: bool = False
+    ) -> Session:
         """For a caller that has itself checked the provider's ID token, as the console does.
 
         The first such sign-in makes the identity that member of staff's for good.
+        With ``casework``, it needs compliance, and is recorded in the casework log instead.
         """
         link = self._link(issuer, subject)
         if not link or not link.identity_hash:
             raise BadToken("not_linked", "that identity is not linked to a member of staff")
         claim = Claim(link.name, digest=link.identity_hash, link=link.number)
         try:
-            session = self._sign_in(claim, "identity provider")
+            if casework:
+                CaseworkGuard(self.context, claim).sign_in("identity provider")
+                session = Session(self.context, self.writer, claim)
+            else:
+                session = self._sign_in(claim, "identity provider")
         except BadToken:
             raise BadToken("staff_removed", f"{link.name} can no longer sign in") from None
         if not link.confirmed:

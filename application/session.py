@@ -9,6 +9,7 @@ from .auth.allowed import allowed
 from .auth.guards import TokenGuard
 from .auth.privacy import table_for
 from .auth.tokens import THE_SYSTEM, Claim
+from .casework.erasure import erase_texts
 from .commands.command import Answer, Command
 from .commands.days import DayCommand
 from .commands.provider_links import link_view
@@ -19,8 +20,9 @@ from .replies.provider_links import LinkReply
 from .replies.tables import AllowedCommand, HeldCards, TableWithAllowed
 from .writing.writer import Writer
 
-#: A command about a gaming day reads the whole day first, which ``submit`` must not wait for.
-_DAY_READERS = ThreadPoolExecutor(max_workers=4, thread_name_prefix="croupier-day")
+#: A command about a gaming day reads the whole day first, and an erasure goes on in the casework
+#: log. ``submit`` must wait for neither.
+_SLOW_COMMANDS = ThreadPoolExecutor(max_workers=4, thread_name_prefix="croupier-day")
 
 
 class Session(Reader):
@@ -45,12 +47,16 @@ class Session(Reader):
         """
         if isinstance(command, DayCommand):
             command = self._with_groundwork(command)
-        return self._writer.do(command, self.guard.claim, key)
+        answer = self._writer.do(command, self.guard.claim, key)
+        if command.erases:
+            person = getattr(command, command.erases)
+            self.context.casework.write(self.name, lambda work: erase_texts(work, person))
+        return answer
 
     def submit(self, command: Command, key: str | None = None) -> Future[Answer]:
         """Like ``do``, without waiting."""
-        if isinstance(command, DayCommand):
-            return _DAY_READERS.submit(self.do, command, key)
+        if isinstance(command, DayCommand) or command.erases:
+            return _SLOW_COMMANDS.submit(self.do, command, key)
         return self._writer.submit(command, self.guard.claim, key)
 
     def _with_groundwork(self, command: DayCommand) -> DayCommand:

@@ -2,7 +2,7 @@
 
 from types import ModuleType
 
-from . import case_commands, decision_commands, review_commands
+from . import case_commands, decision_commands, review_commands, upkeep
 from .command import CaseworkCommand
 
 #: Add each module that defines casework commands.
@@ -10,6 +10,7 @@ _MODULES: tuple[ModuleType, ...] = (
     review_commands,
     case_commands,
     decision_commands,
+    upkeep,
 )
 
 CASEWORK_COMMANDS: dict[str, type[CaseworkCommand]] = {

@@ -1,17 +1,20 @@
 """One venue's casework log: opening it, and saving to it. It checks nobody's roles."""
 
+import re
 import secrets
 from collections.abc import Callable
+from contextlib import suppress
 from functools import cached_property
 from hashlib import sha256
 from threading import Lock
 from typing import TYPE_CHECKING, TypeVar, cast
 
-from ...domain.casework.log import THE_CHAIN, Chain, SaveChained
+from ...domain.casework.log import THE_CHAIN, THE_LOSSES, Chain, Losses, LossNoticed, SaveChained
 from ...domain.events import Aggregate, Recorded
 from ...domain.framing import frame
 from ...domain.refusal import NotFound
 from ...domain.venue.access import Activity
+from ...infrastructure import private_files
 from ...infrastructure.errors import DamagedLog, Unavailable
 from ...infrastructure.eventstore.casework_store import CaseworkStore
 from ...infrastructure.eventstore.recorder import Conflict, Premises
@@ -25,6 +28,9 @@ if TYPE_CHECKING:
 
 A = TypeVar("A", bound=Aggregate)
 T = TypeVar("T")
+
+#: How many saves the log held, and the digest of the last.
+CHECKPOINT = re.compile(r"([1-9][0-9]{0,17}):([0-9a-f]{64})")
 
 _ATTEMPTS = 50
 
@@ -48,7 +54,7 @@ class CaseworkLog:
     def store(self) -> CaseworkStore:
         """Raises Unavailable where this login lacks the role, or this host the key."""
         self.context.store.records.require_keys()
-        casework_schema.require_usable(self._store.database)
+        casework_schema.require_usable(self.context.database, self._store.database)
         with self._opening:
             self._store.make_first_key()
         self._store.keys.current("tag")
@@ -118,9 +124,33 @@ class CaseworkLog:
             return row.originator_version, link.digest
         return 0, ""
 
+    def kept_checkpoint(self) -> str | None:
+        """That of this host's last save. It is a file, so a restore of the database leaves it."""
+        try:
+            kept = (self.folder / "checkpoint").read_text(errors="replace").strip()
+        except OSError:
+            return None
+        return kept if CHECKPOINT.fullmatch(kept) else None
+
+    def _notice_loss(self, work: CaseworkUnit) -> None:
+        """This save will replace the kept checkpoint, so a loss must be put on record first."""
+        if kept := self.kept_checkpoint():
+            saves, _, digest = kept.partition(":")
+            stream, version = Chain.stream_of(THE_CHAIN), int(saves)
+            rows = self.store.recorder.select_events(stream, gt=version - 1, lte=version)
+            if not any(digest.encode() in row.state for row in rows):
+                work.record(work.load(Losses, THE_LOSSES), LossNoticed(checkpoint=kept))
+
     def _save(self, work: CaseworkUnit) -> None:
+        with self._saving:
+            self._notice_loss(work)
+            checkpoint = self._commit(work)
+            with suppress(Unavailable):  # The save has committed, so it must not fail.
+                private_files.write(self.folder / "checkpoint", checkpoint.encode(), replace=True)
+
+    def _commit(self, work: CaseworkUnit) -> str:
         store = self.store
-        with self._saving, store.database.get_connection() as connection, connection.transaction():
+        with store.database.get_connection() as connection, connection.transaction():
             store.recorder.lock(connection)
             # The log takes no event of an earlier gaming day than its last.
             day = max(work.day, store.open_day() or work.day)
@@ -140,3 +170,4 @@ class CaseworkLog:
                 texts.insert(connection, work.texts)
             if work.erased:
                 texts.erase(connection, work.erased)
+        return f"{saves + 1}:{digest}"

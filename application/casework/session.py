@@ -3,7 +3,7 @@
 import hmac
 import json
 import secrets
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from functools import partial
 from typing import Any, NoReturn, TypeVar, cast
 
@@ -15,12 +15,14 @@ from ..auth.tokens import Claim
 from ..commands.command import Answer
 from ..context import Context
 from ..queries.reader import Reader
+from ..replies.casework_log import CaseworkVerification
 from ..writing.batch import command_id
 from ..writing.writer import MAX_KEY_LENGTH
 from .command import CaseworkCommand
 from .guard import CaseworkGuard
 from .log import CaseworkLog
 from .unit_of_work import CaseworkUnit
+from .verification import verify
 
 A = TypeVar("A", bound=Aggregate)
 
@@ -80,6 +82,10 @@ class Casework:
     def notes(self, hashes: Iterable[str]) -> dict[str, str]:
         """Casework's texts by hash. Erased ones are left out."""
         return self.log.store.texts.notes(hashes)
+
+    def verify(self, checkpoints: Sequence[str] = ()) -> CaseworkVerification:
+        """Check the casework log. It must still hold the checkpoints of earlier results."""
+        return verify(self, checkpoints)
 
     def do(self, command: CaseworkCommand, key: str | None = None) -> Answer:
         """Send a command, and wait until it has committed.

@@ -46,6 +46,8 @@ class Command(Request):
     #: Its decision reads stored texts or past coups.
     reads_store: ClassVar[bool] = False
     leaves_receipt: ClassVar[bool] = True
+    #: The field that names a person whom it erases. Casework's texts about them are deleted next.
+    erases: ClassVar[str | None] = None
 
     def canonical(self) -> bytes:
         """Leaves out defaults, so that a release which adds a field still recognises a repeat."""

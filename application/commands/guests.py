@@ -11,6 +11,7 @@ from ...domain.guests.guest import Guest
 from ...domain.refusal import Refusal
 from ...domain.table.session import TableSession
 from .. import guests
+from ..casework.erasure import require_no_open_matter
 from ..exclusion.identities import require_may_play
 from ..fields import CustomerId, GuestId, Line, Prose
 from ..replies.guests import GuestReply, GuestSeatReply
@@ -99,10 +100,12 @@ class EraseDescription(_AboutGuest):
     """Delete a guest's description for good. Their id and their money stay in the record."""
 
     name = "guest.erase"
+    erases = "guest"
     roles = COMPLIANCE
 
     def decide(self, work: UnitOfWork) -> GuestReply:
         guest = work.find(Guest, self.guest)
         work.record(guest, erased := rules.erase(guest))
+        require_no_open_matter(work.context.casework, guest.name)
         work.erased += erased.texts
         return self.answer(work, guest)

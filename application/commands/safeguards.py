@@ -13,6 +13,7 @@ from ...domain.corrections.events import Corrections
 from ...domain.ledger import Tender
 from ...domain.refusal import Refusal
 from ...domain.venue.staff import Staff
+from ..casework.erasure import require_no_open_matter
 from ..fields import Amount, CustomerId, Prose, Reference
 from ..replies.accounts import AccountTransferReply, AccountView, ErasureReply
 from ..writing.unit_of_work import UnitOfWork
@@ -108,6 +109,7 @@ class Erase(Command):
     name = "account.erase"
     roles = COMPLIANCE
     reply = ErasureReply
+    erases = "customer"
     reads_store = True
 
     customer: CustomerId
@@ -123,6 +125,7 @@ class Erase(Command):
         hashes = [one for one in texts_about(work, self.customer) if one not in kept_before]
         years = work.context.charter.retention_years
         work.record(account, safeguards.erase(account, hashes, work.day, years))
+        require_no_open_matter(work.context.casework, account.name)
         work.erased += hashes
         for text in (text for text in persons if text.hash not in kept_before):
             details = json.loads(text.checked())

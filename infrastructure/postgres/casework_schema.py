@@ -22,9 +22,10 @@ def name_for(venue_schema: str) -> str:
     return "casework_" + venue_schema.partition("_")[2]
 
 
-def require_usable(database: Database) -> None:
+def require_usable(venue: Database, database: Database) -> None:
     """What it raises depends on the installation alone, and never on what the log holds."""
-    found = database.rows(_SQL["may_use"], (database.schema,))
+    # Asked of the venue's pool: a connection made before the grant could go on hiding the schema.
+    found = venue.rows(_SQL["may_use"], (database.schema,))
     if found and not found[0][0]:
         advice = "run `croupier db admit LOGIN --role casework`"
         raise Unavailable("casework_forbidden", f"this database login lacks a role; {advice}")

@@ -20,7 +20,9 @@ from ...application import (
     Refusal,
     Unavailable,
 )
+from ...application.casework.erasure import ErasureWaits
 from ..service.logs import log
+from ..service.secrecy import hide_request
 
 MEDIA_TYPE = "application/problem+json"
 
@@ -52,6 +54,8 @@ def status_of(error: CroupierError) -> int:
 
 def outward_message(error: CroupierError) -> str:
     """The cause of an outage can name hosts and paths, so only the log gets it."""
+    if isinstance(error, ErasureWaits):
+        hide_request()
     if not isinstance(error, Unavailable) or isinstance(error, Overloaded):
         return error.message
     log("unavailable", logging.ERROR, code=error.code, cause=error.message)

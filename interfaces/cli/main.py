@@ -51,6 +51,10 @@ _SUBCOMMANDS = {
         "checkpoint": ("sealing", "Seal the log, and print the signed checkpoint."),
         "keys": ("sealing", "Print the public key; rotate keys."),
         "evidence": ("evidence", "Export the pack of a coup or a day, or check one."),
+        "casework": (
+            "casework_log",
+            "For compliance: verify the casework log; rotate its key.",
+        ),
         "dispute": ("disputes", "Open, note, list and decide disputes."),
         "correction": ("disputes", "Ask for, preview and approve corrections."),
     },

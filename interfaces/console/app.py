@@ -12,6 +12,7 @@ from ...application.auth.throttle import Throttle
 from ..service.service import Service
 from . import (
     audit_pages,
+    casework_log_page,
     command_forms,
     controls_page,
     corrections,
@@ -41,6 +42,7 @@ from .uploads import Uploads
 from .visits import Visits
 
 _PAGES = (
+    casework_log_page,
     *(provider_sign_in, identities, guest_page),
     *(sign_in, overview, finding, coup_page, shoe_page, rotation_page, customer_page),
     *(day_book, day_packs, day_pages, count_pages),

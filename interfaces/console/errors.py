@@ -11,6 +11,7 @@ from starlette.exceptions import HTTPException
 from ...application import BadToken, CroupierError, Unavailable
 from ...infrastructure.errors import DamagedLog
 from ..api.problems import outward_message, status_of
+from ..service.secrecy import is_casework
 from .addresses import page_with_the_form
 from .forms import typed_into
 from .pages import VISIT_COOKIE, go_to, render, visit_of
@@ -70,7 +71,8 @@ async def _keep_draft(request: Request, page: str) -> None:
             await run_in_threadpool(visits.end, cookie)
         else:
             draft = Draft(path=page.partition("?")[0], typed=typed)
-            await run_in_threadpool(visits.set_draft, cookie, draft)
+            casework = is_casework(page) or is_casework(request.scope["path"])
+            await run_in_threadpool(visits.set_draft, cookie, draft, casework=casework)
 
 
 def error_page(request: Request, error: Exception) -> Response:

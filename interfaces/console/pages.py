@@ -16,6 +16,7 @@ from jinja2 import Environment, PackageLoader, StrictUndefined
 
 from ...application import BadToken, Session
 from ...application.auth.permissions import READING
+from ..service.secrecy import is_casework
 from ..service.service import Service
 from .addresses import is_download, own_address
 from .visits import Visit, Visits
@@ -53,7 +54,12 @@ def visit_of(request: Request) -> Visit | None:
     if not hasattr(state, "visit"):
         state.visit, state.roles = None, frozenset()
         visits: Visits = request.app.state.visits
-        if visit := visits.find(request.cookies.get(VISIT_COOKIE, "")):
+        path, cookie = request.scope["path"], request.cookies.get(VISIT_COOKIE, "")
+        # Neither signing in or out nor a missing icon is a use of the venue's pages.
+        is_page = "route" in request.scope and not path.startswith(
+            ("/sign-in", "/sign-out", "/static")
+        )
+        if visit := visits.find(cookie, casework=is_casework(path), copy=is_page):
             with suppress(BadToken):
                 state.roles = visit.session.guard.actor().roles
                 state.visit, state.session = visit, visit.session
@@ -88,7 +94,8 @@ def render(request: Request, template: str, /, status_code: int = 200, **values:
         # In place of the page's own starting values, or a box that was emptied would be full again.
         values["typed"] = query_of(request)
         values.setdefault("problem", _NOT_SENT)
-        request.app.state.visits.set_draft(request.cookies[VISIT_COOKIE], None)
+        cookie, casework = request.cookies[VISIT_COOKIE], is_casework(request.scope["path"])
+        request.app.state.visits.set_draft(cookie, None, casework=casework)
     page = templates.get_template(template).render(
         {
             "path": request.scope["path"],

@@ -5,6 +5,7 @@ from fastapi import APIRouter, Request, Response
 from ...application import CroupierError, NotFound
 from ...application.auth.encryption import Cipher
 from ...infrastructure.identity_provider import Attempt, IdentityProvider, SignInFailed
+from ..service.secrecy import hide_request, is_casework
 from .addresses import own_address
 from .pages import go_to, service_of, set_cookie
 from .sign_in import FORM_COOKIE, SignInForm, enter, full_name_of, sign_in_page
@@ -52,6 +53,8 @@ def come_back(request: Request) -> Response:
     kept = _cipher(request, "attempt").decrypt(cookie, _ATTEMPT_SECONDS)
     if not kept:
         return _refused(request, "/", SignInFailed("no_attempt", _TOO_LATE))
+    if is_casework(kept["after"]):
+        hide_request()
     try:
         subject = provider.finish(Attempt(*kept["attempt"]), request.query_params)
         response = _welcome(request, subject, kept["after"])
@@ -60,13 +63,20 @@ def come_back(request: Request) -> Response:
     return set_cookie(request, response, _ATTEMPT_COOKIE, "")
 
 
+def _enter(request: Request, subject: str, after: str) -> Response:
+    casino, issuer = service_of(request).casino, _provider(request).issuer
+    if casework := is_casework(after):
+        hide_request()
+    return enter(request, casino.sign_in_from_provider(issuer, subject, casework=casework), after)
+
+
 def _welcome(request: Request, subject: str, after: str) -> Response:
     casino, issuer = service_of(request).casino, _provider(request).issuer
     link = casino.link_of(issuer, subject)
     if link is None:
         return sign_in_page(request, after, 403, unlinked=subject)
     if link["link"] == "confirmed":
-        return enter(request, casino.sign_in_from_provider(issuer, subject), after)
+        return _enter(request, subject, after)
     # The first sign-in makes the link permanent, so a mistake must be caught before it.
     proof = {"subject": subject, "staff": link["staff"]}
     return sign_in_page(
@@ -89,6 +99,6 @@ def confirm(request: Request, form: SignInForm) -> Response:
         waiting = proof and {"staff": proof["staff"], "link": "unconfirmed"}
         if not proof or casino.link_of(issuer, proof["subject"]) != waiting:
             raise SignInFailed("no_attempt", _TOO_LATE)
-        return enter(request, casino.sign_in_from_provider(issuer, proof["subject"]), after)
+        return _enter(request, proof["subject"], after)
     except CroupierError as error:
         return _refused(request, after, error)

@@ -9,10 +9,11 @@ from urllib.parse import quote
 
 from fastapi import APIRouter, Depends, Request, Response
 
-from ...application import BadToken, Session
+from ...application import BadToken, Denied, Session
 from ...application.auth.throttle import Throttle
 from ...application.auth.tokens import claim_of
 from ...application.simulation.demo import tokens_file
+from ..service.secrecy import hide_request, is_casework
 from .addresses import is_download, own_address, page_of
 from .forms import Posted, read_form, texts_of
 from .pages import DOWNLOAD_COOKIE, VISIT_COOKIE, go_to, render, service_of, set_cookie
@@ -83,7 +84,10 @@ def enter(request: Request, session: Session, after: str) -> Response:
     request.state.session, after = session, own_address(after)
     request.app.state.sign_ins.admit(session.name)
     cookie = request.app.state.visits.begin(
-        session, full_name_of(request, session.name), request.cookies.get(VISIT_COOKIE, "")
+        session,
+        full_name_of(request, session.name),
+        request.cookies.get(VISIT_COOKIE, ""),
+        casework=is_casework(after),
     )
     if not is_download(request, after):
         return set_cookie(request, go_to(after), VISIT_COOKIE, cookie)
@@ -107,6 +111,8 @@ SignInForm = Annotated[dict[str, str], Depends(_form)]
 @router.post("/sign-in")
 def sign_in(request: Request, form: SignInForm) -> Response:
     after = own_address(form.get("next", "/"))
+    if is_casework(after):
+        hide_request()
     failures: Throttle = request.app.state.failures
     sign_ins: Throttle = request.app.state.sign_ins
     source = request.client.host if request.client else ""
@@ -124,7 +130,14 @@ def sign_in(request: Request, form: SignInForm) -> Response:
             return refuse("staff_only", "The console is for staff. That is a customer's token.")
         if wait := ceil(sign_ins.wait(holder)):
             return _too_many(request, after, wait, f"Too many sign-ins. Wait {wait} seconds.")
-        session = service_of(request).casino.sign_in(token)
+        casino = service_of(request).casino
+        if is_casework(after):
+            session = Session(casino.context, casino.writer, casino.casework(token).guard.claim)
+        else:
+            session = casino.sign_in(token)
+    except Denied as error:
+        problem = {"code": error.code, "message": "That page is for compliance alone."}
+        return sign_in_page(request, "/", 403, problem=problem)
     except BadToken as error:
         return refuse(error.code, "That token is unknown, expired or revoked.")
     return enter(request, session, after)

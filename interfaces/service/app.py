@@ -41,5 +41,6 @@ def make_app(service: Service) -> FastAPI:
         return Response(generate_latest(service.metrics.registry), media_type=CONTENT_TYPE_LATEST)
 
     add_api(app, service, elsewhere=console_app(service))
-    app.add_middleware(Envelope, metrics=service.metrics)
+    fault_file = service.context.casework.folder / "faults.log"
+    app.add_middleware(Envelope, metrics=service.metrics, fault_file=fault_file)
     return app

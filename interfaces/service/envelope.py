@@ -1,5 +1,6 @@
 """What surrounds every request: a log line, safe headers, and an answer to any fault."""
 
+from pathlib import Path
 from time import monotonic
 
 from starlette.datastructures import MutableHeaders
@@ -8,7 +9,7 @@ from starlette.types import ASGIApp, Message, Receive, Scope, Send
 from ..api.problems import problem
 from .logs import log, log_fault
 from .metrics import Metrics
-from .secrecy import is_casework
+from .secrecy import begin_request, hidden_fault_file
 
 _HEADERS = {
     "Cache-Control": "no-store",
@@ -23,13 +24,14 @@ _UNLOGGED = ("/healthz", "/readyz", "/metrics")
 
 
 class Envelope:
-    def __init__(self, app: ASGIApp, metrics: Metrics) -> None:
-        self._app, self._metrics = app, metrics
+    def __init__(self, app: ASGIApp, metrics: Metrics, fault_file: Path) -> None:
+        self._app, self._metrics, self._fault_file = app, metrics, fault_file
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
         if scope["type"] != "http":
             await self._app(scope, receive, send)
             return
+        begin_request(scope, self._fault_file)
         began, answered = monotonic(), False
         state = scope.setdefault("state", {})
 
@@ -53,7 +55,7 @@ class Envelope:
                 await problem(500, "internal_error", detail)(scope, receive, sending)
 
     def _log_request(self, scope: Scope, status: int, seconds: float, session: object) -> None:
-        if scope["path"] in _UNLOGGED or is_casework(scope["path"]):
+        if scope["path"] in _UNLOGGED or hidden_fault_file():
             return
         self._metrics.requests.labels(status).observe(seconds)
         log(

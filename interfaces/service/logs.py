@@ -3,8 +3,11 @@
 import json
 import logging
 import traceback
+from contextlib import suppress
 from datetime import UTC, datetime
 from typing import Any
+
+from .secrecy import hidden_fault_file
 
 _log = logging.getLogger("croupier.service")
 
@@ -27,9 +30,22 @@ class _JsonLines(logging.Formatter):
         return json.dumps(line)
 
 
+def _is_public(record: logging.LogRecord) -> bool:
+    """What goes wrong in casework is written beside its key, for the few who may read that."""
+    if not (path := hidden_fault_file()):
+        return True
+    with suppress(OSError), path.open("a", encoding="utf-8") as file:
+        file.write(_JsonLines().format(record) + "\n")
+    return False
+
+
+_log.addFilter(_is_public)
+
+
 def start_logging() -> None:
     handler = logging.StreamHandler()
     handler.setFormatter(_JsonLines())
+    handler.addFilter(_is_public)
     logging.basicConfig(level=logging.WARNING, handlers=[handler], force=True)
     logging.captureWarnings(True)
     logging.getLogger("croupier").setLevel(logging.INFO)

@@ -3,6 +3,7 @@
 from prometheus_client import CollectorRegistry, Counter, Gauge, Histogram, Info
 
 from ...application import CroupierError, Refusal
+from ...application.casework.erasure import ErasureWaits
 from ...application.replies.venue import WitnessView
 
 _SECONDS = (0.001, 0.0025, 0.005, 0.01, 0.025, 0.05, 0.1, 0.25, 1, 5, 30)
@@ -59,6 +60,8 @@ class Metrics:
             self._witness_lag.labels(name).set(witness["lag"])
 
     def answered(self, command: str, error: Exception | None, seconds: float) -> None:
+        if isinstance(error, ErasureWaits):
+            return
         if isinstance(error, Refusal):
             outcome = "refused"
         elif isinstance(error, CroupierError):

@@ -1,5 +1,6 @@
 """A made-up casework command, for tests of the casework log itself."""
 
+from croupier.application import commands as c
 from croupier.application.casework.command import CaseworkCommand
 from croupier.domain.refusal import Refusal
 
@@ -25,3 +26,15 @@ class Jot(CaseworkCommand):
 
 def officer_of(house):
     return house.casino.casework(house.tokens["compliance"])
+
+
+def tamper(house, statement):
+    """SQL in the casework schema, as a superuser and with its triggers off."""
+    return house.sql(f"SET search_path = casework_{house.name}; {statement}")
+
+
+def erasable_customer(house):
+    """For a house with ``retention_years=0``."""
+    customer = house.customer(deposit=None)
+    house.cashier.do(c.CloseAccount(customer=customer))
+    return customer

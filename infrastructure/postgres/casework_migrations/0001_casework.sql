@@ -28,3 +28,6 @@ CREATE TABLE sign_ins (
     used double precision NOT NULL,  -- POSIX seconds
     encrypted text NOT NULL
 );
+
+-- ANALYZE copies sample values into pg_statistic, where they would outlive an erasure.
+ALTER TABLE texts ALTER content SET STATISTICS 0, ALTER salt SET STATISTICS 0;

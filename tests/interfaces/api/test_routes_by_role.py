@@ -111,7 +111,8 @@ def reading(path):
 
 def test_the_table_covers_every_route_and_none_opens_without_a_token(floor):
     paths = floor.client().get("/openapi.json").json()["paths"]
-    assert set(paths) == {
+    # test_casework_secrecy.py holds every route of casework against every role.
+    assert {path for path in paths if not path.startswith("/v1/casework/")} == {
         *READS,
         "/v1/exclusion-previews",
         *(f"/v1/commands/{name}" for name in COMMANDS),
