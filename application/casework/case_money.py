@@ -1,7 +1,7 @@
 """How the money of a case's people came in, what was risked, and how it left."""
 
 from collections.abc import Sequence
-from datetime import date, timedelta
+from datetime import date
 from typing import Any, Literal, NamedTuple
 
 from pydantic import Field
@@ -18,10 +18,8 @@ from ..queries.filters import Day
 from ..replies.casework import CaseMoney, MoneyFlow, MoneyLine, MoneyMovement, PlayLine, PlayTotals
 from ..request import Request
 from .case_views import find_case, transfer_view
+from .queue import WINDOW
 from .session import Casework
-
-#: An alert can rest on this many days before its own.
-_LOOK_BACK = timedelta(days=30)
 
 #: The kinds of transfer that are shown. Buy-ins, stakes and the like stay within a person's money.
 _LABELS = {
@@ -151,7 +149,7 @@ def _play_line(row: Play, money: Currency) -> PlayLine:
 def _days(context: Context, case: Case, period: MoneyPeriod) -> tuple[date, date]:
     """By default they take in everything that the case holds."""
     detected = min([case.detected, *(one.day for one in case.alerts.values())])
-    first = min([detected - _LOOK_BACK, *case.coups.values(), *case.transfers.values()])
+    first = min([detected - WINDOW, *case.coups.values(), *case.transfers.values()])
     ended = case.time if case.status == "closed" else None
     first, last = (
         period.since or first,

@@ -12,6 +12,7 @@ from ...domain.casework import reviews
 from ...domain.casework.reviews import THE_QUEUE, Pattern, Queue, QueueCarried, Review, SeenAlert
 from ...domain.events import Aggregate, Recorded
 from ...domain.refusal import NotFound, Refusal
+from ...projections.casework import queries
 from ..alerts.lookup import DatedAlert, alerts_between, find_alert
 from ..context import Context
 from ..queries.filters import EARLIEST, LATEST
@@ -22,6 +23,8 @@ A = TypeVar("A", Queue, Pattern)
 
 #: A day's alerts depend on the next day's play too, so they are final once that day is over.
 _FINAL_AFTER = timedelta(days=2)
+#: No alert rests on a transfer that is older than this.
+WINDOW = timedelta(days=30)
 
 
 def seen(found: DatedAlert) -> SeenAlert:
@@ -53,25 +56,38 @@ def _latest(work: CaseworkUnit, kind: type[A], name: str) -> A:
     return aggregate
 
 
-def _last_final_day(context: Context) -> date | None:
+def _final(context: Context) -> tuple[date | None, int]:
+    """The last gaming day whose alerts are final, and a position that the projections hold."""
     before, after = context.follower.reach(), context.follower.catch_up()
     if after.damage:
         raise after.damage
     # Projections that are behind may lack part of any day, which must not be passed as examined.
     if before.open_day is None or after.position < before.head:
+        return None, 0
+    return before.open_day - _FINAL_AFTER, before.head
+
+
+def _changed_days(context: Context, queue: Queue) -> tuple[date, date] | None:
+    """Days already taken in, whose alerts a later identification or reversal may have changed."""
+    if queue.through is None:
         return None
-    return before.open_day - _FINAL_AFTER
+    days = queries.restated_days(context.database, queue.through, queue.position)
+    return (min(days), min(max(days) + WINDOW, queue.through)) if days else None
 
 
 def waiting_alerts(work: CaseworkUnit) -> list[SeenAlert]:
     """Every alert with no review, or that has grown since its review, oldest first."""
-    queue, final = _latest(work, Queue, THE_QUEUE), _last_final_day(work.context)
+    context, queue = work.context, _latest(work, Queue, THE_QUEUE)
+    final, position = _final(context)
     first = queue.through + timedelta(days=1) if queue.through else EARLIEST
-    found = (*queue.carried, *map(seen, alerts_between(work.context, first, LATEST)))
-    waiting = [one for one in found if not work.load(Review, one.alert).covers(one)]
-    if final and final >= first:
+    changed = _changed_days(context, queue)
+    found = {one.alert: one for one in queue.carried}
+    for period in filter(None, (changed, (first, LATEST))):
+        found |= {one.id: seen(one) for one in alerts_between(context, *period)}
+    waiting = [one for one in found.values() if not work.load(Review, one.alert).covers(one)]
+    if final and (final >= first or changed):
         carried = tuple(one for one in waiting if one.day <= final)
-        work.record(queue, QueueCarried(through=final, alerts=carried))
+        work.record(queue, QueueCarried(through=final, position=position, alerts=carried))
     return sorted(waiting, key=lambda one: (one.day, one.time, one.alert))
 
 
@@ -107,7 +123,9 @@ def put_back(work: CaseworkUnit, alerts: Iterable[SeenAlert]) -> None:
     carried = {one.alert for one in queue.carried}
     passed = [one for one in alerts if queue.through and one.day <= queue.through]
     if missing := [one for one in passed if one.alert not in carried]:
-        work.record(queue, QueueCarried(through=queue.through, alerts=(*queue.carried, *missing)))
+        every = (*queue.carried, *missing)
+        event = QueueCarried(through=queue.through, position=queue.position, alerts=every)
+        work.record(queue, event)
 
 
 def note_step(

@@ -121,6 +121,8 @@ class Queue(Aggregate):
 
     #: The last gaming day whose alerts have been taken in.
     through: date | None = None
+    #: How much of the venue's log they were worked out from.
+    position: int = 0
     carried: tuple[SeenAlert, ...] = ()
 
 
@@ -130,10 +132,11 @@ class QueueCarried(Event):
     topic = "queue.carried"
 
     through: date | None
+    position: int = 0
     alerts: tuple[SeenAlert, ...]
 
     def apply(self, queue: Queue) -> None:
-        queue.through, queue.carried = self.through, self.alerts
+        queue.through, queue.position, queue.carried = self.through, self.position, self.alerts
 
 
 def standing_dismissal(review: Review) -> AlertDismissed:

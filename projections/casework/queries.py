@@ -73,3 +73,12 @@ def transfers_on(database: Database, days: dict[str, date]) -> list[Transfer]:
     """The transfers with these ids, each of which is given with its gaming day."""
     query = Query(_SQL["transfers_on"], Transfer)
     return query.fetch(database, names=list(days), days=list(set(days.values())))
+
+
+def restated_days(database: Database, through: date, position: int) -> list[date]:
+    """Days up to ``through`` with a transfer that was reversed, or whose guest was identified.
+
+    Only reversals and identifications after ``position`` count, and so does undoing either.
+    """
+    rows = database.dicts(_SQL["restated_days"], {"through": through, "position": position})
+    return [row["gaming_day"] for row in rows]

@@ -71,3 +71,16 @@ WITH settled AS NOT MATERIALIZED (
 SELECT gaming_day, table_name, game, person, role, count(*) AS coups, sum(staked) AS staked,
        sum(staked - cancelled) AS at_risk, sum(net) AS net
 FROM by_coup GROUP BY 1, 2, 3, 4, 5 ORDER BY 1, 2, 3, 4, 5;
+
+-- name: restated_days
+SELECT t.gaming_day FROM guest_steps AS s JOIN transfers AS t ON t.customer = s.guest
+WHERE s.event > %(position)s AND s.step IN ('identified', 'identification_undone')
+  AND t.gaming_day + 0 <= %(through)s
+UNION
+SELECT t.gaming_day FROM transfers AS r, LATERAL (
+    SELECT gaming_day FROM transfers
+    WHERE customer = r.customer AND transfer = replace(r.reference, 'undo ', '') COLLATE "C"
+    OFFSET 0
+) AS t
+WHERE r.event > %(position)s AND r.kind || '' IN ('reversal', 'cash_drop_reversal')
+  AND t.gaming_day <= %(through)s;

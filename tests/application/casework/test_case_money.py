@@ -8,6 +8,7 @@ from croupier.application.casework.case_commands import OpenCase
 from croupier.application.casework.case_money import case_money
 from support.cases import cash_and_leave
 from support.casework import officer_of
+from support.physical_banked import all_stand, open_physical
 
 BANKER_WINS = "2h 9s 3d Kc"
 
@@ -50,6 +51,28 @@ def test_money_in_risked_and_out_with_a_guests_counted_for_the_customer(house):
     assert lines(money["money_out"]) == {"Withdrawals, by cheque": "6000.00"}
     (person,) = money["people"]
     assert (person["guests"], person["total_in"]) == ([guest], "10000.00")
+
+
+def test_a_banker_risks_what_is_staked_against_them(house):
+    open_physical(house)
+    all_stand(house, "9h 2c Kd 3s")
+
+    play = money_of(house, "C1", "C2")["play_by_day"]
+
+    assert [(one["person"], one["role"], one["at_risk"], one["net"]) for one in play] == [
+        ("C1", "banker", "100.00", "-100.00"),
+        ("C2", "bettor", "100.00", "100.00"),
+    ]
+
+
+def test_an_adjustment_is_shown_apart_from_money_paid_in(house):
+    customer = house.customer("700.00")
+    taken = c.RequestAdjustment(customer=customer, amount="-50.00", reason="Credited twice")
+    house.agreed(house.supervisor.do(taken))
+
+    money = money_of(house, customer)
+
+    assert (money["total_in"], lines(money["other"])) == ("700.00", {"Adjustments": "-50.00"})
 
 
 def test_a_transfer_that_was_reversed_later_is_listed_and_not_counted(house):
