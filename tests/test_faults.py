@@ -40,8 +40,8 @@ def test_no_fault_loses_doubles_strands_or_redraws_anything(tmp_path):
     result = json.loads(done.stdout)
     assert result["findings"] == []
     assert result["faults"] == {
-        "service killed": 3,
-        "PostgreSQL killed": 3,
+        "service killed": 4,
+        "PostgreSQL killed": 4,
         "database line cut": 2,
         "client dropped": 2,
         "duplicates to both services": 2,
@@ -60,6 +60,26 @@ def test_no_fault_loses_doubles_strands_or_redraws_anything(tmp_path):
         "clock ahead": 1,
     }
     assert set(result["coups"]) == {"punto_banco", "chemin_de_fer", "banque"}
+    assert set(result["physical_coups"]) == set(result["coups"])
+    assert result["days_signed"] == 3
+    assert set(result["accepted"]) >= {
+        "chips.redeem",
+        "chips.sell",
+        "correction.undo",
+        "correction.write-off",
+        "marker.issue",
+        "marker.issue-at-table",
+        "marker.repay",
+        "mispay.put-right",
+        "mispay.record",
+        "mispay.take-back",
+        "mispay.write-off",
+        "shoe.overdraw",
+        "table.bring-chips",
+        "table.drop-cash",
+        "table.seat-guest",
+        "table.take-chips",
+    }
     assert result["breaks_reported"] == 2
     assert result["quarantined"] == 1
     caught = {kind for kind, finding in result["planted"].items() if finding}
@@ -69,6 +89,8 @@ def test_no_fault_loses_doubles_strands_or_redraws_anything(tmp_path):
         "stranded",
         "redrawn",
         "miscounted",
+        "unbalanced",
+        "misnumbered",
         "overdrawn",
         "postdated",
     }

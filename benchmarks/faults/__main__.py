@@ -14,8 +14,9 @@ from contextlib import ExitStack
 from pathlib import Path
 from types import FrameType
 
-from .floor import TABLES, Floor
+from .floor import Floor
 from .schedule import DECK, KINDS, run
+from .tables import TABLES
 from .venue import Venue
 from .waiting import ENDING, Failure, end
 

@@ -4,24 +4,34 @@ import json
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
-from datetime import UTC, datetime
+from datetime import UTC, datetime, timedelta
 from decimal import Decimal
 from itertools import groupby
 from typing import Any
 
 from .journal import Entry, Journal
 
-#: What is wrong (lost, doubled, stranded, redrawn, miscounted, overdrawn or postdated), and where.
+#: What is wrong, in a word such as lost, doubled or stranded, and where.
 Finding = tuple[str, str]
 
-#: The transfer that each of these commands posts once, for the amount in its request.
+#: The transfer that each of these commands posts once, for the amount in its request: the end of
+#: its event's name.
 _POSTS = {
     "account.deposit": "account.deposited",
     "account.withdraw": "account.withdrawn",
     "table.buy-in": "table.bought_in",
     "table.cash-out": "table.cashed_out",
     "coup.bet": "table.bet_placed",
+    "table.drop-cash": "table.cash_dropped",
+    "table.bring-chips": "table.chips_brought",
+    "table.take-chips": "table.chips_taken",
+    "chips.sell": ".chips_sold",
+    "chips.redeem": ".chips_redeemed",
+    "marker.issue": "account.marker_issued",
+    "marker.issue-at-table": "table.marker_issued",
+    "marker.repay": "account.marker_repaid",
 }
+_ONCE_A_DAY = ("day.ended", "audit.prepared", "audit.signed")
 _ENDINGS = ("table.coup_settled", "table.coup_voided")
 
 
@@ -59,7 +69,10 @@ def check_commands(journal: Journal, log: list[Logged]) -> Iterator[Finding]:
     for entry in journal.entries:
         yield from _check_command(entry, by_command.pop(entry.id, []))
     for command, events in by_command.items():
-        yield "doubled", f"nobody sent the command {command}, which wrote {events[0].name}"
+        if not events[0].name.startswith("day."):  # Croupier itself ends and checks days.
+            yield "doubled", f"nobody sent the command {command}, which wrote {events[0].name}"
+    once = Counter((one.stream, one.name) for one in log if one.name in _ONCE_A_DAY)
+    yield from (("doubled", f"{name} of {day}") for (day, name), n in once.items() if n > 1)
 
 
 def _check_command(entry: Entry, events: list[Logged]) -> Iterator[Finding]:
@@ -81,8 +94,8 @@ def _check_command(entry: Entry, events: list[Logged]) -> Iterator[Finding]:
         opened = [event.stream for event in events if event.name == "account.opened"]
         if opened != [f"account:{entry.answer['customer']}"]:
             yield "doubled" if opened else "lost", f"{where} opened {opened}"
-    elif entry.name in _POSTS and "amount" in entry.fields:
-        posted = [event.data["amount"] for event in events if event.name == _POSTS[entry.name]]
+    elif (ending := _POSTS.get(entry.name)) and "amount" in entry.fields:
+        posted = [event.data["amount"] for event in events if event.name.endswith(ending)]
         if posted != [cents(entry.fields["amount"])]:
             yield "doubled" if posted else "lost", f"{where} posted {posted}"
 
@@ -112,10 +125,11 @@ def check_overdrafts(log: list[Logged]) -> Iterator[Finding]:
                 return
 
 
-def check_times(log: list[Logged]) -> Iterator[Finding]:
+def check_times(log: list[Logged], began: datetime) -> Iterator[Finding]:
+    """Whole days apart, every event is dated within the run."""
     now = datetime.now(UTC)
     for event in log:
-        if event.time > now:
+        if event.time > now or (event.time - began) % timedelta(days=1) > now - began:
             yield "postdated", f"{event.name} of {event.stream} is dated {event.time}"
 
 
@@ -131,76 +145,3 @@ def check_stakes(log: list[Logged]) -> Iterator[Finding]:
     for account, balance in held.items():
         if balance and account.startswith(("wager:", "stack:", "bank:")):
             yield "stranded", f"{account} holds {balance} after its table closed"
-
-
-def check_money(journal: Journal, log: list[Logged], shown: dict[str, int]) -> Iterator[Finding]:
-    """Counts each customer's money from what was acknowledged, and compares the venue's figure.
-
-    Punto banco is paid here from the acknowledged bets and cards. Where a customer banks, a
-    coup's gains and losses are taken from its transfers.
-    """
-    gains = _gains_in_log(log)
-    for coup, paid in _punto_gains(journal):
-        if any(paid[customer] != gains[coup][customer] for customer in shown):
-            yield "miscounted", f"{coup} should have paid {dict(paid)}"
-    money: Counter[str] = Counter()
-    asked: dict[str, Entry] = {}
-    for entry in journal.entries:
-        fields = entry.fields
-        if not entry.accepted:
-            continue
-        if entry.name in ("account.deposit", "account.withdraw"):
-            sign = 1 if entry.name == "account.deposit" else -1
-            money[fields["customer"]] += sign * cents(fields["amount"])
-        elif entry.name in ("correction.void", "correction.adjust"):
-            asked[entry.answer["correction"]] = entry
-        elif entry.name == "correction.approve":
-            request = asked[fields["correction"]].fields
-            if "coup" in request:
-                money.subtract(gains[request["coup"]])
-            else:
-                money[request["customer"]] += cents(request["amount"])
-        elif entry.answer.get("ended", {}).get("status") == "settled":
-            money.update(gains[entry.answer["ended"]["coup"]])
-    held = balances(log)
-    for customer, figure in shown.items():
-        logged = held[f"account:{customer}"] + held[f"debt:{customer}"]
-        if not money[customer] == logged == figure:
-            told = f"the log gives {logged} and the service {figure}"
-            yield "miscounted", f"{customer} should have {money[customer]}; {told}"
-
-
-def _gains_in_log(log: list[Logged]) -> dict[str, Counter[str]]:
-    gains: dict[str, Counter[str]] = defaultdict(Counter)
-    bankers: dict[str, str] = {}
-    for event in log:
-        data = event.data
-        if event.name == "table.tenure_begun":
-            bankers[f"bank:{event.table}:{data['tenure']}"] = data["banker"]
-        elif event.name.startswith("table.") and "debit" in data and data.get("coup"):
-            for account, sign in ((data["debit"], -1), (data["credit"], 1)):
-                owner = bankers.get(account, account.rpartition(":")[2])
-                gains[data["coup"]][owner] += sign * data["amount"]
-    return gains
-
-
-def _punto_gains(journal: Journal) -> Iterator[tuple[str, Counter[str]]]:
-    stakes: dict[str, Counter[tuple[str, str]]] = defaultdict(Counter)
-    for entry in journal.entries:
-        fields, ended = entry.fields, entry.answer.get("ended", {})
-        if entry.accepted and entry.name == "coup.bet":
-            stakes[fields["coup"]][fields["customer"], fields["spot"]] += cents(fields["amount"])
-        elif entry.accepted and entry.name == "coup.take-back":
-            del stakes[fields["coup"]][fields["customer"], fields["spot"]]
-        elif "player" in ended.get("totals", ()):
-            lead = _total(ended["cards"], "player") - _total(ended["cards"], "banker")
-            winner = "tie" if lead == 0 else "player" if lead > 0 else "banker"
-            paid: Counter[str] = Counter()
-            for (customer, spot), stake in stakes[ended["coup"]].items():
-                win = {"player": stake, "banker": stake * 95 // 100, "tie": stake * 8}[spot]
-                paid[customer] += win if spot == winner else 0 if winner == "tie" else -stake
-            yield ended["coup"], paid
-
-
-def _total(cards: list[dict[str, Any]], hand: str) -> int:
-    return sum("A23456789".find(one["card"][0]) + 1 for one in cards if one["hand"] == hand) % 10

@@ -67,8 +67,13 @@ def _seen(
     for entry in journal.entries:
         if entry.accepted and entry.name == "coup.card":
             yield entry.fields["coup"], entry.answer["position"], entry.fields["card"]
+        if entry.accepted and entry.name == "coup.turn-hand":
+            coup, turned = entry.fields["coup"], (entry.fields["first"], entry.fields["second"])
+            for position, card in zip(hands[coup, entry.fields["hand"]], turned, strict=False):
+                yield coup, position, card
         if ended := entry.answer.get("ended"):
-            yield from ((ended["coup"], one["position"], one["card"]) for one in ended["cards"])
+            known = (one for one in ended["cards"] if one["card"])
+            yield from ((ended["coup"], one["position"], one["card"]) for one in known)
     for coup, hand, cards in journal.looks:
         for number, card in enumerate(cards):
             positions = hands[coup, hand]

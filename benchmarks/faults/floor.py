@@ -1,9 +1,10 @@
-"""Plays four tables and the cage concurrently, all on the same customers' accounts."""
+"""Plays the tables and the cage concurrently, all on the same customers' accounts."""
 
 from collections.abc import Callable
 from concurrent.futures import Executor, Future
 from dataclasses import dataclass
 from functools import partial
+from itertools import count, cycle
 from typing import Any, Literal
 
 from croupier.application.commands import Command
@@ -11,23 +12,22 @@ from croupier.application.queries.views import View
 from croupier.application.simulation.banked_crowd import BankedCrowd
 from croupier.application.simulation.crowd import Crowd
 
+from .errands import Errands
 from .journal import Client, Entry
+from .tables import OPENER, TABLES, TRACKED, UNTRACKED, is_guest, is_physical
 from .venue import Venue
-from .waiting import Failure
+from .waiting import Failure, require
 
-Operation = Literal["bet", "settlement", "correction"]
+Operation = Literal["bet", "settlement", "correction", "cash"]
 
-_PUNTO = {"minimum": "5.00", "maximum": "5000.00", "side_bets": [], "decks": 4}
-_BANKED = {"minimum": "5.00", "maximum": "500.00", "minimum_bank": "100.00"}
-TABLES: dict[str, tuple[str, dict[str, Any]]] = {
-    "T1": ("punto_banco", _PUNTO),
-    "T2": ("punto_banco", _PUNTO | {"shoe": "physical"}),
-    "T3": ("chemin_de_fer", _BANKED | {"maximum_bank": "1000.00"}),
-    "T4": ("banque", _BANKED),
-}
 CAGE = "cage"
 _CUSTOMERS = 4
+_TABLES_A_ROUND = 3
 _MOST_TURNS = 500
+#: The commands in which a fault aimed at "cash" can be injected.
+_CASH = ("table.drop-cash", "chips.", "marker.", "mispay.")
+#: The commands of the errands that play may rightly get refused.
+_MAY_BE_REFUSED = ("table.take-chips", "mispay.record")
 
 
 @dataclass
@@ -48,6 +48,8 @@ class Aim:
 def _operation_of(command: Command, view: View) -> Operation | None:
     if command.name == "coup.bet":
         return "bet"
+    if is_physical(view["table"]):
+        return "settlement" if command.name == "coup.settle" else None
     deals_all = command.name == "coup.deal" and view["game"] == "punto_banco"
     draws_last = view["turn"]["action"] == "draw" and view["turn"]["hand"] == "banker"
     return "settlement" if deals_all or draws_last or command.name == "coup.settle" else None
@@ -58,14 +60,17 @@ class Floor:
         self._venue, self._threads = venue, threads
         self.office = office = venue.client("office")
         self._clients = {place: venue.client(place) for place in (*TABLES, CAGE)}
-        self.supervisor, self.cashier, self._compliance, self._dealer = (
+        self.supervisor, self.cashier, self._compliance, self._dealer, *self.auditors = (
             office.do(
                 venue.administrator, "staff.add", full_name=f"Simulated {role}", grant=[role]
             )["token"]
-            for role in ("supervisor", "cashier", "compliance", "dealer")
+            for role in ("supervisor", "cashier", "compliance", "dealer", "auditor", "auditor")
         )
+        office.do(self.auditors[0], "day.start-signing", day=str(venue.calendar.day))
         self.customers = dict(self._register(number) for number in range(1, _CUSTOMERS + 1))
         self._crowds = {table: self._open(table) for table in TABLES}
+        self._errands = Errands(self._clients[CAGE].chance, list(self.customers), venue.journal)
+        self._others, self._rounds = cycle(list(TABLES)[1:]), count()
         #: The last round's coups, of which the cage voids one now and then.
         self.recent: list[str] = []
 
@@ -73,16 +78,22 @@ class Floor:
         do = partial(self.office.do, self.cashier)
         customer = do("account.open", full_name=f"Simulated customer {number}")["customer"]
         do("account.deposit", customer=customer, amount="5000000", tender="wire", reference="SIM")
-        return customer, do("account.issue-token", customer=customer)["token"]
+        line = do("marker.set-line", customer=customer, amount="500000", reason="Simulated line")
+        self.office.do(self.supervisor, "correction.approve", correction=line["correction"])
+        return customer, do("account.issue-token", customer=customer, days=30)["token"]
 
     def _open(self, table: str) -> Crowd:
         (game, rules), do = TABLES[table], partial(self.office.do, self.supervisor)
-        opener = {"opener": "5000000"} if game == "punto_banco" else {}
+        opener = {"opener": OPENER} if game == "punto_banco" else {}
         do("table.open", table=table, game=game, rules=rules, **opener)
         do("table.assign", table=table, post="dealer", staff=self._dealer.partition(".")[0])
-        for customer in self.customers:
+        for customer in self.customers if table in TRACKED else ():
             do("table.sit", table=table, customer=customer)
             do("table.buy-in", table=table, customer=customer, amount="3000")
+        if table in TRACKED and is_physical(table):
+            guest = do("table.seat-guest", table=table)["guest"]
+            do("table.drop-cash", table=table, customer=guest, amount="2000")
+            do("table.bring-chips", table=table, customer=guest, amount="500")
         chance = self._clients[table].chance
         return Crowd(chance) if opener else BankedCrowd(chance, partial(self._look, table))
 
@@ -94,13 +105,16 @@ class Floor:
     def play_round(
         self, aim: Aim | None = None, meanwhile: Callable[[], None] | None = None
     ) -> None:
-        """Play a coup at every table. The fault's table plays on until the fault is injected."""
+        """Play a coup at T1 and two other tables. A fault's table plays on until it is injected."""
         aims = {aim.place: aim} if aim else {}
+        playing = sorted({"T1", next(self._others), *(aims.keys() - {CAGE})})
+        if len(playing) < _TABLES_A_ROUND:
+            playing = sorted({*playing, next(self._others)})
         cage = self._threads.submit(self._work_cage, aims.get(CAGE))
-        tables = [self._threads.submit(self._play, table, aims.get(table)) for table in TABLES]
+        tables = [self._threads.submit(self._play, table, aims.get(table)) for table in playing]
         if meanwhile:
             meanwhile()
-        running: dict[str, Future[Any]] = dict(zip(TABLES, tables, strict=True)) | {CAGE: cage}
+        running: dict[str, Future[Any]] = dict(zip(playing, tables, strict=True)) | {CAGE: cage}
         if aim:
             running[aim.place].result()
         cage.result()
@@ -117,11 +131,18 @@ class Floor:
 
     def _play(self, table: str, aim: Aim | None) -> str:
         client = self._clients[table]
+        if table in ("T2", UNTRACKED):
+            self._draw_a_card_too_many(table)
         for _ in range(_MOST_TURNS):
             view = client.get(self._dealer, f"tables/{table}")
             for command in self._crowds[table].moves(view):
                 fields = command.model_dump(mode="json", exclude_defaults=True)
-                entry = client.write(self._dealer, command.name, fields)
+                name = command.name
+                if table == UNTRACKED and "customer" in fields:
+                    continue
+                if name == "table.buy-in" and is_guest(fields["customer"]):
+                    name = "table.drop-cash"
+                entry = client.write(self._dealer, name, fields)
                 ended = self._send(client, entry, _operation_of(command, view), aim).answer.get(
                     "ended"
                 )
@@ -129,9 +150,37 @@ class Floor:
                     return str(ended["coup"])
         raise Failure(f"table {table} is stuck at {view['turn']}")
 
+    def _draw_a_card_too_many(self, table: str) -> None:
+        """Now and then. It is refused if no shoe is loaded."""
+        client = self._clients[table]
+        if client.chance.random() < 0.6:
+            client.deliver(client.write(self._dealer, "shoe.overdraw", {"table": table}))
+
+    def _run_errands(self, aim: Aim | None) -> None:
+        client = self._clients[CAGE]
+        tokens = {
+            "supervisor": self.supervisor,
+            "cashier": self.cashier,
+            "compliance": self._compliance,
+            "dealer": self._dealer,
+        }
+
+        def send(role: str, name: str, **fields: Any) -> Any:
+            entry = client.write(tokens[role], name, fields)
+            self._send(client, entry, "cash" if name.startswith(_CASH) else None, aim)
+            said = f"{name} {fields} would be accepted: {entry.answer}"
+            require(entry.accepted or name in _MAY_BE_REFUSED, said)
+            return entry.answer if entry.accepted else None
+
+        self._errands.run_next(send, self.recent)
+        while aim and aim.operation == "cash" and not aim.landed:
+            self._errands.run_next(send, self.recent)
+
     def _work_cage(self, aim: Aim | None) -> None:
         client = self._clients[CAGE]
         chance, customers = client.chance, list(self.customers)
+
+        self._run_errands(aim)
 
         def some_money() -> dict[str, str]:
             amount = f"{chance.randrange(1, 200)}.{chance.randrange(100):02d}"
@@ -140,7 +189,7 @@ class Floor:
         for name in ("account.deposit", "account.withdraw"):
             client.do(self.cashier, name, tender="cash", reference="SIM", **some_money())
         for name in ("table.buy-in", "table.cash-out"):
-            fields = {"table": chance.choice(list(TABLES)), **some_money()}
+            fields = {"table": chance.choice(TRACKED), **some_money()}
             client.deliver(client.write(self.supervisor, name, fields))
         asked = None
         if self.recent and chance.random() < 0.7:
@@ -154,6 +203,9 @@ class Floor:
         approval = client.write(self._compliance, "correction.approve", fields)
         if not self._send(client, approval, "correction", aim).accepted:
             raise Failure(f"an approval was refused: {approval.answer}")
+        if next(self._rounds) % 3 == 1:
+            undo = client.do(self.supervisor, "correction.undo", reason="Simulated slip", **fields)
+            client.do(self._compliance, "correction.approve", correction=undo["correction"])
 
     def leave_a_stake(self, table: str) -> str:
         """Bets on the table's next coup, which it names, and leaves that coup open."""

@@ -10,11 +10,11 @@ from http.client import HTTPConnection, HTTPException
 from pathlib import Path
 from typing import Any, NamedTuple
 
+from .dates import BEHIND
 from .line import LOOPBACK, reserve_port
 from .waiting import PATIENCE_SECONDS, require, starting, until
 
-_PROGRAM = (sys.executable, "-P", "-c", "from croupier.interfaces.cli.main import main; main()")
-_WRONG_CLOCK = (sys.executable, "-P", str(Path(__file__).with_name("wrong_clock.py")))
+_PROGRAM = (sys.executable, "-P", str(Path(__file__).with_name("set_clock.py")))
 
 
 class Reply(NamedTuple):
@@ -53,6 +53,8 @@ class Host:
     def __init__(self, name: str, url: str, folder: Path, stack: ExitStack) -> None:
         self.name, self.url, self._stack = name, url, stack
         self.home, self.log = folder / name, folder / f"{name}.log"
+        #: While this file exists, the host's clock is 13 hours ahead.
+        self.clock_switch, self._behind = folder / f"{name}-is-ahead", folder / BEHIND
         self._output = stack.enter_context(self.log.open("a"))
         self._port: int = stack.enter_context(reserve_port()).getsockname()[1]
 
@@ -62,7 +64,6 @@ class Host:
         url: str | None = None,
         token: str = "",
         quiet: bool = False,
-        program: tuple[str, ...] = _PROGRAM,
     ) -> subprocess.Popen[str]:
         """Start a subcommand, with HOST-SUBCOMMAND as its PostgreSQL application name."""
         outside = ("CROUPIER_", "PG")
@@ -74,7 +75,7 @@ class Host:
         }
         with starting():
             process = subprocess.Popen(
-                [*program, *words],
+                [*_PROGRAM, self._behind, self.clock_switch, *words],
                 env=settings,
                 stdin=subprocess.DEVNULL,
                 stdout=self._output if quiet else subprocess.PIPE,
@@ -88,14 +89,10 @@ class Host:
     def run(self, *words: str, url: str | None = None, token: str = "", status: int = 0) -> str:
         return output_of(self.launch(*words, url=url, token=token), status)
 
-    def serve(self, *, verifying: bool = False, clock_switch: Path | None = None) -> None:
-        """While the file ``clock_switch`` exists, the service's clock is 13 hours ahead."""
-        program = (*_WRONG_CLOCK, str(clock_switch)) if clock_switch else _PROGRAM
+    def serve(self, *, verifying: bool = False) -> None:
         options = ("--port", str(self._port), "--seal-every", "1")
         hours = "24" if verifying else "0"
-        self._service = self.launch(
-            "serve", *options, "--verify-every", hours, quiet=True, program=program
-        )
+        self._service = self.launch("serve", *options, "--verify-every", hours, quiet=True)
 
     def key_files(self, purpose: str) -> list[Path]:
         """Oldest first."""

@@ -111,18 +111,15 @@ def freeze_service(floor: Floor, venue: Venue) -> None:
 
 def set_clock_ahead(floor: Floor, venue: Venue) -> None:
     """A running service's clock is 13 hours ahead for a round of play, and is then put right."""
-    host, switch = floor.office.chance.choice(venue.hosts), venue.folder / "clock-is-ahead"
-    host.stop()
-    host.serve(clock_switch=switch)
-    host.await_ready()
+    host = floor.office.chance.choice(venue.hosts)
     _accept(_cash(floor, "account.deposit", "C1", "1"), host)
 
-    switch.touch()
+    host.clock_switch.touch()
     deposit = _cash(floor, "account.deposit", "C1", "1")
     _refuse(deposit, host, "clock_ahead")
     floor.play_round()
     _refuse(deposit, host, "clock_ahead")
-    switch.unlink()
+    host.clock_switch.unlink()
 
     _accept(deposit, host)
     require(not venue.pair.primary.ask("sealed_ahead"), "no checkpoint would have the future time")

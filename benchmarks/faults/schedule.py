@@ -8,9 +8,11 @@ from functools import partial
 from itertools import cycle, islice
 from typing import Any, get_args
 
-from . import drills, faults, mistakes
-from .floor import CAGE, TABLES, Aim, Floor, Operation
+from . import days, drills, faults, mistakes
+from .dates import DAYS
+from .floor import CAGE, Aim, Floor, Operation
 from .line import Moment
+from .tables import TABLES, TRACKED, is_physical
 from .venue import Venue
 from .verdict import judge
 
@@ -42,12 +44,13 @@ class Fault:
 def _aimed(
     kind: str, fault: faults.Fault, moment: Moment, operation: Operation, table: str
 ) -> Fault:
+    place = CAGE if operation in ("correction", "cash") else table
+
     def inject(floor: Floor, venue: Venue) -> None:
         host = floor.office.chance.choice(venue.hosts)
-        place = CAGE if operation == "correction" else table
         floor.play_round(Aim(place, operation, partial(faults.strike, venue, host, moment, fault)))
 
-    game = "" if operation == "correction" else f" at {TABLES[table][0]}"
+    game = "" if place == CAGE else f" at {'physical ' * is_physical(table)}{TABLES[table][0]}"
     return Fault(kind, inject, f"{operation}{game}, {moment} the commit")
 
 
@@ -91,10 +94,10 @@ def deal(seed: int) -> Iterator[Fault]:
     chance = random.Random(seed)
     moments = cycle(chance.sample(_MOMENTS, 2))
     while True:
-        yield from _deck(chance, moments, cycle(chance.sample(list(TABLES), len(TABLES))))
+        yield from _deck(chance, moments, cycle(chance.sample(TRACKED, len(TRACKED))))
 
 
-_ONE_SET = _deck(random.Random(0), cycle(_MOMENTS), cycle(TABLES))
+_ONE_SET = _deck(random.Random(0), cycle(_MOMENTS), cycle(TRACKED))
 DECK, KINDS = len(_ONE_SET), sorted({fault.kind for fault in _ONE_SET})
 
 
@@ -106,6 +109,9 @@ def run(
     procedures = {} if only else {faults // 3: drills.rotate_keys, 2 * faults // 3: drills.upgrade}
     floor.play_round()
     for number, fault in enumerate(dealt):
+        if number * DAYS // len(dealt) > DAYS - venue.calendar.behind:
+            tell("close a day")
+            days.close_day(floor, venue)
         if procedure := procedures.get(number):
             tell(procedure.__name__.replace("_", " "))
             procedure(floor, venue)
@@ -116,6 +122,9 @@ def run(
     if not only:
         tell("read from the replica")
         drills.read_from_replica(floor, venue)
+    tell("close the tables and the last day")
+    floor.close()
+    days.close_day(floor, venue)
     tell("audit")
     kinds = Counter(sorted(fault.kind for fault in dealt))
     landings = Counter(sorted(fault.landing for fault in dealt if fault.landing))

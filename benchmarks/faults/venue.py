@@ -7,6 +7,7 @@ from pathlib import Path
 
 from psycopg import sql
 
+from .dates import Calendar
 from .hosts import Host, output_of
 from .journal import Client, Journal
 from .postgres import OWNER, Pair
@@ -17,6 +18,7 @@ SERVICE, AUDITOR = "croupier_service", "croupier_auditor"
 class Venue:
     def __init__(self, seed: int, folder: Path, stack: ExitStack) -> None:
         self.seed, self.folder, self.journal = seed, folder, Journal()
+        self.calendar = Calendar(folder)
         self.pair = pair = Pair(folder / "postgres", folder / "postgres.log", stack)
         self.hosts = [Host(name, pair.url(SERVICE), folder, stack) for name in ("north", "south")]
         self.reporter = Host("reporter", "", folder, stack)
@@ -25,6 +27,7 @@ class Venue:
         first, owner = self.hosts[0], pair.url(OWNER)
         # Not made with --simulation, since such a venue's clock is never checked.
         charter = ("--currency", "EUR", "--time-zone", "UTC", "--format", "json")
+        charter += ("--cutoff", self.calendar.cutoff)
         created = first.run("venue", "create", "Faults", *charter, url=owner)
         self.administrator: str = json.loads(created)["token"]
         admissions = []
