@@ -64,7 +64,7 @@ def _outward(context: Context, fields: dict[str, Any]) -> dict[str, Any]:
         if name in _MONEY:
             data[name] = None if value is None else context.money.plain(value)
         elif name in _LISTS and isinstance(value, list):
-            data[name] = [_outward(context, entry) for entry in value]
+            data[name] = [_outward(context, one) if isinstance(one, dict) else one for one in value]
         elif name in _PLAIN or name in _LISTS:
             data[name] = value
     return data

@@ -148,6 +148,16 @@ def test_a_table_that_tracks_no_bets_takes_guests_and_markers_but_no_mispay(hous
     assert not {"chips:outstanding", "drop:T1"} & left.keys()
 
 
+def test_a_tables_feed_tells_turned_faces_and_keeps_a_guests_cash_from_others(house):
+    guest_banks(house, "chemin_de_fer")
+
+    events = house.as_customer("C2").table_events("T1")
+
+    turned = [event["data"]["cards"] for event in events if event["name"] == "table.hand_turned"]
+    assert sorted(turned) == [["6h", "Kh"], ["7s", "Ks"]]
+    assert not any("cash" in event["name"] for event in events)
+
+
 def ask_for_a_write_off(house):
     """Returns its approval, for the coup's own supervisor to try."""
     open_physical(house, opener="10000.00")
