@@ -27,9 +27,10 @@ _BANKS = ("100.00", "150.00", "200.00", "300.00", "500.00", "800.00")
 
 
 class BankedCrowd(Crowd):
-    def __init__(self, chance: random.Random, look: Look) -> None:
+    def __init__(self, chance: random.Random, look: Look, *, is_lawful: bool = False) -> None:
+        """Unless ``is_lawful``, a holder of physical cards now and then makes a forbidden draw."""
         super().__init__(chance)
-        self._look = look
+        self._look, self._is_lawful = look, is_lawful
 
     def _now_and_then(self, share: float) -> bool:
         return self.chance.random() < share
@@ -189,7 +190,8 @@ class BankedCrowd(Crowd):
         draw = game.by_custom(partial(self._faces, view), hand, staked)
         if customer is None or self._now_and_then(0.04):
             return c.DecideFor(coup=coup, hand=hand, draw=draw)
-        return c.Decide(coup=coup, customer=customer, draw=draw != self._now_and_then(0.02))
+        errs = not self._is_lawful and self._now_and_then(0.02)
+        return c.Decide(coup=coup, customer=customer, draw=draw != errs)
 
 
 def _is_physical(view: View) -> bool:

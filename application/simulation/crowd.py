@@ -5,6 +5,7 @@ from collections.abc import Callable, Iterator
 from decimal import Decimal
 
 from ...domain.cards import DECK, Card
+from ...domain.ledger import is_guest
 from ...domain.table.rules import Spot
 from .. import commands as c
 from ..commands import Command
@@ -72,7 +73,8 @@ class Crowd:
     def _top_up(self, view: View, place: View, least: Decimal) -> Iterator[Command]:
         if Decimal(place["stack"]) < least:
             amount = f"{(least // 500 + 2) * 500}"
-            yield c.BuyIn(table=view["table"], customer=place["customer"], amount=amount)
+            buy = c.DropCash if is_guest(place["customer"]) else c.BuyIn
+            yield buy(table=view["table"], customer=place["customer"], amount=amount)
 
     def _deal(self, view: View) -> Iterator[Command]:
         yield c.Deal(coup=view["coup"])

@@ -7,13 +7,11 @@ from dataclasses import dataclass, field
 from datetime import datetime, time, timedelta
 from itertools import count
 from pathlib import Path
-from typing import Any
 from zoneinfo import ZoneInfo
 
 from ...domain.ledger import Tender
 from ...domain.refusal import BadInput, Refusal
 from ...domain.table.catalogue import GAMES
-from ...domain.table.rules import GameName
 from ...domain.venue.gaming_days import Calendar
 from ...domain.venue.staff import Role
 from ...infrastructure import private_files
@@ -29,6 +27,8 @@ from .audit_office import AuditOffice
 from .banked_crowd import BankedCrowd
 from .crowd import Crowd
 from .incidents import bet_too_late, correct_a_card, guard_accounts
+from .land import LandPlay
+from .plans import PLANS, Plan
 
 VENUE = "demo"
 DAYS, MOST_DAYS = 3, 1000
@@ -40,32 +40,6 @@ _COMMANDS_A_COUP = 8
 _OFFICE_STEP, _AUDIT_TIME = timedelta(seconds=20), time(9)
 #: No coup needs as many turns as this.
 _MOST_TURNS = 500
-
-
-@dataclass(frozen=True)
-class Plan:
-    table: str
-    game: GameName
-    preset: str
-    seated: int
-    bystanders: int = 0
-    rules: dict[str, Any] = field(default_factory=dict)
-
-
-_PUNTO_LIMITS = {"minimum": "5.00", "maximum": "5000.00"}
-_BANQUE_LIMITS = {"minimum": "5.00", "maximum": "500.00", "minimum_bank": "100.00"}
-_CHEMIN_LIMITS = _BANQUE_LIMITS | {"maximum_bank": "1000.00"}
-PLANS = (
-    Plan("T1", "punto_banco", "ez", 4, rules=_PUNTO_LIMITS),
-    Plan("T2", "punto_banco", "full", 5, rules=_PUNTO_LIMITS),
-    Plan("T3", "punto_banco", "mini", 4, rules=_PUNTO_LIMITS),
-    Plan("T4", "punto_banco", "no_commission", 3, 1, _PUNTO_LIMITS),
-    Plan("T5", "punto_banco", "mini", 3, rules=_PUNTO_LIMITS | {"shoe": "physical"}),
-    Plan("T6", "chemin_de_fer", "club", 5, 1, _CHEMIN_LIMITS),
-    Plan("T7", "chemin_de_fer", "casino", 5, 2, _CHEMIN_LIMITS),
-    Plan("T8", "banque", "club", 6, 1, _BANQUE_LIMITS | {"first_bank": "list"}),
-    Plan("T9", "banque", "casino", 6, 1, _BANQUE_LIMITS),
-)
 
 
 def tokens_file(context: Context) -> Path:
@@ -87,6 +61,8 @@ class _Pit:
     dealer: Session
     crowd: Crowd
     customers: list[str]
+    #: This evening's.
+    guests: list[str] = field(default_factory=list)
 
 
 def play_demo(
@@ -149,6 +125,7 @@ class _Demo:
         self.tokens = {"administrator": token}
         self.administrator = casino.sign_in(token)
         self.staff = {role: self.hire(role, role) for role in _ROLES}
+        self.land = LandPlay(self.do, self.staff, self.slips)
         self.pits = [self.furnish(plan) for plan in PLANS]
         self.office = self.staff_the_office()
         private_files.write(tokens_file(casino.context), json.dumps(self.tokens).encode())
@@ -187,7 +164,9 @@ class _Demo:
         cashier = self.staff["cashier"]
         tokens = [self.do(cashier, c.IssueCustomerToken(customer=one)) for one in customers]
         own = {token["holder"]: self.casino.sign_in(token["token"]) for token in tokens}
-        crowd = BankedCrowd(self.chance, lambda customer: own[customer].look(plan.table))
+        crowd = BankedCrowd(
+            self.chance, lambda customer: own[customer].look(plan.table), is_lawful=True
+        )
         return _Pit(plan, dealer, crowd, customers)
 
     def register(self, plan: Plan, number: int) -> str:
@@ -223,6 +202,8 @@ class _Demo:
                     if (day, number, pit.plan.table) == (last, rounds[len(rounds) // 2], "T3"):
                         supervisor = self.staff["supervisor"]
                         bet_too_late(self.do, pit.dealer, supervisor, coup, pit.customers[0])
+                    if pit.plan.table == "T5" and not self.land.has_mispaid:
+                        self.land.mispay(self.casino.replay(coup))
                     yield next(played)
             if day == last:
                 physical = self.casino.coups(table="T5", newest_first=True, limit=30)
@@ -257,6 +238,9 @@ class _Demo:
                 pit.dealer, c.Sit(table=table, customer=customer, bystander=number >= plan.seated)
             )
             self.do(pit.dealer, c.BuyIn(table=table, customer=customer, amount="3000.00"))
+        pit.guests = [self.land.seat_guest(pit.dealer, table) for _ in range(plan.guests)]
+        if first and table == "T5":
+            self.land.lend(table, pit.customers[0])
 
     def cage(self, kind: type[c.Deposit | c.Withdraw], customer: str, amount: str) -> None:
         tender, slip = self.chance.choice(_TENDERS), next(self.slips)
@@ -285,16 +269,17 @@ class _Demo:
 
     def end_evening(self, pit: _Pit, *, last: bool) -> None:
         table, supervisor = pit.plan.table, self.staff["supervisor"]
+        while not last and self.casino.table(table)["riding"]:
+            self.play_coup(pit)
+        view = self.casino.table(table)
         if last:
             self.do(supervisor, c.CloseTable(table=table, reference=next(self.slips)))
         else:
-            while self.casino.table(table)["riding"]:
-                self.play_coup(pit)
             # The banker goes last, or the bank would be offered to each of the others as they go.
-            bank = self.casino.table(table)["bank"]
-            banker = bank["banker"] if bank else None
-            for customer in sorted(pit.customers, key=lambda customer: customer == banker):
-                self.do(pit.dealer, c.Stand(table=table, customer=customer))
+            banker = view["bank"]["banker"] if view["bank"] else None
+            for person in sorted(pit.customers + pit.guests, key=lambda person: person == banker):
+                self.do(pit.dealer, c.Stand(table=table, customer=person))
+        self.land.redeem_chips(view["customers"])
         if not last and GAMES[pit.plan.game].house_banks:
             self.do(
                 supervisor, c.Credit(table=table, amount="2000.00", reference=next(self.credits))

@@ -19,12 +19,13 @@ SAMPLES = Path(__file__).with_name("layout_2")
 
 
 def sample_coups(casino):
-    """Each table's last settled coup, and the first that is void, corrected or disputed."""
+    """Each table's last settled coup, and one that is void, corrected, disputed or mispaid."""
     coups = set(
         {record["table"]: record["coup"] for record in casino.coups(status="settled")}.values()
     )
     for status in ("void", "corrected"):
         coups.update(record["coup"] for record in casino.coups(status=status, limit=1))
+    coups.update(row["coup"] for row in casino.report("mispays"))
     return coups | {dispute["coup"] for dispute in casino.disputes(limit=1) if dispute["coup"]}
 
 

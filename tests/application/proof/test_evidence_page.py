@@ -87,3 +87,5 @@ def test_packs_drawn_in_layout_2_go_on_passing():
     assert [finding for result in results for finding in result["findings"]] == []
     games = {result["record"]["game"] for result in results}
     assert games == {"punto_banco", "chemin_de_fer", "banque"}
+    wagers = [wager for result in results for wager in result["record"]["wagers"]]
+    assert any(wager["customer"].startswith("G") for wager in wagers)

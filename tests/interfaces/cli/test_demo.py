@@ -137,6 +137,23 @@ def test_it_has_the_standard_controls_some_exclusions_a_likely_match_and_a_hold(
     assert changes == {"entry_added": 3, "match_found": 1, "hold_placed": 1}
 
 
+def test_each_game_has_a_physical_table_and_there_are_guests_a_marker_and_a_mispay(demo):
+    def rows(report):
+        return croupier(demo, "report", report, "--format", "jsonl").rows
+
+    place = {"home": demo["CROUPIER_HOME"], "database_url": demo["CROUPIER_DATABASE_URL"]}
+    with Casino.open(**place) as casino:
+        tables = [casino.table(name) for name in {coup["table"] for coup in casino.coups()}]
+    physical = [table["game"] for table in tables if table["rules"].get("shoe") == "physical"]
+
+    assert sorted(physical) == ["banque", "chemin_de_fer", "punto_banco"]
+    assert {row["kind"] for row in rows("ledger")} >= {"cash_drop", "chip_redemption", "over_short"}
+    assert [(row["status"], row["owed"]) for row in rows("markers")] == [("outstanding", "2000.00")]
+    assert [(row["status"], row["difference"]) for row in rows("mispays")] == [
+        ("put_right", "5.00")
+    ]
+
+
 def test_an_empty_period_says_so(demo):
     assert croupier(demo, "report", "ledger", "--day", "2001-01-01").out == "No activity\n"
 
