@@ -1,5 +1,6 @@
 """The docs' examples run, and the package works away from its checkout."""
 
+import json
 import os
 import re
 import runpy
@@ -14,6 +15,19 @@ from support.outside import REPOSITORY
 
 LAYERS = ("domain", "infrastructure", "projections", "application", "interfaces")
 PAGES = (REPOSITORY / "README.md", *REPOSITORY.glob("docs/**/*.md"))
+TOMORROW = """
+from datetime import UTC, datetime, timedelta
+from croupier.application import context
+
+class Later(datetime):
+    @classmethod
+    def now(cls, zone=UTC):
+        return datetime.now(zone) + timedelta(days=1)
+
+context.datetime = Later
+from croupier.interfaces.cli.main import main
+main()
+"""
 
 
 @pytest.fixture
@@ -48,6 +62,25 @@ def test_the_library_example_plays_a_coup(environment, tmp_path):
 def test_the_command_line_example_plays_a_coup(environment, tmp_path):
     script = block("docs/reference/command-line.md", "sh", "venue create")
     assert "gives the same result" in run(environment, tmp_path, "sh", "-ec", script)
+
+
+@pytest.mark.slow
+def test_the_land_table_guide_runs_from_the_opening_to_a_signed_day(environment, tmp_path):
+    page = (REPOSITORY / "docs/guides/land-table.md").read_text()
+    *evening, morning = re.findall(r"(?ms)^```sh\n(.*?)^```", page)
+    names = "CROUPIER_VENUE DAY AUDITOR SIGNER"
+    keep = f"export {names}; export -p > kept.sh"
+    run(environment, tmp_path, "sh", "-ec", "\n".join([*evening, keep]))
+
+    # The morning comes after the cut-off, so its commands run on a clock that is a day ahead.
+    (tmp_path / "tomorrow.py").write_text(TOMORROW)
+    later = f'. ./kept.sh; croupier() {{ "{sys.executable}" tomorrow.py "$@"; }}'
+    read = 'croupier day show "$DAY" --format json > day.json'
+    run(environment, tmp_path, "sh", "-ec", "\n".join([later, morning, read]))
+
+    day = json.loads((tmp_path / "day.json").read_text())
+    assert day["status"] == "signed"
+    assert (day["figures"]["revenue"], day["figures"]["over_short"]) == ("-600.00", "-50.00")
 
 
 def test_the_reference_pages_match_the_code():
