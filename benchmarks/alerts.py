@@ -1,6 +1,7 @@
 """How often each alert catches a planted case, and how often honest play raises it.
 
-python benchmarks/alerts.py [--shoes 20000] [--days 2000] [--planted 200] [--seed 1] [--demo]
+python benchmarks/alerts.py [--shoes 20000] [--days 2000] [--clubs 16] [--planted 200] [--seed 1]
+    [--demo]
 """
 
 import argparse
@@ -8,87 +9,38 @@ import random
 import tempfile
 from collections import Counter
 from collections.abc import Callable, Iterable, Iterator
-from datetime import UTC, datetime
 from functools import partial
 from pathlib import Path
 
-from croupier.application.alerts.alert import Alert, Coup, Stake
+import alerts_over_days
+from alerts_play import (
+    DECKS,
+    LARGE,
+    MONEY,
+    NOW,
+    OTHER,
+    RULES,
+    SEATS,
+    SHOES_A_DAY,
+    Punter,
+    deal,
+    shuffled,
+    winner,
+)
+
+from croupier.application.alerts.alert import Alert, Coup
 from croupier.application.alerts.both_sides import covering_both_sides
 from croupier.application.alerts.late_bets import late_bets
 from croupier.application.alerts.little_play import Visit, little_play
 from croupier.application.alerts.paytable import paytable_of
-from croupier.application.alerts.record import DEFAULT_THRESHOLD
-from croupier.application.alerts.shoes import Seen, Shoe, shoe_alerts
+from croupier.application.alerts.shoes import shoe_alerts
 from croupier.application.alerts.wins import unlikely_wins
 from croupier.application.simulation.demo import play_demo
-from croupier.domain.cards import DECK, burn_count, total
-from croupier.domain.games.presets import PRESETS
-from croupier.domain.games.punto_banco.draws import next_hand
+from croupier.domain.cards import DECK
 from croupier.domain.games.punto_banco.payouts import payout
-from croupier.domain.money import Currency
 from croupier.infrastructure.local_cluster.cluster import PrivateCluster
 from croupier.infrastructure.settings import Settings
-
-MONEY = Currency("EUR", 2)
-LARGE = MONEY.parse(DEFAULT_THRESHOLD)
-NOW = datetime(2026, 1, 1, tzinfo=UTC)
-RULES = list(PRESETS["punto_banco"].values())
-DECKS, CUT_CARD, SHOES_A_DAY, SEATS = 8, 16, 2, 7
-UNITS = (1000, 2500, 2500, 5000, 10000, 10000, 50000)
-STYLES = ("flat", "varied", "varied", "loyal", "follower", "doubler", "long_shot")
-OTHER = {"player": "banker", "banker": "player"}
-
-
-def shuffled(chance: random.Random) -> list[str]:
-    return chance.sample(DECK * DECKS, len(DECK) * DECKS)
-
-
-def deal(pack: list[str]) -> tuple[Shoe, list[dict[str, list[str]]]]:
-    """Burn, and deal to the cut card. Returns what was seen, and each coup's hands."""
-    cards = [Seen(pack[0], None, Coup("T1-1-1", "T1", "punto_banco", NOW))]
-    cards += [None] * burn_count(pack[0])
-    coups = []
-    while len(pack) - len(cards) > CUT_CARD:
-        coup = Coup(f"T1-1-{len(coups) + 1}", "T1", "punto_banco", NOW)
-        hands = {"player": [], "banker": []}
-        while hand := next_hand(hands["player"], hands["banker"]):
-            hands[hand].append(pack[len(cards)])
-            cards.append(Seen(pack[len(cards)], hand, coup))
-        coups.append(hands)
-    return Shoe("T1-1", DECKS, cards), coups
-
-
-def winner(hands: dict[str, list[str]]) -> str | None:
-    lead = total(hands["banker"]) - total(hands["player"])
-    return "banker" if lead > 0 else "player" if lead < 0 else None
-
-
-class Punter:
-    """A simulated customer who sits for 20 to 150 coups, and knows nothing of the cards."""
-
-    def __init__(self, name: str, chance: random.Random, spots: tuple[str, ...]) -> None:
-        self.name, self.chance, self.side_bets = name, chance, spots[2:]
-        self.style, self.unit = chance.choice(STYLES), chance.choice(UNITS)
-        self.side = "banker" if chance.random() < 0.6 else "player"
-        length = chance.randint(20, 150)
-        start = chance.randint(0, 150 - length)
-        self.stay, self.losses = range(start, start + length), 0
-
-    def bets(self, last_winner: str) -> Iterator[tuple[str, int]]:
-        chance, unit = self.chance, self.unit
-        if self.style == "long_shot":
-            yield self.side_bets[-1], unit
-            return
-        side = "banker" if chance.random() < 0.55 else "player"
-        side = {"loyal": self.side, "follower": last_winner}.get(self.style, side)
-        times = {"varied": chance.choice((1, 1, 2, 3, 4, 8)), "doubler": 2 ** min(self.losses, 6)}
-        stake = unit * times.get(self.style, 1)
-        yield side, stake
-        if chance.random() < 0.002:
-            yield OTHER[side], stake
-        if chance.random() < 0.2:
-            yield chance.choice(self.side_bets), unit // 5
-
+from croupier.projections.patterns.stakes import Stake
 
 #: Given a coup's number and its winner, the bets that a cheat adds: customer, spot and stake.
 Cheat = Callable[[int, str | None], Iterable[tuple[str, str, int]]]
@@ -200,6 +152,7 @@ PLANTED = (
     ("table_win", "5 customers share 40 known coups", None, partial(informed, 40, 1, 5)),
     ("late_bets", "late for a quarter of their coups", "C1", partial(table_day, late=0.25)),
     ("late_bets", "late for a tenth of their coups", "C1", partial(table_day, late=0.1)),
+    *alerts_over_days.PLANTED,
 )
 
 
@@ -242,17 +195,21 @@ def demo_alerts(seed: int) -> list[dict[str, object]]:
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    for name, default in {"shoes": 20_000, "days": 2000, "planted": 200, "seed": 1}.items():
+    defaults = {"shoes": 20_000, "days": 2000, "clubs": 16, "planted": 200, "seed": 1}
+    for name, default in defaults.items():
         parser.add_argument(f"--{name}", type=int, default=default)
     parser.add_argument(
         "--demo", action="store_true", help="Also play the demo, and count its own."
     )
     given = parser.parse_args()
     for kind, case, caught in catch_rates(given.planted, given.seed):
-        print(f"{kind:<16} {case:<36} {caught} of {given.planted} caught")
+        print(f"{kind:<18} {case:<36} {caught} of {given.planted} caught")
     print(f"{given.shoes:,} honest shoes raised {dict(honest_shoes(given.shoes, given.seed))}")
     raised = dict(honest_days(given.days, given.seed))
     print(f"{given.days:,} honest table days, of {SEATS} customers each, raised {raised}")
+    visits, alerts, patterns = alerts_over_days.honest_clubs(given.clubs, 90, given.seed)
+    print(f"{visits:,} customer days in honest clubs raised {dict(alerts)}")
+    print(f"  which belong to the patterns {dict(patterns)}")
     if given.demo:
         alerts = demo_alerts(given.seed)
         print(f"The demo raised {len(alerts)}", *(a["explanation"] for a in alerts), sep="\n  ")

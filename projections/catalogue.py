@@ -12,6 +12,7 @@ from .floor.rows import Floor
 from .ledger.rows import Ledger
 from .markers.rows import Markers
 from .mispays.rows import MispaySteps
+from .patterns.rows import Patterns
 from .projection import Handler, Projection, Row, Rows
 from .rotation.rows import Rotation
 from .safeguards.rows import Safeguards
@@ -29,6 +30,7 @@ PROJECTIONS: tuple[type[Projection], ...] = (
     MispaySteps,
     Guests,
     Markers,
+    Patterns,
 )
 TABLES = tuple(table for projection in PROJECTIONS for table in projection.tables)
 

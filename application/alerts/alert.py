@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from datetime import date, datetime
 from typing import Literal, NamedTuple
 
-from ...domain.table.rules import Spot
+from ...projections.patterns.stakes import Stake
 from .paytable import Paytable
 
 Kind = Literal[
@@ -18,14 +18,13 @@ Kind = Literal[
     "customer_win",
     "table_win",
     "late_bets",
+    "structuring",
+    "pass_through",
+    "opposed_pair",
+    "one_way_losses",
+    "dealer_win",
+    "favouring_mispays",
 ]
-
-
-class Stake(NamedTuple):
-    customer: str
-    spot: Spot
-    amount: int
-    net: int
 
 
 class Coup(NamedTuple):
@@ -37,6 +36,9 @@ class Coup(NamedTuple):
     stakes: Sequence[Stake] = ()
     #: Only punto banco has exact odds.
     paytable: Paytable | None = None
+    dealer: str | None = None
+    #: The gaming day on which it was settled, if it has stakes.
+    day: date = date.min
 
 
 @dataclass(frozen=True)
@@ -52,6 +54,10 @@ class Alert:
     about: tuple[str, ...] = ()
     #: The money at issue, for a kind that is about money and not about coups.
     amount: int | None = None
+    #: The first gaming day that it takes in, for a pattern over days.
+    since: date | None = None
+    #: The guests who were identified as its customer, and whose play it counts.
+    guests: tuple[str, ...] = ()
 
     @property
     def pattern(self) -> str:

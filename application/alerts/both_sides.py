@@ -1,11 +1,12 @@
 """A customer, or a pair, who keep covering Player and Banker together."""
 
 from collections import Counter, defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Collection, Iterator, Sequence
 from fractions import Fraction
 from itertools import combinations
 
 from ...domain.money import Currency
+from ...projections.patterns.stakes import alike, opposed
 from .alert import Alert, Coup
 from .chance import at_least, rarity
 
@@ -16,16 +17,6 @@ MOSTLY, NEARLY_ALWAYS = Fraction(3, 4), Fraction(9, 10)
 
 #: A customer's stakes on Player and on Banker, by the coup's place in the day.
 _Sides = dict[int, tuple[int, int]]
-
-
-def _cancel(player: int, banker: int) -> bool:
-    """The smaller stake is at least four fifths of the larger."""
-    return 0 < 4 * max(player, banker) <= 5 * min(player, banker)
-
-
-def _opposed(one: int, other: int) -> bool:
-    """Each is a stake on Player, less that on Banker."""
-    return one * other < 0 and _cancel(abs(one), abs(other))
 
 
 def covering_both_sides(coups: Sequence[Coup], money: Currency, large: int) -> Iterator[Alert]:
@@ -49,7 +40,7 @@ def covering_both_sides(coups: Sequence[Coup], money: Currency, large: int) -> I
 
 
 def _alone(customer: str, own: _Sides, coups: Sequence[Coup], money: Currency) -> Iterator[Alert]:
-    covered = [place for place, stakes in own.items() if _cancel(*stakes)]
+    covered = [place for place, stakes in own.items() if alike(*stakes)]
     if len(covered) >= LEAST_ALONE:
         player, banker = (sum(own[place][side] for place in covered) for side in (0, 1))
         explanation = (
@@ -72,11 +63,11 @@ def _pair(
         place: (one[place][0] - one[place][1], other[place][0] - other[place][1])
         for place in one.keys() & other.keys()
     }
-    covered = sorted(place for place, net_stakes in shared.items() if _opposed(*net_stakes))
+    covered = sorted(place for place, net_stakes in shared.items() if opposed(*net_stakes))
     if len(covered) < max(LEAST_AS_PAIR, len(shared) / 2):
         return
     staked = sum(sum(one[place]) + sum(other[place]) for place in covered)
-    chance = at_least(len(covered), len(shared), _by_habit(list(shared.values())))
+    chance = at_least(len(covered), len(shared), by_habit(*zip(*shared.values(), strict=True)))
     needed = max(NEARLY_ALWAYS * len(shared), MOSTLY * len(one), MOSTLY * len(other))
     if chance < RARER_THAN:
         why = f"Their own habits, followed apart, would give that {rarity(chance)}."
@@ -92,8 +83,8 @@ def _pair(
     yield Alert("both_sides_pair", found[-1].time, explanation, found, pair)
 
 
-def _by_habit(shared: Sequence[tuple[int, int]]) -> float:
+def by_habit(one: Collection[int], other: Collection[int]) -> float:
     """How often any bet of the one would cancel any bet of the other."""
-    ones, others = (Counter(net_stakes) for net_stakes in zip(*shared, strict=True))
-    ways = sum(m * n for a, m in ones.items() for b, n in others.items() if _opposed(a, b))
-    return ways / len(shared) ** 2
+    ones, others = Counter(one), Counter(other)
+    ways = sum(m * n for a, m in ones.items() for b, n in others.items() if opposed(a, b))
+    return ways / (len(one) * len(other))

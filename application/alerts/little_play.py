@@ -6,6 +6,7 @@ from datetime import datetime
 from fractions import Fraction
 
 from ...domain.money import Currency
+from ...projections.patterns.stakes import exposure
 from ..plurals import counted
 from .alert import Alert, Coup
 
@@ -31,10 +32,8 @@ class Visit:
 
 def _at_risk(coup: Coup, customer: str) -> int:
     """A banker risks what is staked against them. Player and Banker together cancel out."""
-    stakes = [stake for stake in coup.stakes if customer in (stake.customer, coup.banker)]
-    player = sum(stake.amount for stake in stakes if stake.spot == "player")
-    banker = sum(stake.amount for stake in stakes if stake.spot == "banker")
-    return sum(stake.amount for stake in stakes) - 2 * min(player, banker)
+    at_risk, _ = exposure(s for s in coup.stakes if customer in (s.customer, coup.banker))
+    return at_risk
 
 
 def little_play(

@@ -10,6 +10,7 @@ from ...projections.patterns import evidence
 from ...projections.query import Scope
 from ..context import Context
 from .alert import Alert, Coup
+from .history import StoredHistory
 from .record import DEFAULT_THRESHOLD, GamingDay, days_on_record
 
 ALERT_ID = r"^[0-9]{8}-[a-z_]{1,30}-[A-Za-z0-9_.@:-]{1,200}$"
@@ -31,7 +32,8 @@ class DatedAlert:
 class AlertInFull(DatedAlert):
     """Amounts are in minor units, and times in UTC."""
 
-    #: Oldest first, with the stakes of the alert's customers, or with all if it names nobody.
+    #: Oldest first, with the stakes of the alert's customers. A coup has all its stakes if
+    #: the alert names nobody, or names only its banker.
     coups: list[Coup]
     #: Its customers' transfers on the days that it covers, other than stakes and settlements.
     transfers: list[evidence.PersonsTransfer]
@@ -63,15 +65,24 @@ def find_alert(context: Context, alert_id: str) -> AlertInFull:
         for _ in days_on_record(context, day, day):
             for alert in GamingDay(context, reach, day, large).alerts():
                 if alert.id_on(day) == alert_id:
-                    return _in_full(context, Scope(reach.position, day, day), alert)
+                    return _in_full(context, Scope(reach.position, alert.since or day, day), alert)
     raise NotFound("unknown_alert", f"the record does not raise the alert {alert_id}")
 
 
 def _in_full(context: Context, scope: Scope, alert: Alert) -> AlertInFull:
-    named = list(alert.customers)
+    named = [*alert.customers, *alert.guests]
+    # The detectors of shoes and of late bets do not read their coups' stakes.
+    bare = [coup.id for coup in alert.coups if not coup.stakes]
+    staked = {c.id: c for c in StoredHistory(context, scope.position, scope.last_day).coups(bare)}
     coups = [
-        coup._replace(stakes=[s for s in coup.stakes if not named or s.customer in named])
-        for coup in alert.coups
+        coup._replace(stakes=[s for s in coup.stakes if _concerns(coup, s.customer, named)])
+        for coup in (staked.get(coup.id, coup) for coup in alert.coups)
     ]
     transfers = list(evidence.transfers_of(context.database, scope, customers=named))
     return AlertInFull(scope.last_day, alert, coups, transfers)
+
+
+def _concerns(coup: Coup, customer: str, named: list[str]) -> bool:
+    if coup.banker in named and not any(stake.customer in named for stake in coup.stakes):
+        return True
+    return not named or customer in named

@@ -6,7 +6,6 @@ from collections.abc import Iterator
 from datetime import date, timedelta
 from itertools import chain
 
-from ...domain.table.floor_events import RulesChanged
 from ...domain.table.shoe_events import CardBurned
 from ...domain.table.state import Table
 from ...projections.coups import play
@@ -15,12 +14,14 @@ from ...projections.ledger import queries as ledger
 from ...projections.shoes import queries as shoes
 from ..context import Context
 from ..replay.dossier import expect
-from .alert import Alert, Coup, Stake
+from .alert import Alert, Coup
 from .both_sides import covering_both_sides
+from .history import StoredHistory
 from .late_bets import late_bets
 from .little_play import Visit, little_play
-from .paytable import Paytable, paytable_of
+from .over_days import patterns_over_days
 from .shoes import Seen, Shoe, shoe_alerts
+from .window import Window
 from .wins import unlikely_wins
 
 #: A large sum, in the venue's currency.
@@ -40,35 +41,19 @@ class GamingDay:
     def __init__(self, context: Context, reach: Reach, day: date, large: int) -> None:
         self._context, self._reach, self._day, self._large = context, reach, day, large
         self._database, self._position = context.database, reach.position
-        self._paytables: dict[tuple[str, int], Paytable | None] = {}
+        self._history = StoredHistory(context, reach.position, day)
 
     def alerts(self) -> list[Alert]:
-        money, coups = self._context.money, list(self._play(self._day))
+        money, coups = self._context.money, list(self._history.coups_on(self._day))
         found = chain(
             self._of_shoes(),
             covering_both_sides(coups, money, self._large),
             self._of_cash(coups),
             unlikely_wins(coups, money),
             late_bets(self._late(), coups),
+            patterns_over_days(Window(self._day, coups, self._history), money, self._large),
         )
         return sorted(found, key=lambda alert: (alert.time, alert.kind, alert.explanation))
-
-    def _play(self, day: date) -> Iterator[Coup]:
-        for row in play.staked_coups(self._database, day, self._position):
-            table, stakes = row["table_name"], [Stake(*stake) for stake in row["stakes"]]
-            # Each list is dropped once it is copied, so that a busy day is not in memory twice.
-            row["stakes"].clear()
-            paytable = self._paytable(table, row["rules_version"])
-            yield Coup(
-                row["coup"], table, row["game"], row["time"], row["banker"], stakes, paytable
-            )
-
-    def _paytable(self, table: str, version: int) -> Paytable | None:
-        if (table, version) not in self._paytables:
-            recorded = self._context.aggregates.event(Table.stream_of(table), version)
-            rules = expect(recorded, RulesChanged).rules
-            self._paytables[table, version] = paytable_of(rules)
-        return self._paytables[table, version]
 
     def _late(self) -> dict[str, list[Coup]]:
         refused = defaultdict[str, list[Coup]](list)
@@ -95,7 +80,7 @@ class GamingDay:
         stayed = [visit for visit in visits if visit.left_money_in]
         if any(little_play(stayed, coups, money, large)):
             # Money paid in just before the cut-off is played on the next gaming day.
-            both_days = chain(coups, self._play(self._day + _ONE_DAY))
+            both_days = chain(coups, self._history.coups_on(self._day + _ONE_DAY))
             yield from little_play(stayed, both_days, money, large)
 
     def _of_shoes(self) -> Iterator[Alert]:

@@ -6,8 +6,9 @@ from fractions import Fraction
 from math import copysign, sqrt
 
 from ...domain.money import Currency
+from ...projections.patterns.stakes import Stake
 from ..plurals import counted
-from .alert import Alert, Coup, Stake
+from .alert import Alert, Coup
 from .chance import as_far_as, rarity
 from .paytable import Prospect
 
@@ -15,7 +16,9 @@ LEAST_DEVIATIONS = 3
 RARER_THAN = 1e-4
 
 
-class _Tally:
+class Tally:
+    """The punto banco coups of one customer or table, and what chance would give on them."""
+
     def __init__(self) -> None:
         self.coups: list[Coup] = []
         self.prospects = Counter[Prospect]()
@@ -51,7 +54,7 @@ class _Tally:
 
 
 def unlikely_wins(coups: Iterable[Coup], money: Currency) -> Iterator[Alert]:
-    tables, customers = defaultdict[str, _Tally](_Tally), defaultdict[str, _Tally](_Tally)
+    tables, customers = defaultdict[str, Tally](Tally), defaultdict[str, Tally](Tally)
     for coup in coups:
         tables[coup.table].add(coup, coup.stakes)
         own = defaultdict[str, list[Stake]](list)

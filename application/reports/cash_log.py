@@ -7,7 +7,7 @@ from ...domain.ledger import is_guest
 from ...projections.cash import queries as cash
 from .report import PERIOD, Column, Definition, Report, Row, summed
 
-_DEFAULT_THRESHOLD = "10000"
+DEFAULT_THRESHOLD = "10000"
 _IDENTITY = ("full_name", "birth_date", "address", "document", "patron_number")
 #: The casino's own number is no part of identifying a person.
 _NEEDED = _IDENTITY[:-1]
@@ -16,7 +16,7 @@ _PAGE = 500
 
 def _rows(report: Report) -> Iterator[Row]:
     context = report.context
-    threshold = context.money.parse(report.filters.threshold or _DEFAULT_THRESHOLD, least=0)
+    threshold = context.money.parse(report.filters.threshold or DEFAULT_THRESHOLD, least=0)
     visible = context.texts.shows_identities()
     rows = report.select(cash.log)
     while page := list(islice(rows, _PAGE)):
@@ -55,7 +55,7 @@ CASH_LOG = Definition(
     _rows,
     reading="identities",
     shows_identities=True,
-    default_threshold=_DEFAULT_THRESHOLD,
+    default_threshold=DEFAULT_THRESHOLD,
 )
 
 

@@ -18,7 +18,9 @@ class StakedCoup(TypedDict):
     table_name: str
     game: str
     time: datetime
+    gaming_day: date
     banker: str
+    dealer: str | None
     rules_version: int
     stakes: list[list[Any]]
 
@@ -66,7 +68,8 @@ class ShoeCoup(TypedDict):
     results: dict[str, Any] | None
 
 
-_STAKED_COUPS = Query(_SQL["staked_coups"], StakedCoup)
+_STAKED_COUPS = Query(_SQL["staked"] + b"\n" + _SQL["staked_coups"], StakedCoup)
+_NAMED_COUPS = Query(_SQL["staked"] + b"\n" + _SQL["named_coups"], StakedCoup)
 _LATE_BETS = Query(_SQL["late_bets"], LateBet)
 _STAKES_BY_SPOT = Query(_SQL["stakes_by_spot"], SpotStakes)
 _ENDED_IN_SHOE = Query(_SQL["ended_in_shoe"], EndedCoup)
@@ -75,6 +78,10 @@ _COUPS_OF_SHOE = Query(_SQL["coups_of_shoe"], ShoeCoup)
 
 def staked_coups(database: Database, day: date, position: int) -> list[StakedCoup]:
     return _STAKED_COUPS.fetch(database, day=day, position=position)
+
+
+def named_coups(database: Database, coups: list[str], position: int) -> list[StakedCoup]:
+    return _NAMED_COUPS.fetch(database, coups=coups, position=position)
 
 
 def late_bets(database: Database, day: date, position: int) -> list[LateBet]:

@@ -1,17 +1,26 @@
 -- LIMIT 1 in a lateral join, and "+ 0", keep the planner on the narrow index. It would otherwise
 -- scan the whole history.
 
+-- name: staked
+WITH staked AS NOT MATERIALIZED (
+    SELECT e.event, e.coup, o.table_name, o.game, e.time, e.gaming_day, o.banker, o.dealer,
+           o.rules_version, w.stakes
+    FROM coup_endings AS e,
+    LATERAL (SELECT * FROM coup_openings WHERE coup = e.coup LIMIT 1) AS o,
+    LATERAL (
+        SELECT json_agg(json_build_array(customer, spot, stake, net)) AS stakes
+        FROM wagers WHERE event = e.event
+    ) AS w
+    WHERE e.event + 0 <= %(position)s AND e.status = 'settled' AND w.stakes IS NOT NULL
+)
+
 -- name: staked_coups
-SELECT e.coup, o.table_name, o.game, e.time, o.banker, o.rules_version, w.stakes
-FROM coup_endings AS e,
-LATERAL (SELECT * FROM coup_openings WHERE coup = e.coup LIMIT 1) AS o,
-LATERAL (
-    SELECT json_agg(json_build_array(customer, spot, stake, net)) AS stakes
-    FROM wagers WHERE event = e.event
-) AS w
-WHERE e.gaming_day = %(day)s AND e.event + 0 <= %(position)s AND e.status = 'settled'
-  AND w.stakes IS NOT NULL
-ORDER BY e.event + 0;
+SELECT * FROM staked WHERE gaming_day = %(day)s ORDER BY event + 0;
+
+-- name: named_coups
+SELECT found.* FROM unnest(%(coups)s::text[]) AS wanted (coup),
+LATERAL (SELECT * FROM staked WHERE coup = wanted.coup LIMIT 1) AS found
+ORDER BY event;
 
 -- name: late_bets
 SELECT m.customer, m.coup, o.table_name, o.game, min(m.time) AS time

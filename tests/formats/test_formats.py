@@ -18,6 +18,16 @@ from support.surface import breaks, reply_shapes, surface_of
 
 FORMATS = sorted(path for path in Path(__file__).parent.iterdir() if path.name.isdigit())
 
+#: Kinds of alert that format 1's release did not have. Every other row is compared.
+LATER_ALERTS = (
+    "structuring",
+    "pass_through",
+    "opposed_pair",
+    "one_way_losses",
+    "dealer_win",
+    "favouring_mispays",
+)
+
 
 @pytest.fixture(params=FORMATS, ids=lambda path: path.name)
 def frozen(request):
@@ -52,7 +62,8 @@ def test_the_dump_verifies_and_reports_the_same_before_and_after_a_rebuild(casin
         assert verified(casino, frozen)
         assert narrowed(list(casino.coups()), expected["coups"]) == expected["coups"]
         for name, rows in expected["reports"].items():
-            assert narrowed(list(casino.report(name)), rows) == rows, name
+            found = [row for row in casino.report(name) if row.get("kind") not in LATER_ALERTS]
+            assert narrowed(found, rows) == rows, name
         casino.rebuild()
 
 

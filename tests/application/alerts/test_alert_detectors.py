@@ -8,7 +8,7 @@ from fractions import Fraction
 
 import pytest
 
-from croupier.application.alerts.alert import Coup, Stake
+from croupier.application.alerts.alert import Coup
 from croupier.application.alerts.both_sides import covering_both_sides
 from croupier.application.alerts.chance import as_far_as, at_least
 from croupier.application.alerts.little_play import Visit, little_play
@@ -20,6 +20,7 @@ from croupier.domain.cards import DECK
 from croupier.domain.games.presets import PRESETS
 from croupier.domain.games.punto_banco.odds import exact_odds
 from croupier.domain.money import Currency
+from croupier.projections.patterns.stakes import Stake
 from support.outside import REPOSITORY
 
 MONEY, NOW = Currency("EUR", 2), datetime(2026, 3, 14, tzinfo=UTC)
@@ -28,7 +29,11 @@ EZ, MINI = PRESETS["punto_banco"]["ez"], PRESETS["punto_banco"]["mini"]
 
 @pytest.fixture(scope="module")
 def benchmark():
-    return runpy.run_path(str(REPOSITORY / "benchmarks/alerts.py"))
+    with pytest.MonkeyPatch.context() as patch:
+        patch.syspath_prepend(REPOSITORY / "benchmarks")
+        return runpy.run_path(str(REPOSITORY / "benchmarks/alerts.py")) | runpy.run_path(
+            str(REPOSITORY / "benchmarks/alerts_play.py")
+        )
 
 
 def coup(*stakes, banker="house"):
@@ -106,6 +111,6 @@ def test_the_benchmark_catches_each_kind_and_passes_honest_shoes(benchmark):
     caught = Counter()
     for kind, _, found in benchmark["catch_rates"](2, seed=1):
         caught[kind] += found
-    assert len(caught) == 9
+    assert len(caught) == 15
     assert min(caught.values()) >= 2
     assert not benchmark["honest_shoes"](100, seed=1)
