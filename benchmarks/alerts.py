@@ -1,6 +1,6 @@
 """How often each alert catches a planted case, and how often honest play raises it.
 
-python benchmarks/alerts.py [--shoes 20000] [--days 2000] [--clubs 16] [--planted 200] [--seed 1]
+python benchmarks/alerts.py [--shoes 20000] [--days 2000] [--clubs 10] [--planted 200] [--seed 1]
     [--demo]
 """
 
@@ -195,7 +195,7 @@ def demo_alerts(seed: int) -> list[dict[str, object]]:
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    defaults = {"shoes": 20_000, "days": 2000, "clubs": 16, "planted": 200, "seed": 1}
+    defaults = {"shoes": 20_000, "days": 2000, "clubs": 10, "planted": 200, "seed": 1}
     for name, default in defaults.items():
         parser.add_argument(f"--{name}", type=int, default=default)
     parser.add_argument(

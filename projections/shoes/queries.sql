@@ -1,6 +1,6 @@
 -- name: shoe
 SELECT decks, serial, first_version, last_version, (
-    SELECT max(shoe) FROM shoes WHERE table_name = %(table)s
+    SELECT max(shoe) FROM shoe_starts WHERE table_name = %(table)s
 ) AS latest
 FROM shoes WHERE table_name = %(table)s AND shoe = %(shoe)s;
 

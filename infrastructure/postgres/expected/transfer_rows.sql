@@ -33,6 +33,8 @@ text COLLATE "C"
 PRIMARY KEY (event)
 -- index: cash_transfers
 CREATE INDEX cash_transfers ON transfer_rows USING btree (gaming_day) WHERE debit_account = 'cage:cash'::text OR credit_account = 'cage:cash'::text
+-- index: money_in_and_out
+CREATE INDEX money_in_and_out ON transfer_rows USING btree (gaming_day) WHERE kind = ANY (ARRAY['deposit'::text, 'debt_repayment'::text, 'marker_payment'::text, 'cash_drop'::text, 'chip_sale'::text, 'withdrawal'::text, 'chip_redemption'::text])
 -- index: reversing_transfers
 CREATE INDEX reversing_transfers ON transfer_rows USING btree (reference) WHERE kind = ANY (ARRAY['reversal'::text, 'cash_drop_reversal'::text])
 -- index: table_cash_transfers

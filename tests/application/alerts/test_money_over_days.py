@@ -15,7 +15,7 @@ def of_kind(house, kind, **filters):
 def at(house, minutes):
     """Set the clock so many minutes after the cut-off that ends 2026-03-15."""
     start = house.context.calendar.start_of(date(2026, 3, 16))
-    house.clock.set(start + timedelta(minutes=minutes))
+    house.clock.set((start + timedelta(minutes=minutes)).isoformat())
 
 
 def test_cash_just_under_the_threshold_day_after_day_is_structuring(house):

@@ -82,9 +82,10 @@ def test_wins_with_one_dealer_alert_and_the_same_wins_with_several_do_not(house)
         physical(house, table)
     cheat, lucky, coups = house.seat("T1"), house.seat("T2"), []
     first = house.dealer
-    for dealer in (first, house.hire("dealer")):
+    for dealer in (first, house.casino.sign_in(house.hire("dealer"))):
         coups += naturals(house, "P" * 7, [(cheat, "player", "100.00")])
-        house.supervisor.do(c.Assign(table="T2", post="dealer", staff=dealer.name))
+        if dealer is not first:
+            house.supervisor.do(c.Assign(table="T2", post="dealer", staff=dealer.name))
         house.dealer = dealer
         naturals(house, "P" * 7, [(lucky, "player", "100.00")], "T2")
         house.dealer = first
