@@ -3,6 +3,7 @@
 from collections.abc import Iterator, Sequence
 from typing import TYPE_CHECKING
 
+from ...domain.casework.cases import Case
 from ...domain.casework.log import THE_LOSSES, Losses, LossExplained, SaveChained
 from ...domain.casework.subjects import TextKept, TextsErased
 from ...domain.events import Recorded
@@ -16,6 +17,7 @@ from ...infrastructure.postgres.sql import statements
 from ...infrastructure.postgres.texts import Text
 from ..replies.casework_log import CaseworkVerification
 from ..replies.venue import FindingView
+from .case_checks import improper_decisions
 from .erasure import erasable
 from .log import CHECKPOINT, CaseworkLog, next_digest
 from .unit_of_work import CaseworkUnit
@@ -47,6 +49,8 @@ def verify(casework: "Casework", checkpoints: Sequence[str] = ()) -> CaseworkVer
                 check.read(row)
             check.finish([Text(*row) for row in connection.execute(_SQL["texts"])], wanted)
     if not check.findings:
+        for recorded, code, message in improper_decisions(log.events(Case)):
+            check.find(recorded.position, code, message)
         work = CaseworkUnit(log, casework.name, "")
         for person in erased_people(work):
             if erasable(work, person):

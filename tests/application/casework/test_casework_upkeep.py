@@ -9,6 +9,7 @@ from psycopg.conninfo import make_conninfo
 from croupier.application import Denied, Refusal, Unavailable, venues
 from croupier.application import commands as c
 from croupier.application.casework.upkeep import ExplainLoss, FinishErasures
+from croupier.domain.casework.cases import Case, DecisionConfirmed
 from support.casework import Jot, erasable_customer, officer_of, tamper
 from support.cli import croupier
 from support.house import House
@@ -158,3 +159,12 @@ def test_migrating_gives_an_older_venue_its_casework_log_and_key(house):
 
     assert (house.context.casework.folder / "tag-1.key").exists()
     assert officer_of(house).verify()["ok"]
+
+
+def test_a_confirmation_of_no_decision_fails_the_check(house):
+    officer = officer_of(house)
+    confirmed = DecisionConfirmed(outcome="report", via_provider=False, provider_needed=False)
+
+    officer.log.write(officer.name, lambda work: work.record(Case(name="K1"), confirmed))
+
+    assert codes(officer.verify()) == {"no_decision"}
