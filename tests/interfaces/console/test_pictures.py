@@ -77,7 +77,7 @@ def test_a_card_stays_face_down_until_the_step_that_shows_it(demo, page_as, scri
     assert on_table(page) == [FACE_DOWN] * 4
     expect(page.locator(".total:visible")).to_have_count(0)
 
-    page.get_by_role("link", name="Back").click()
+    page.get_by_role("link", name="Back", exact=True).click()
     expect(page.locator(".dealt:visible")).to_have_count(3)
     page.locator(".steps .card_shown a").first.click()
     expect(page.locator("#caption")).to_contain_text("is shown as")
