@@ -14,6 +14,7 @@ from ...domain.events import Aggregate, Recorded
 from ...domain.refusal import NotFound, Refusal
 from ...projections.casework import queries
 from ..alerts.lookup import DatedAlert, alerts_between, find_alert
+from ..alerts.window import DAYS
 from ..context import Context
 from ..queries.filters import EARLIEST, LATEST
 from .log import CaseworkLog
@@ -24,7 +25,7 @@ A = TypeVar("A", Queue, Pattern)
 #: A day's alerts depend on the next day's play too, so they are final once that day is over.
 _FINAL_AFTER = timedelta(days=2)
 #: No alert rests on a transfer that is older than this.
-WINDOW = timedelta(days=30)
+WINDOW = timedelta(days=DAYS)
 
 
 def seen(found: DatedAlert) -> SeenAlert:
@@ -35,7 +36,7 @@ def seen(found: DatedAlert) -> SeenAlert:
         kind=alert.kind,
         day=found.day,
         time=alert.time,
-        people=alert.customers,
+        people=(*alert.customers, *alert.guests),
         tables=tuple(sorted({table for table, _ in alert.places})),
         explanation=alert.explanation,
         size=alert.size,

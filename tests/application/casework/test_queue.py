@@ -136,6 +136,22 @@ def test_a_reviewed_alert_is_still_known_after_it_lapses(house):
     assert alert_review(officer, FIRST)["cases"] == ["K1"]
 
 
+def test_an_alert_that_a_late_identification_raises_on_an_old_day_reaches_the_queue(house):
+    officer, customer, guests = officer_of(house), house.customer(deposit=None), []
+    for _ in range(3):
+        sale = c.SellChips(amount="9900", tender="cash", reference=house.slip())
+        guests.append(house.cashier.do(sale)["transfer"].split(".")[1])
+        house.clock.advance(days=1)
+    pass_days(house, 10)
+    assert "structuring" not in [entry["kind"] for entry in review_queue(officer)]
+
+    for guest in guests:
+        house.cashier.do(c.IdentifyGuest(guest=guest, customer=customer))
+
+    for _ in range(2):
+        assert "20260316-structuring-C1" in [entry["alert"] for entry in review_queue(officer)]
+
+
 def test_of_two_officers_who_dismiss_at_once_one_is_told(house, officer):
     officers, barrier = [officer, second_officer(house)], Barrier(2)
 
