@@ -9,6 +9,9 @@ from support.row_counts import plan_as_if_large
 #: A pack links to at most 60 checkpoints, which four small days do not have, and each link is as
 #: long as the tree is high. benchmarks/days.py counts these rows too.
 TREE = ("seal_checkpoints", "seal_nodes", "seal_leaves")
+#: Alerts read up to 30 days of sums, which four days do not have. Two full windows are compared in
+#: application/alerts/test_play_over_days.py.
+WITH_ALERTS = ("report alerts", "console overview")
 
 
 @pytest.mark.slow
@@ -19,6 +22,8 @@ def test_no_reading_of_one_day_grows_with_the_days_around_it(new_database, tmp_p
             counts.append(rows_by_reading(house, days, plan_as_if_large))
         for table in TREE:
             del counts[-1]["evidence export"][table]
+        for name in WITH_ALERTS:
+            del counts[-1][name]["day_result_rows"]
     short, long = counts
 
     assert all(rows.total() for rows in short.values())
