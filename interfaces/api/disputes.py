@@ -17,7 +17,7 @@ from .routing import UnfilteredRoute
 router = APIRouter(route_class=UnfilteredRoute, tags=["Cases"])
 
 _PDF = "application/pdf"
-_AS_PDF: dict[str, Any] = {
+AS_PDF: dict[str, Any] = {
     "response_class": Response,
     "responses": {200: {"content": {_PDF: {"schema": BINARY}}}},
 }
@@ -45,7 +45,7 @@ def show_dispute_statement(
     return caller.dispute_statement(dispute, for_customer=for_customer)
 
 
-@router.get("/disputes/{dispute}/statement.pdf", **_AS_PDF)
+@router.get("/disputes/{dispute}/statement.pdf", **AS_PDF)
 def download_dispute_statement(
     caller: Caller, service: Served, dispute: DisputeId, for_customer: bool = False
 ) -> Response:
@@ -62,7 +62,7 @@ def list_correction_notices(
     return page(after_cursor(notices, "customer", cursor), limit, "customer")
 
 
-@router.get("/corrections/{correction}/notices.pdf", **_AS_PDF)
+@router.get("/corrections/{correction}/notices.pdf", **AS_PDF)
 def download_correction_notices(
     caller: Caller, service: Served, correction: CorrectionId, customer: CustomerId | None = None
 ) -> Response:

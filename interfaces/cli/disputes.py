@@ -42,7 +42,7 @@ def show_dispute(name: str, form: str) -> None:
     print_view({**file, "corrections": corrections}, form)
 
 
-_output_option = click.option(
+output_option = click.option(
     "--output",
     "-o",
     type=click.Path(path_type=Path, dir_okay=False, allow_dash=True),
@@ -50,7 +50,7 @@ _output_option = click.option(
 )
 
 
-def _write(output: Path | None, export: Callable[[], PdfFile]) -> None:
+def write_pdf(output: Path | None, export: Callable[[], PdfFile]) -> None:
     if output == Path("-") and sys.stdout.isatty():
         raise BadInput("bad_output", "give a file for pdf with --output")
     file = export()
@@ -67,11 +67,11 @@ def _write(output: Path | None, export: Callable[[], PdfFile]) -> None:
 @venue_option
 @token_option
 @format_option("pdf", "json")
-@_output_option
+@output_option
 def write_statement(name: str, for_customer: bool, form: str, output: Path | None) -> None:
     """Write a dispute's money, coups, corrections and decision as a PDF, or print them as JSON."""
     if form == "pdf":
-        _write(output, lambda: export_dispute(open_casino(), name, for_customer=for_customer))
+        write_pdf(output, lambda: export_dispute(open_casino(), name, for_customer=for_customer))
     elif output:
         raise BadInput("bad_output", "--output is for pdf; json goes to standard output")
     else:
@@ -83,7 +83,7 @@ def write_statement(name: str, for_customer: bool, form: str, output: Path | Non
 @click.option("--customer", help="Only this customer's notice.")
 @venue_option
 @token_option
-@_output_option
+@output_option
 def write_notices(name: str, customer: str | None, output: Path | None) -> None:
     """Write a PDF with a notice for each customer whose money a correction moved."""
-    _write(output, lambda: export_notices(open_casino(), name, customer))
+    write_pdf(output, lambda: export_notices(open_casino(), name, customer))

@@ -3,58 +3,18 @@
 from collections.abc import Mapping, Sequence
 from decimal import Decimal
 
-from ...application.context import SOFTWARE, Context
+from ...application.context import Context
 from ...application.replies.disputes import CorrectionNotice, DisputeStatement, InternalPart
 from ...application.reports.report import Column
 from . import dispute_words as say
-from .dispute_words import Facts
-from .pdf_layout import A4_WIDE, lay_out
-from .pdf_pages import CAPTION, HEADING, Grid, Pages
+from .paper import SECTION_ROOM, Paper
+from .pdf_pages import CAPTION
 
-_A4 = A4_WIDE[1], A4_WIDE[0]
-#: In points: what must be left of a page to start a section.
-_SECTION_ROOM = 90
 _RIGHT_TO_ASK = "If you disagree, you may ask the gaming regulator to investigate."
 
 
-class _Paper:
-    """``names`` holds the full names that may be printed, by id."""
-
-    def __init__(self, context: Context, title: str, names: Mapping[str, str]) -> None:
-        self._charter, self._title, self._names = context.charter, title, names
-        self._made = context.calendar.local(context.now())
-        simulated = " (a simulation: no real money)" if self._charter.simulation else ""
-        self._venue = self._charter.name + simulated
-        self.pages = Pages(title, SOFTWARE, self._made)
-        self.pages.start(_A4)
-
-    def who(self, person: str) -> str:
-        return f"{self._names[person]} ({person})" if person in self._names else person
-
-    def head(self, facts: Facts) -> None:
-        units = [("Currency", self._charter.currency), ("Times", self._charter.time_zone)]
-        self.pages.heading(self._title)
-        self.pages.facts([("Venue", self._venue), *facts, *units], of_file=True)
-
-    def section(self, title: str, facts: Facts) -> None:
-        self.pages.keep_together(_SECTION_ROOM)
-        self.pages.heading(title, HEADING)
-        if facts:
-            self.pages.facts(facts)
-
-    def table(self, columns: list[Column], rows: list[list[str]]) -> None:
-        if rows:
-            cells = [[self.pages.setter.printable(cell) for cell in row] for row in rows]
-            self.pages.keep_together(_SECTION_ROOM / 2)
-            self.pages.table(Grid(columns, cells, lay_out(self.pages.setter, columns, cells)))
-
-    def finish(self, stamp: str = "") -> bytes:
-        made = f"generated {self._made.isoformat(' ', 'seconds')} by Croupier {SOFTWARE}"
-        return self.pages.finish(f"{self._title} · {self._venue} · {made}", stamp)
-
-
 def statement_pdf(context: Context, statement: DisputeStatement, names: Mapping[str, str]) -> bytes:
-    paper = _Paper(context, f"Dispute {statement['dispute']}", names)
+    paper = Paper(context, f"Dispute {statement['dispute']}", names)
     customer, internal = statement["customer"], statement["internal"]
     table, at = statement["table"], statement["at"]
     place = [table and f"Table {table}", at and f"about {say.moment(at)}"]
@@ -91,7 +51,7 @@ def statement_pdf(context: Context, statement: DisputeStatement, names: Mapping[
     return paper.finish("INTERNAL" if internal else "CUSTOMER'S COPY")
 
 
-def _decision(paper: _Paper, statement: DisputeStatement) -> None:
+def _decision(paper: Paper, statement: DisputeStatement) -> None:
     facts = [("Outcome", "Not decided yet")]
     if decided := statement["decided"]:
         facts = [("Outcome", f"{say.words(statement['status'])}, on {say.moment(decided)}")]
@@ -102,7 +62,7 @@ def _decision(paper: _Paper, statement: DisputeStatement) -> None:
     paper.section("Decision", facts)
 
 
-def _internal(paper: _Paper, internal: InternalPart, status: str) -> None:
+def _internal(paper: Paper, internal: InternalPart, status: str) -> None:
     if internal["corrections"]:
         paper.section("Every correction asked for", [])
     for one in internal["corrections"]:
@@ -120,7 +80,7 @@ def _internal(paper: _Paper, internal: InternalPart, status: str) -> None:
     paper.section("Notes", [])
     for entry in internal["entries"]:
         when, who = say.moment(entry["time"]), paper.who(entry["actor"])
-        paper.pages.keep_together(_SECTION_ROOM / 2)
+        paper.pages.keep_together(SECTION_ROOM / 2)
         paper.pages.heading(f"{say.entry_label(entry, status)} · {when} · {who}", CAPTION)
         paper.pages.paragraph(entry["note"])
 
@@ -129,7 +89,7 @@ def notices_pdf(
     context: Context, notices: Sequence[CorrectionNotice], names: Mapping[str, str]
 ) -> bytes:
     """Each notice starts a page, so that they can be handed out."""
-    paper = _Paper(context, "Notice of a correction", names)
+    paper = Paper(context, "Notice of a correction", names)
     for number, notice in enumerate(notices):
         if number:
             paper.pages.new_page()

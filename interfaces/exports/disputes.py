@@ -17,7 +17,7 @@ def export_dispute(reader: Reader, dispute: str, *, for_customer: bool = False) 
     from .dispute_pdf import statement_pdf  # Here, so that other commands start without fpdf.
 
     statement = reader.dispute_statement(dispute, for_customer=for_customer)
-    names = _full_names(reader, [statement["customer"]] if statement["customer"] else [])
+    names = full_names(reader, [statement["customer"]] if statement["customer"] else [])
     if not for_customer:
         names |= {member["staff"]: member["full_name"] for member in reader.staff()}
     content = statement_pdf(reader.context, statement, names)
@@ -34,13 +34,13 @@ def export_notices(reader: Reader, correction: str, customer: str | None = None)
     if not notices:
         raise NotFound("no_notice", "this correction has moved no customer's money")
     customers = [notice["customer"] for notice in notices]
-    content = notices_pdf(reader.context, notices, _full_names(reader, customers))
+    content = notices_pdf(reader.context, notices, full_names(reader, customers))
     name = f"notice-{notices[0]['correction']}" + (f"-{customers[0]}" if customer else "")
     reader.guard.note("export", name)
     return PdfFile(f"{name}.pdf", content)
 
 
-def _full_names(reader: Reader, customers: Collection[str]) -> dict[str, str]:
+def full_names(reader: Reader, customers: Collection[str]) -> dict[str, str]:
     """None for a reader who may not know who a customer is."""
     texts = reader.context.texts
     if not (customers and reader.guard.allows("identities") and texts.shows_identities()):

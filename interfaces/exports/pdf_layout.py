@@ -28,8 +28,9 @@ def lay_out(
     columns: list[Column],
     rows: list[list[str]],
     smallest: tuple[float, float] = _A4_UPRIGHT,
+    only: tuple[float, float] | None = None,
 ) -> Layout:
-    """The paper is at least as wide as ``smallest``."""
+    """The paper is at least as wide as ``smallest``. Given ``only``, the type shrinks to fit that."""
     needs = [
         _needs(setter, column, [row[number] for row in rows])
         for number, column in enumerate(columns)
@@ -41,7 +42,7 @@ def lay_out(
         paper = A4_WIDE
     else:
         paper = (max(_A3[0], least * _SMALLEST + 2 * MARGIN), _A3[1])
-    paper = max(paper, smallest)
+    paper = only or max(paper, smallest)
     unwrapped = _room(paper) / most
     size = min(_LARGEST, unwrapped if unwrapped >= _COMFORTABLE else _room(paper) / least)
     spare = _room(paper) / size - least
