@@ -60,7 +60,7 @@ _SUBCOMMANDS = {
     },
     "For compliance only": {
         "review": ("casework_cases", "The queue of alerts: dismiss them, or restore them."),
-        "case": ("casework_cases", "Open, work on and decide cases."),
+        "case": ("casework_print", "Open, work on and decide cases."),
     },
     "With no database": {
         "audit": ("audit", "Check another system's hand log."),

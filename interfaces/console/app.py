@@ -12,7 +12,10 @@ from ...application.auth.throttle import Throttle
 from ..service.service import Service
 from . import (
     audit_pages,
+    casework_cases,
     casework_log_page,
+    casework_queue,
+    casework_venue,
     command_forms,
     controls_page,
     corrections,
@@ -48,6 +51,7 @@ _PAGES = (
     *(day_book, day_packs, day_pages, count_pages),
     *(disputes, corrections, report_pages, audit_pages, import_pages, reference),
     *(controls_page, staff_page, command_forms, exclusion_pages),
+    *(casework_queue, casework_cases, casework_venue),
 )
 
 

@@ -34,6 +34,8 @@ def cell(report: Report, row: Row, column: Column, may_read: Callable[[str], boo
         return Cell("number nil" if is_nil else "number", [(text, href)])
     if column.kind == "text":
         return Cell("typed long" if len(text) > 24 else "typed", [(text, None)])
+    if name in ("kind", "alert") and report.definition.name == "alerts":
+        return Cell("", [(text, f"/casework/alerts/{row['alert']}")])
     if name in _PAGES and may_read(_PAGES[name][1]):
         page = _PAGES[name][0]
         ids = [(one, None if one == "house" else page + one) for one in text.split()]

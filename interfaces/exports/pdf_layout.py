@@ -30,7 +30,7 @@ def lay_out(
     smallest: tuple[float, float] = _A4_UPRIGHT,
     only: tuple[float, float] | None = None,
 ) -> Layout:
-    """The paper is at least as wide as ``smallest``. Given ``only``, the type shrinks to fit that."""
+    """The paper is at least as wide as ``smallest``. Given ``only``, the type must fit that."""
     needs = [
         _needs(setter, column, [row[number] for row in rows])
         for number, column in enumerate(columns)
