@@ -210,12 +210,12 @@ def alert_tables(context: Context, found: AlertInFull) -> list[Table]:
     """A row for each stake, and one for a coup that had none."""
     plain, stakes = context.money.plain, []
     for coup in found.coups:
-        where = [coup.id, moment(context.local(coup.time)), words(coup.banker)]
+        after = [moment(context.local(coup.time)), words(coup.banker)]
         bets = [
             [one.customer, words(one.spot), amount(plain(one.amount)), gain(plain(one.net))]
             for one in coup.stakes
         ]
-        stakes += [where + bet for bet in bets or [["", "", "", ""]]]
+        stakes += [[coup.id, *bet, *after] for bet in bets or [["", "", "", ""]]]
     transfers = [
         [
             *(one["transfer"], moment(context.local(one["time"])), words(one["kind"])),
@@ -229,8 +229,8 @@ def alert_tables(context: Context, found: AlertInFull) -> list[Table]:
             "coups",
             f"Coups ({len(found.coups):,}), with their stakes",
             [
-                *(Column("coup"), Column("time", "time"), Column("banker", label="Bank")),
-                *(Column("person"), Column("bet"), Column("stake", "money"), _PLAY[-1]),
+                *(Column("coup"), Column("person"), Column("bet"), Column("stake", "money")),
+                *(_PLAY[-1], Column("time", "time"), Column("banker", label="Bank")),
             ],
             stakes,
         ),
