@@ -80,15 +80,6 @@ ROUTES = {
     "GET /count/amend": COUNTERS | {"compliance"},
     "POST /count/amend": COUNTERS | {"compliance"},
     "POST /sign-out": STAFF,
-    **{
-        f"{method} /casework{path}": {"compliance"}
-        for method in ("GET", "POST")
-        for path in ("", "/alerts/{alert}", "/cases/new", "/cases/{case}")
-    },
-    **{
-        f"GET /casework/{path}": {"compliance"}
-        for path in ("reviews", "cases", "cases/{case}/file.pdf", "people/{person}", "coups/{coup}")
-    },
 }
 READERS = dict.fromkeys(REPORTS, OVERSEERS) | {
     "statement": OVERSEERS | {"cashier"},
@@ -114,7 +105,6 @@ def call(demo):
         "dispute": demo.casino.disputes(status="upheld")[0]["dispute"],
         "correction": demo.casino.corrections(status="approved")[0]["correction"],
         "guest": "G1",
-        **{"alert": "20010101-little_play-C1", "case": "K999", "person": "C1"},
         "verdict": "approve",
         "what": "exclusions",
         "command": "account.exclude",
