@@ -9,7 +9,7 @@ from ..spreadsheets.header_row import Candidate, HeaderRow, best_header_row, nam
 from ..spreadsheets.sheet import Sheet, quoted
 from .cards import Cards, Notation
 from .headers import meanings
-from .options import ROLES
+from .options import COLUMN_MARKS, ROLES
 
 #: Headers are complete when they name all the roles of one of these sets.
 _ENOUGH = ({"player", "banker"}, {"cards"}, {"player_total", "banker_total"})
@@ -18,7 +18,7 @@ _ENOUGH = ({"player", "banker"}, {"cards"}, {"player_total", "banker_total"})
 def find_headers(sheets: Sequence[Sheet], given: Sequence[tuple[str, str]]) -> HeaderRow:
     """``given`` has the pairs of role and header from ``--column``."""
     for role, _ in given:
-        if role not in ROLES:
+        if role not in (*ROLES, *COLUMN_MARKS):
             raise BadInput("unknown_role", f"{quoted(role)} is not one of {', '.join(ROLES)}")
     return best_header_row(sheets, lambda sheet: _candidates(sheet, given))
 

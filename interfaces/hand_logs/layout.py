@@ -10,7 +10,7 @@ from ..spreadsheets.header_row import named_columns
 from ..spreadsheets.sheet import quoted
 from .cards import Cards, Notation
 from .headers import Meaning, meanings
-from .options import ROLES
+from .options import COLUMN_MARKS, ROLES
 from .words import Vocabulary, is_blank, total
 
 _HANDS = ("player", "banker", "cards")
@@ -65,9 +65,12 @@ def lay_out(
     words: Vocabulary,
 ) -> Layout:
     layout = Layout(headers)
-    settled = _take_given(layout, given)
+    settled = _take_given(layout, [pair for pair in given if pair[0] not in COLUMN_MARKS])
+    marks = {
+        at: mark for mark, name in given if mark in COLUMN_MARKS for at in _named(layout, name)
+    }
     values = _Values(sample, words, layout)
-    meant = [meanings(header) for header in headers]
+    meant = [[] if at in marks else meanings(header) for at, header in enumerate(headers)]
     for role in ROLES:
         if role in settled or any(rival in layout.roles for rival in _RIVALS.get(role, ())):
             continue
@@ -77,9 +80,32 @@ def lay_out(
             layout.roles[role] = _choose(layout, role, fitting)
         if role == "banker" and ("player" in layout.roles) != ("banker" in layout.roles):
             _pair_up(layout, meant, settled)
+    _add_third_cards(layout, marks)
     _take_by_elimination(layout, meant, values, settled)
     _check(layout, values, settled)
     return layout
+
+
+def _named(layout: Layout, name: str) -> list[int]:
+    if columns := named_columns(layout.headers, name):
+        return columns
+    everything = layout.listed(range(len(layout.headers)))
+    raise BadInput("unknown_column", f"no column is {quoted(name)}; there are {everything}")
+
+
+def _add_third_cards(layout: Layout, marks: dict[int, str]) -> None:
+    for hand in ("player", "banker"):
+        third = [at for at, mark in marks.items() if mark == f"{hand}_third"]
+        if len(third) > 1:
+            raise _ambiguous_columns(layout, f"{hand}_third", third)
+        if third and hand not in layout.roles:
+            raise BadInput(
+                "unknown_columns",
+                f"no column holds {hand.capitalize()}'s first two cards; "
+                f"name them with --column {hand}=A,B",
+            )
+        if third:
+            layout.roles[hand] = [*layout.roles[hand][:2], third]
 
 
 def _take_given(layout: Layout, given: Sequence[tuple[str, str]]) -> set[str]:
@@ -89,10 +115,7 @@ def _take_given(layout: Layout, given: Sequence[tuple[str, str]]) -> set[str]:
         if not name:
             settled.update(_HANDS if role in _HANDS[:2] else ())
             continue
-        columns = named_columns(layout.headers, name)
-        if not columns:
-            everything = layout.listed(range(len(layout.headers)))
-            raise BadInput("unknown_column", f"no column is {quoted(name)}; there are {everything}")
+        columns = _named(layout, name)
         if not set(columns) <= set(layout.free()):
             raise BadInput("ambiguous_columns", f"--column names {quoted(name)} twice")
         layout.roles.setdefault(role, []).extend([at] for at in columns)

@@ -7,6 +7,8 @@ ROLES = (
     *("player", "banker", "cards", "winner", "player_total", "banker_total"),
     *("table", "shoe", "coup", "time", "customer", "spot", "stake", "net", "returned"),
 )
+#: Said of a column in place of a role. The other columns are still recognised as usual.
+COLUMN_MARKS = ("unused", "player_third", "banker_third")
 CARD_CODES = tuple(
     f"{span}-by-{order}{ace}"
     for span in ("0-51", "1-52")
