@@ -4,8 +4,9 @@ import json
 from collections import defaultdict
 from collections.abc import Sequence
 from datetime import date
+from typing import Self
 
-from pydantic import Field
+from pydantic import Field, model_validator
 
 from ...domain.accounts import account as accounts
 from ...domain.accounts.account import Account
@@ -16,13 +17,14 @@ from ...domain.venue.venue import EntryAmended, Register
 from ...infrastructure.postgres.texts import comparable
 from .. import guests
 from ..fields import Line
+from ..identity_fields import ReportFields
 from ..request import Request
 from ..writing.unit_of_work import UnitOfWork
 from . import screening
 from .matching import Person
 
 
-class Identity(Request):
+class _MainDetails(Request):
     full_name: Line
     birth_date: date | None = Field(default=None, description="YYYY-MM-DD.")
     address: Line | None = None
@@ -32,8 +34,17 @@ class Identity(Request):
     patron_number: Line | None = Field(default=None, description="The casino's own number.")
 
 
+class Identity(ReportFields, _MainDetails):
+    @model_validator(mode="after")
+    def _agrees(self) -> Self:
+        self.require_agreement(self.full_name, self.document)
+        return self
+
+
 def _keep(work: UnitOfWork, customer: str, identity: Identity) -> Person:
-    work.keep("identity", customer, identity.model_dump_json(include=set(Identity.model_fields)))
+    given = {name for name in ReportFields.model_fields if getattr(identity, name)}
+    stored = identity.model_dump_json(include={*_MainDetails.model_fields, *given})
+    work.keep("identity", customer, stored)
     return Person.of(work.texts[-1])
 
 

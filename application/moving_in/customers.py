@@ -6,19 +6,20 @@ from collections.abc import Iterable, Iterator, Mapping
 from datetime import date
 from typing import Self
 
-from pydantic import BaseModel, ConfigDict, Field, model_validator
+from pydantic import ConfigDict, Field, model_validator
 
 from ...domain.exclusion.entries import Source, Terms
 from ...infrastructure.postgres.texts import Identity, comparable
 from ..exclusion import identities
 from ..exclusion.register import Term
 from ..fields import Amount, Line, Prose
+from ..identity_fields import ReportFields
 
-IDENTITY_FIELDS = {"full_name", "birth_date", "address", "document", "patron_number"}
+IDENTITY_FIELDS = set(identities.Identity.model_fields)
 _NUMBERS = {"patron_number": "patron number", "document": "ID document"}
 
 
-class ImportedCustomer(BaseModel):
+class ImportedCustomer(ReportFields):
     model_config = ConfigDict(frozen=True, extra="forbid")
 
     row: int | None = Field(
@@ -44,6 +45,11 @@ class ImportedCustomer(BaseModel):
             raise ValueError("it has details of an exclusion, but is not marked as excluded")
         if start and end and end <= start:
             raise ValueError("its exclusion ends before it starts")
+        return self
+
+    @model_validator(mode="after")
+    def _agrees(self) -> Self:
+        self.require_agreement(self.full_name, self.document)
         return self
 
     def identity(self) -> identities.Identity:

@@ -2,6 +2,8 @@
 
 from typing import NotRequired
 
+from typing import NotRequired
+
 from typing_extensions import TypedDict
 
 from .cases import MayWait
@@ -45,9 +47,25 @@ class ErasureReply(AccountView):
 
 
 class CustomerIdentity(TypedDict):
+    """The fields from `first_name` on are there only if they were given."""
+
     customer: str
     full_name: str
     birth_date: Day | None
     address: str | None
     document: str | None
     patron_number: str | None
+    first_name: NotRequired[str]
+    middle_name: NotRequired[str]
+    last_name: NotRequired[str]
+    street: NotRequired[str]
+    city: NotRequired[str]
+    state: NotRequired[str]
+    postcode: NotRequired[str]
+    country: NotRequired[str]
+    tax_number: NotRequired[str]
+    tax_number_kind: NotRequired[str]
+    document_kind: NotRequired[str]
+    document_country: NotRequired[str]
+    document_state: NotRequired[str]
+    occupation: NotRequired[str]

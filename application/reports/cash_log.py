@@ -5,6 +5,7 @@ from itertools import islice
 
 from ...domain.ledger import is_guest
 from ...projections.cash import queries as cash
+from ..identity_fields import address_of
 from .report import PERIOD, Column, Definition, Report, Row, summed
 
 DEFAULT_THRESHOLD = "10000"
@@ -22,7 +23,8 @@ def _rows(report: Report) -> Iterator[Row]:
     while page := list(islice(rows, _PAGE)):
         known = dict(context.texts.identities({row["customer"] for row in page})) if visible else {}
         for row in page:
-            identity = known.get(row["customer"])
+            if identity := known.get(row["customer"]):
+                identity = identity | {"address": address_of(identity)}
             if is_guest(row["customer"]):
                 missing = "guest not identified"
             elif identity is None:

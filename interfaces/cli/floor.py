@@ -69,7 +69,11 @@ def show_customer_file(customer: str, form: str) -> None:
 @_many
 def find_account(words: tuple[str, ...], form: str) -> None:
     """Find customers by name, birth date, address, document or patron number."""
-    print_views(open_casino().customers(" ".join(words)), form, "No customer matches.")
+    found: Sequence[View] = [dict(one) for one in open_casino().customers(" ".join(words))]
+    if form == "table":
+        shown = ("customer", "full_name", "birth_date", "address", "document", "patron_number")
+        found = [{name: one.get(name) for name in shown} for one in found]
+    print_views(found, form, "No customer matches.")
 
 
 @table.command("list")

@@ -21,12 +21,13 @@ from ..spreadsheets.cell_types import (
 from ..spreadsheets.dates import past_dates
 from ..spreadsheets.list_kinds import BadCell, BadRow, Column, ListKind, ListOptions
 from ..spreadsheets.sheet import check_limit
-from .person_columns import PERSON_COLUMNS, address, end_dates
+from .person_columns import end_dates
+from .report_columns import CUSTOMER_COLUMNS, address_and_parts
 from .reports import how_read, invalid, read_for
 
 CUSTOMERS = ListKind(
     (
-        *PERSON_COLUMNS,
+        *CUSTOMER_COLUMNS,
         Column(
             "patron_number",
             identifier,
@@ -98,7 +99,6 @@ def _customer(number: int, row: Mapping[str, Any], money: Currency) -> ImportedC
         row=number,
         full_name=full_name(row),
         birth_date=row.get("birth_date"),
-        address=address(row),
         document=row.get("document"),
         patron_number=row.get("patron_number"),
         balance=money.plain(max(0, balance)),
@@ -108,4 +108,5 @@ def _customer(number: int, row: Mapping[str, Any], money: Currency) -> ImportedC
         exclusion_start=row.get("exclusion_start"),
         exclusion_end=row.get("exclusion_end"),
         exclusion_reason=row.get("exclusion_reason"),
+        **address_and_parts(row),
     )
