@@ -1,0 +1,1 @@
+"""Currency transaction reports, their filings, and the multiple transaction log."""
