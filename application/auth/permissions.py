@@ -30,5 +30,6 @@ READING: dict[str, tuple[str, frozenset[str]]] = {
         "Day packs, which hold the record of access and exclusions",
         frozenset({"compliance", "auditor"}),
     ),
+    "own_data": ("A customer's copy of their own data", frozenset({"compliance", CUSTOMER})),
     "alerts": ("Alerts", frozenset({"compliance"})),
 }

@@ -3,6 +3,7 @@
 from types import ModuleType
 
 from . import case_commands, decision_commands, review_commands, upkeep
+from .cash_reports import commands as cash_report_commands
 from .command import CaseworkCommand
 
 #: Add each module that defines casework commands.
@@ -11,6 +12,7 @@ _MODULES: tuple[ModuleType, ...] = (
     case_commands,
     decision_commands,
     upkeep,
+    cash_report_commands,
 )
 
 CASEWORK_COMMANDS: dict[str, type[CaseworkCommand]] = {

@@ -25,6 +25,7 @@ from ..replay.story import replay
 from ..replies.accounts import AccountView, CustomerIdentity
 from ..replies.cases import CorrectionFile, CorrectionView
 from ..replies.coups import CoupRecord
+from ..replies.customer_data import CustomerData
 from ..replies.customer_file import CustomerFile
 from ..replies.days import DayBook, DaySummary, DayView
 from ..replies.disputes import CorrectionNotice, DisputeFile, DisputeStatement, DisputeView
@@ -40,6 +41,7 @@ from ..reports.catalogue import definition_of, run_report
 from ..reports.report import Report
 from . import cases, disputes, table_feed, views
 from .coup_records import find_coups
+from .customer_data import customer_data
 from .customer_file import customer_file
 from .dispute_statement import dispute_statement
 from .filters import CoupFilters, ReportFilters
@@ -112,6 +114,13 @@ class Reader:
         """An account with its money at tables, its holds, exclusions and changes of identity."""
         account = self.account(customer)
         return customer_file(self.context, account, self.guard)
+
+    def customer_data(self, customer: str) -> CustomerData:
+        """The answer to a customer's request for their own data. Taking it is recorded."""
+        self.guard.permit("own_data", customer.strip().upper())
+        account = self._load(Account, customer)
+        self.guard.note("export", f"customer data {account.name}")
+        return customer_data(self.context, account)
 
     def credit(self, customer: str) -> CreditFile:
         """A customer's credit line, and their outstanding markers."""

@@ -2,8 +2,6 @@
 
 from typing import NotRequired
 
-from typing import NotRequired
-
 from typing_extensions import TypedDict
 
 from .cases import MayWait

@@ -3,7 +3,7 @@
 from ..events import Event
 from ..table.game import events_in
 from ..venue import access, receipt
-from . import cases, log, reviews, subjects
+from . import cases, filings, log, reviews, subjects
 
 #: Add each module that defines events of casework.
 _MODULES = (
@@ -13,6 +13,7 @@ _MODULES = (
     subjects,
     reviews,
     cases,
+    filings,
 )
 
 CASEWORK_EVENTS: dict[str, type[Event]] = {event.topic: event for event in events_in(*_MODULES)}

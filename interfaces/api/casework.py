@@ -8,12 +8,12 @@ from fastapi.responses import JSONResponse
 
 from ...application.casework.catalogue import CASEWORK_COMMANDS
 from ...application.casework.command import CaseworkCommand
-from . import casework_cases, casework_log, casework_print
+from . import casework_cases, casework_log, casework_print, cash_reports
 from .casework_routing import Officer, casework_router
 from .commands import IdempotencyKey, operation_id
 
 #: Add each module that has a ``router`` from ``casework_router``.
-READERS: tuple[ModuleType, ...] = (casework_cases, casework_log, casework_print)
+READERS: tuple[ModuleType, ...] = (casework_cases, casework_log, casework_print, cash_reports)
 
 router = casework_router()
 

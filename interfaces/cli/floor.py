@@ -63,6 +63,14 @@ def show_customer_file(customer: str, form: str) -> None:
     print_with_history(open_casino().customer_file(customer), form)
 
 
+@account.command("data")
+@click.argument("customer")
+@venue_option
+def show_customer_data(customer: str) -> None:
+    """Print, as JSON, the answer to a customer's request for their own data."""
+    print_view(open_casino().customer_data(customer), "json")
+
+
 @account.command("find")
 @click.argument("words", nargs=-1)
 @venue_option

@@ -61,6 +61,7 @@ _SUBCOMMANDS = {
     "For compliance only": {
         "review": ("casework_cases", "The queue of alerts: dismiss them, or restore them."),
         "case": ("casework_print", "Open, work on and decide cases."),
+        "cash-report": ("cash_reports", "Currency transaction reports and their filings."),
     },
     "With no database": {
         "audit": ("audit", "Check another system's hand log."),
@@ -79,7 +80,7 @@ class _Lazy(click.Group):
         if cmd_name not in _MODULES:
             return None
         command: click.Command = getattr(
-            import_module(f".{_MODULES[cmd_name]}", __package__), cmd_name
+            import_module(f".{_MODULES[cmd_name]}", __package__), cmd_name.replace("-", "_")
         )
         return command
 

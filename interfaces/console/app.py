@@ -16,6 +16,7 @@ from . import (
     casework_log_page,
     casework_queue,
     casework_venue,
+    cash_report_pages,
     command_forms,
     controls_page,
     corrections,
@@ -46,6 +47,7 @@ from .visits import Visits
 
 _PAGES = (
     casework_log_page,
+    cash_report_pages,
     *(provider_sign_in, identities, guest_page),
     *(sign_in, overview, finding, coup_page, shoe_page, rotation_page, customer_page),
     *(day_book, day_packs, day_pages, count_pages),

@@ -8,9 +8,9 @@ from fastapi import Request, Response
 from ...application import CroupierError, Refusal
 from ...application.casework.cash_reports import commands as c
 from ...application.casework.cash_reports.readings import CashFilters, CashReports
+from ...application.casework.command import CaseworkCommand
 from ...application.casework.session import Casework
 from ..api.cash_reports import BatchFilters, batch_file
-
 from .casework_base import Officer, casework_router, send
 from .errors import refusal
 from .forms import Posted
@@ -20,7 +20,7 @@ from .typed_amounts import read_amount
 router = casework_router()
 
 _HOME = "/casework/cash-reports"
-_STEPS = {"file": c.RecordFiling, "amend": c.RecordAmendment, "take-back": c.TakeBackFiling}
+_STEPS: dict[str, type[CaseworkCommand]] = {"file": c.RecordFiling, "amend": c.RecordAmendment, "take-back": c.TakeBackFiling}
 _CATEGORIES = {
     "cash_drop": "Chips bought at a table",
     "chip_sale": "Chips bought at the cage",
@@ -48,8 +48,9 @@ def list_cash_reports(request: Request, officer: Officer) -> Response:
 
 @router.get("/cash-reports/batch.xml")
 def download_batch(request: Request, officer: Officer, service: Served) -> Response:
+    wanted: dict[str, Any] = query_of(request)
     try:
-        return batch_file(service, officer, BatchFilters(**query_of(request)))
+        return batch_file(service, officer, BatchFilters(**wanted))
     except Refusal as error:
         return _list(request, officer, **refusal(error))
 
@@ -71,7 +72,9 @@ def show_log(request: Request, officer: Officer) -> Response:
 def _settings(request: Request, officer: Casework, typed: dict[str, str], **more: Any) -> Response:
     settings = CashReports(officer).settings()
     shown = {**settings, **settings["filer"], **typed}
-    return render(request, "cash_report_settings.html", lacks=settings["lacks"], typed=shown, **more)
+    return render(
+        request, "cash_report_settings.html", lacks=settings["lacks"], typed=shown, **more
+    )
 
 
 @router.get("/cash-reports/settings")

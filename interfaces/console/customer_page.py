@@ -4,16 +4,18 @@ from decimal import Decimal
 from typing import Any, Literal
 
 from fastapi import APIRouter, Request, Response
+from fastapi.responses import JSONResponse
 
 from ...application import CroupierError, Session
 from ...application import commands as c
 from ...application.fields import CustomerId, PatronId
 from ...application.replies.disputes import CorrectionNotice
 from ...domain.ledger import is_guest
+from ..api.downloads import attachment
 from .acting import may_send, send, staff_names
 from .errors import refusal
 from .forms import Posted
-from .pages import SignedIn, go_to, may_read, render
+from .pages import Served, SignedIn, go_to, may_read, render
 
 router = APIRouter()
 
@@ -56,6 +58,13 @@ def _page(request: Request, session: Session, customer: str, **values: Any) -> R
 def show_customer(request: Request, session: SignedIn, customer: PatronId) -> Response:
     """Wherever a page links to a customer, it may be naming a guest."""
     return go_to(f"/guests/{customer}") if is_guest(customer) else _page(request, session, customer)
+
+
+@router.get("/customers/{customer}/data.json")
+def download_customer_data(session: SignedIn, service: Served, customer: CustomerId) -> Response:
+    with service.heavy():
+        data = session.customer_data(customer)
+    return JSONResponse(data, headers=attachment(f"data-{customer}.json"))
 
 
 @router.post("/customers/{customer}/{step}")

@@ -76,3 +76,8 @@ by_category = Query(_SQL["cash"] + b"\n" + _SQL["by_category"], CashCategory)
 
 def steps_of(database: Database, guest: str) -> list[GuestStep]:
     return Query(_SQL["steps"], GuestStep).fetch(database, guest=guest)
+
+
+def once_identified_as(database: Database, customer: str) -> list[str]:
+    """The guests who were ever identified as this customer, even if that was undone."""
+    return [guest for (guest,) in database.rows(_SQL["once_identified_as"], (customer,))]

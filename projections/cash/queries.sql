@@ -70,3 +70,7 @@ ORDER BY gaming_day, left(customer, 1), length(customer), customer, direction, k
 
 -- name: steps
 SELECT * FROM guest_steps WHERE guest = %(guest)s ORDER BY event;
+
+-- name: once_identified_as
+SELECT guest FROM guest_steps WHERE step = 'identified' AND customer = %s
+GROUP BY guest ORDER BY min(event);

@@ -33,7 +33,9 @@ def export_batch(
     found, currency = CashReports(officer), officer.context.money.code
     if currency != "USD":
         raise Refusal("not_us_dollars", f"FinCEN's file is in US dollars, and not in {currency}")
-    names = reports or [one["report"] for one in found.reports(**filters) if one["status"] != "filed"]
+    names = reports or [
+        one["report"] for one in found.reports(**filters) if one["status"] != "filed"
+    ]
     sheets = list({sheet["report"]: sheet for sheet in map(found.worksheet, names)}.values())
     if not reports:
         sheets = [one for one in sheets if _has_cash(one) and not one["provisional"]]

@@ -68,7 +68,9 @@ def _tick(condition: object) -> str | None:
     return "Y" if condition else None
 
 
-def _activity(root: Element, filer: Details, sheet: CashWorksheet, today: date, money: Currency) -> int:
+def _activity(
+    root: Element, filer: Details, sheet: CashWorksheet, today: date, money: Currency
+) -> int:
     """Add one report, and return the sum of its amounts."""
     reported = {"in": sheet["reported_in"], "out": sheet["reported_out"]}
     sides = [side for side, amount in reported.items() if money.parse(amount, least=0)]
@@ -87,7 +89,10 @@ def _activity(root: Element, filer: Details, sheet: CashWorksheet, today: date, 
         "IndividualEntityCashOutAmountText": totals.get("out"),
     }
     activity = _add(
-        root, "Activity", EFilingPriorDocumentNumber=sheet["amends"], FilingDateText=f"{today:%Y%m%d}"
+        root,
+        "Activity",
+        EFilingPriorDocumentNumber=sheet["amends"],
+        FilingDateText=f"{today:%Y%m%d}",
     )
     _add(
         activity,

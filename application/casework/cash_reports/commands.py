@@ -77,7 +77,9 @@ class _Files(_AboutReport):
         if (position := self.as_of or report.exported_at or latest) > latest:
             raise BadInput("bad_request", f"as_of is past the venue's last event, {latest}")
         settings = work.load(CashReportSettings, THE_SETTINGS)
-        limits = report.filings[-1] if report.filings else limits_on(settings, day, work.money.digits)
+        limits = (
+            report.filings[-1] if report.filings else limits_on(settings, day, work.money.digits)
+        )
         cash = cash_of(work.context, self.report, position).above(limits.threshold)
         return filings.ReportFiled(
             number=self.number,
@@ -116,9 +118,9 @@ class RecordAmendment(_Files):
     def decide(self, work: CaseworkUnit) -> FilingReply:
         report = self.filed_report(work)
         filing = self.filing(work, report)
-        if any(one.number == filing.number for one in report.filings):
-            if set(filing.transfers) == set(report.filings[-1].transfers):
-                raise Refusal("already_filed", f"{self.report} is filed so under that number")
+        last = report.filings[-1]
+        if (filing.number, filing.transfers) == (last.number, last.transfers):
+            raise Refusal("already_filed", f"{self.report} is filed so under that number")
         work.record(report, filing)
         return self.answer(report)
 
@@ -184,7 +186,9 @@ class SetFiler(CaseworkCommand):
     city: Line | None = None
     state: Line | None = Field(default=None, description="Its code, such as NV.")
     postcode: Line | None = None
-    contact_office: Line | None = Field(default=None, description="The office to ask about a report.")
+    contact_office: Line | None = Field(
+        default=None, description="The office to ask about a report."
+    )
     contact_name: Line | None = Field(default=None, description="Who sends the batch file.")
     phone: Line | None = None
     transmitter_code: Line | None = Field(default=None, description="The TCC from FinCEN.")

@@ -70,7 +70,8 @@ def _check(values: dict[str, str], needed: list[str], *, is_american: bool) -> C
 def check_person(identity: Mapping[str, str | None]) -> Checked:
     values, needed = _written(identity), list(_PERSON)
     # Without its kind, a document is free text, which the form cannot use.
-    if "document_kind" not in values and values.pop("document", None):
+    if "document_kind" not in values and "document" in values:
+        del values["document"]
         needed.remove("document")
     if values.get("country", "US") in _WITH_STATES:
         needed += ["state", "postcode"]
