@@ -20,7 +20,11 @@ from .typed_amounts import read_amount
 router = casework_router()
 
 _HOME = "/casework/cash-reports"
-_STEPS: dict[str, type[CaseworkCommand]] = {"file": c.RecordFiling, "amend": c.RecordAmendment, "take-back": c.TakeBackFiling}
+_STEPS: dict[str, type[CaseworkCommand]] = {
+    "file": c.RecordFiling,
+    "amend": c.RecordAmendment,
+    "take-back": c.TakeBackFiling,
+}
 _CATEGORIES = {
     "cash_drop": "Chips bought at a table",
     "chip_sale": "Chips bought at the cage",
