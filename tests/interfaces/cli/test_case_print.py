@@ -12,7 +12,7 @@ def test_every_page_of_a_printed_case_is_marked_and_only_compliance_prints_it(ho
     officer.do(OpenCase(people=[house.customer()], note="A simulated tip"))
     officer.do(NoteCase(case="K1", note="A long note. " * 700 + "Its end."))
 
-    croupier(house.environment("supervisor"), "case", "print", "K1", "-o", file, expect=3)
+    croupier(house.environment("supervisor"), "case", "print", "K1", "-o", file, expect=2)
     assert not file.exists()
     croupier(house.environment("compliance"), "case", "print", "k1", "-o", file)
 
