@@ -2,15 +2,17 @@
 
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
+from typing import Any
 
 from ...domain.cards import is_natural, total
 from ...domain.games.punto_banco import draws
 from ...domain.games.punto_banco.rules import PuntoBancoRules
 from ...domain.refusal import NotFound
 from .coups import coup_findings, natural, playable, result, totals
+from .coverage import Coverage
 from .entries import Entry, Finding, show
 from .shoes import Shoes
-from .wagers import Due, PayTable, mispayment, settlement
+from .wagers import Due, PayTable, mispayment, plain_amount, settlement
 
 
 @dataclass(slots=True)
@@ -22,12 +24,20 @@ class Verdict:
     findings: list[Finding] = field(default_factory=list)
     #: The rows whose cards or totals say too little to settle their wager.
     unsettled: list[int] = field(default_factory=list)
+    coverage: Coverage = field(default_factory=Coverage)
+
+    def report(self) -> dict[str, Any]:
+        """What was checked and what was not, and the findings, as JSON would hold them."""
+        findings = [finding.as_json() for finding in self.findings]
+        return self.coverage.report(len(findings)) | {"findings": findings}
 
 
 def check(entries: Iterable[Entry], rules: PuntoBancoRules) -> Verdict:
     verdict, shoes = Verdict(), Shoes()
     for entry, due, findings in _judged(entries, rules):
         verdict.findings += findings
+        if not entry.void:
+            _cover(verdict.coverage, entry, due)
         if entry.had_cards:
             verdict.coups += 1
             if entry.shoe:
@@ -38,9 +48,31 @@ def check(entries: Iterable[Entry], rules: PuntoBancoRules) -> Verdict:
             verdict.wagers += 1
         elif entry.wager and not entry.void:
             verdict.unsettled.append(entry.row)
-    verdict.shoes = len(shoes)
+    verdict.shoes = verdict.coverage.checked["shoes"] = len(shoes)
     verdict.findings += shoes.findings(rules.decks)
     return verdict
+
+
+def _cover(coverage: Coverage, entry: Entry, due: Due | None) -> None:
+    if due:
+        coverage.checked["payouts"] += 1
+    elif entry.wager or entry.unchecked:
+        why = entry.unchecked or "the log says too little of the cards"
+        coverage.skipped["payouts", why] += 1
+    if entry.continues and not entry.had_cards:
+        return
+    if entry.player:
+        coverage.checked["cards"] += 1
+    elif entry.had_cards or entry.faults:
+        coverage.skipped["cards", "the hands cannot be read"] += 1
+    elif totals(entry):
+        coverage.skipped["cards", "the log gives totals alone"] += 1
+    if entry.winner and (entry.player or totals(entry)):
+        coverage.checked["winners"] += 1
+    elif entry.winner:
+        coverage.skipped["winners", "there are no hands or totals to compare with"] += 1
+    elif entry.had_cards or totals(entry):
+        coverage.skipped["winners", "no winner was read"] += 1
 
 
 def explain(
@@ -78,8 +110,17 @@ def _judged(
         if entry.wager:
             due = pays.due(entry.wager, coup)
             if due and not due.was_paid:
-                findings.append(Finding(entry.row, "wrong_payout", mispayment(entry.wager, due)))
-        yield entry, due, findings
+                wrong = Finding(entry.row, "wrong_payout", mispayment(entry.wager, due))
+                owed, paid = plain_amount(due.net), plain_amount(entry.wager.net)
+                findings.append(wrong._replace(owed=owed, paid=paid))
+        yield entry, due, [_with_source(finding, entry) for finding in findings]
+
+
+def _with_source(finding: Finding, entry: Entry) -> Finding:
+    finding = finding._replace(file=entry.file, round_id=entry.round_id)
+    if finding.rule != "wrong_payout":
+        return finding
+    return finding._replace(bet_id=entry.bet_id, customer=entry.customer, currency=entry.currency)
 
 
 def _steps(entry: Entry) -> Iterator[str]:

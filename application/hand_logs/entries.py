@@ -1,7 +1,7 @@
 """One row of a hand log once it has been read, and what can be found wrong with it."""
 
 from dataclasses import dataclass
-from typing import Literal, NamedTuple
+from typing import Any, Literal, NamedTuple
 
 from ...domain.games.punto_banco.rules import PuntoSpot
 
@@ -17,12 +17,27 @@ class Finding(NamedTuple):
     row: int | None
     rule: str
     message: str
+    file: str = ""
+    #: The vendor's own names for the coup and the wager.
+    round_id: str = ""
+    bet_id: str = ""
+    customer: str = ""
+    #: On a wrong payout: the net that was due and the net that the log shows, such as "-12.50".
+    owed: str = ""
+    paid: str = ""
+    currency: str = ""
+
+    def as_json(self) -> dict[str, Any]:
+        """Without the fields that the log does not give."""
+        return {name: value for name, value in self._asdict().items() if value != ""}
 
 
 class Wager(NamedTuple):
     spot: PuntoSpot
     stake: int
     net: int
+    #: Made in the game without commission, where Banker wins half on a 6.
+    no_commission: bool = False
 
 
 @dataclass(slots=True)
@@ -46,6 +61,13 @@ class Entry:
     coup: str = ""
     time: str = ""
     customer: str = ""
+    currency: str = ""
+    file: str = ""
+    #: The vendor's own names for the coup and the wager.
+    round_id: str = ""
+    bet_id: str = ""
+    #: In place of ``wager``: why the row's money cannot be checked, such as an unknown spot.
+    unchecked: str = ""
 
 
 def show(cards: Hand) -> str:

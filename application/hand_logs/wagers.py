@@ -1,5 +1,6 @@
 """Judging a wager's payout by the engine's own pay table."""
 
+from decimal import Decimal
 from typing import NamedTuple
 
 from ...domain.cards import RANKS
@@ -24,11 +25,22 @@ class Due(NamedTuple):
 
 class PayTable:
     def __init__(self, rules: PuntoBancoRules) -> None:
+        self._ordinary = _Odds(rules)
+        self._no_commission = _Odds(
+            rules.model_copy(update={"banker_pays": "half_on_6", "commission_percent": Decimal(0)})
+        )
+
+    def due(self, wager: Wager, coup: Entry) -> Due | None:
+        """None where the log says too little of the cards to settle this spot."""
+        return (self._no_commission if wager.no_commission else self._ordinary).due(wager, coup)
+
+
+class _Odds:
+    def __init__(self, rules: PuntoBancoRules) -> None:
         self._unrounded = rules.model_copy(update={"commission_step": 1})
         self._rules = rules.model_copy(update={"commission_step": rules.commission_step * _CENT})
 
     def due(self, wager: Wager, coup: Entry) -> Due | None:
-        """None where the log says too little of the cards to settle this spot."""
         hands = self._hands(wager, coup)
         if hands is None:
             return None
@@ -70,6 +82,11 @@ def mispayment(wager: Wager, due: Due) -> str:
         f"{settlement(wager, due)}, but the log's net is {_amount(wager.net)}: "
         f"{way} by {_amount(abs(wager.net - due.net))}"
     )
+
+
+def plain_amount(amount: int) -> str:
+    """Without grouping, for a program to read."""
+    return _amount(amount).replace(",", "")
 
 
 def _amount(amount: int) -> str:

@@ -41,7 +41,7 @@ def audit_log(data: bytes, name: str, options: AuditOptions = _DEFAULTS) -> dict
         "columns": layout.taken(),
         "ignored_columns": [layout.name(at) for at in layout.free() if found.headers[at].strip()],
         "notes": notes,
-        "findings": [finding._asdict() for finding in verdict.findings],
+        **verdict.report(),
     }
 
 
@@ -52,7 +52,7 @@ def explain_row(
     rules = _rules(options)
     entries = Entries(find_headers(sheets(data, name, options), options.columns), options)
     steps, findings = checker.explain(entries, rules, row)
-    return {"row": row, "steps": steps, "findings": [finding._asdict() for finding in findings]}
+    return {"row": row, "steps": steps, "findings": [finding.as_json() for finding in findings]}
 
 
 def _rules(options: AuditOptions) -> PuntoBancoRules:
