@@ -17,6 +17,7 @@ from support.requests import fields_for
 
 ROLES = ("dealer", "supervisor", "cashier", "compliance", "auditor", "administrator", "customer")
 READS = {
+    "own_data": lambda session: session.customer_data("C1"),
     "exclusions": lambda session: session.exclusions(),
     "safeguards": lambda session: session.safeguards("C1"),
     "venue": lambda session: session.venue(),
