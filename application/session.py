@@ -48,7 +48,7 @@ class Session(Reader):
         if isinstance(command, DayCommand):
             command = self._with_groundwork(command)
         answer = self._writer.do(command, self.guard.claim, key)
-        if command.erases:
+        if command.erases and not self.context.casework.is_unused():
             person = getattr(command, command.erases)
             self.context.casework.write(self.name, lambda work: erase_texts(work, person))
         return answer

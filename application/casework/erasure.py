@@ -12,7 +12,7 @@ class ErasureWaits(PrivateRefusal):
 
 def require_no_open_matter(log: CaseworkLog, person: str) -> None:
     """Call it after every other check, whose refusals must be the same with or without a case."""
-    if matters := log.load(Subject, person).open_matters:
+    if not log.is_unused() and (matters := log.load(Subject, person).open_matters):
         raise ErasureWaits(
             "case_open",
             f"erasure waits for {', '.join(matters)}. Tell nobody outside compliance why",

@@ -60,6 +60,10 @@ class CaseworkLog:
         self._store.keys.current("tag")
         return self._store
 
+    def is_unused(self) -> bool:
+        """Whether it has never held an event. This needs neither the role nor the key."""
+        return not casework_schema.was_ever_written(self.context.database)
+
     def make_first_key(self) -> None:
         """When a venue is created or migrated, so that the key's age says nothing of its use."""
         context = self.context

@@ -22,6 +22,11 @@ def name_for(venue_schema: str) -> str:
     return "casework_" + venue_schema.partition("_")[2]
 
 
+def was_ever_written(venue: Database) -> bool:
+    """It goes by the table's size on disk, which PostgreSQL tells any login."""
+    return bool(venue.rows(_SQL["holds_events"], (name_for(venue.schema),)))
+
+
 def require_usable(venue: Database, database: Database) -> None:
     """What it raises depends on the installation alone, and never on what the log holds."""
     # Asked of the venue's pool: a connection made before the grant could go on hiding the schema.

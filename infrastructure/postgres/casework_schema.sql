@@ -12,5 +12,9 @@ GRANT SELECT ON snapshots, records, notes, key_fingerprints, schema_versions TO 
 -- name: may_use
 SELECT has_schema_privilege(oid, 'USAGE') FROM pg_namespace WHERE nspname = %s;
 
+-- name: holds_events
+SELECT FROM pg_class AS c JOIN pg_namespace AS n ON n.oid = c.relnamespace
+WHERE n.nspname = %s AND c.relname = 'events' AND pg_relation_size(c.oid) > 0;
+
 -- name: applied
 SELECT max(number) FROM schema_versions;

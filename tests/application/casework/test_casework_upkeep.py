@@ -112,8 +112,22 @@ def test_the_log_outlasts_a_new_key_and_a_rebuild(house):
         assert officer.log.store.recorder.tail()[0].key_id == 2
 
 
+def test_a_venue_that_does_no_casework_erases_without_its_role_or_key(house):
+    customer, login = erasable_customer(house), f"login_{house.context.charter.venue_id}"
+    house.sql(f"CREATE ROLE {login} LOGIN PASSWORD 'simulated'")
+    venues.admit(house.context.settings, "application", login)
+    shutil.rmtree(house.context.casework.folder)
+
+    url = make_conninfo(house.database_url, user=login, password="simulated")
+    with house.reopen(database_url=url) as host:
+        host.sign_in(house.tokens["compliance"]).do(c.Erase(customer=customer))
+
+    assert house.context.aggregates.load(Account, customer).erased
+
+
 def test_a_host_without_the_key_plays_but_neither_does_casework_nor_erases(house):
     customer = erasable_customer(house)
+    house.casino.casework(house.tokens["compliance"])
     shutil.rmtree(house.context.casework.folder)
 
     with house.reopen() as host:
