@@ -93,7 +93,7 @@ class Club:
     def end_day(self) -> list[Alert]:
         """Today's alerts of patterns over days."""
         self.paid[self.day].sort(key=lambda payment: payment["time"])
-        window = Window(self.day, self.played[self.day], self)
+        window = Window(self.day, self.when(0), self.played[self.day], self)
         found = list(patterns_over_days(window, MONEY, LARGE))
         self._sums[self.day], self._pairs[self.day] = window.today, window.today.pairs()
         self.day += timedelta(days=1)

@@ -45,13 +45,14 @@ class GamingDay:
 
     def alerts(self) -> list[Alert]:
         money, coups = self._context.money, list(self._history.coups_on(self._day))
+        began = self._context.calendar.start_of(self._day)
         found = chain(
             self._of_shoes(),
             covering_both_sides(coups, money, self._large),
             self._of_cash(coups),
             unlikely_wins(coups, money),
             late_bets(self._late(), coups),
-            patterns_over_days(Window(self._day, coups, self._history), money, self._large),
+            patterns_over_days(Window(self._day, began, coups, self._history), money, self._large),
         )
         return sorted(found, key=lambda alert: (alert.time, alert.kind, alert.explanation))
 

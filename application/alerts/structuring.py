@@ -17,6 +17,8 @@ LEAST_DAYS = 3
 #: Days just under must be this share of the person's days with cash.
 USUALLY = Fraction(3, 4)
 ONE_NIGHT = timedelta(hours=12)
+#: Someone who pays this soon after the cut-off may have waited for it.
+JUST_AFTER = timedelta(minutes=15)
 
 
 class _Finding(NamedTuple):
@@ -31,7 +33,7 @@ def structuring(window: Window, money: Currency, threshold: int) -> Iterator[Ale
         for is_inward, verb in ((True, "paid in"), (False, "took out")):
             cash = [one for one in payments if one["is_cash"] and one["is_inward"] == is_inward]
             for test in (_just_under, _across_the_cut_off):
-                if finding := test(cash, window.day, money, threshold):
+                if finding := test(cash, window, money, threshold):
                     found.update((one["transfer"], one) for one in finding.payments)
                     sentences.append(f"{customer} {verb} {finding.text}")
         if found:
@@ -52,14 +54,16 @@ def _alert(customer: str, payments: Sequence[Payment], explanation: str) -> Aler
     )
 
 
-def _just_under(cash: list[Payment], day: date, money: Currency, threshold: int) -> _Finding | None:
+def _just_under(
+    cash: list[Payment], window: Window, money: Currency, threshold: int
+) -> _Finding | None:
     totals = Counter[date]()
     for one in cash:
         totals[one["gaming_day"]] += one["amount"]
     near = {
         when: sum_ for when, sum_ in totals.items() if JUST_UNDER * threshold <= sum_ <= threshold
     }
-    if day not in near or len(near) < LEAST_DAYS or len(near) < USUALLY * len(totals):
+    if window.day not in near or len(near) < LEAST_DAYS or len(near) < USUALLY * len(totals):
         return None
     text = (
         f"{money.show(sum(near.values()))} in cash on {len(near)} days since {min(near)}, at most "
@@ -70,9 +74,10 @@ def _just_under(cash: list[Payment], day: date, money: Currency, threshold: int)
 
 
 def _across_the_cut_off(
-    cash: list[Payment], day: date, money: Currency, threshold: int
+    cash: list[Payment], window: Window, money: Currency, threshold: int
 ) -> _Finding | None:
     """Each payment is judged as things stood then, so later cash does not clear the alert."""
+    day = window.day
     before = [one for one in cash if one["gaming_day"] == day - timedelta(days=1)]
     if _total(before) > threshold:
         return None
@@ -82,7 +87,8 @@ def _across_the_cut_off(
         if _total(after) > threshold:
             break
         earlier = [one for one in before if payment["time"] - one["time"] <= ONE_NIGHT]
-        if _total(earlier) + _total(after) > threshold:
+        is_above = _total(earlier) + _total(after) > threshold
+        if is_above and not _buys_in_again(window, payment, _total(earlier)):
             text = (
                 f"{money.show(_total(earlier) + _total(after))} in cash in one night: "
                 f"{money.show(_total(earlier))} before the cut-off and {money.show(_total(after))} "
@@ -90,6 +96,13 @@ def _across_the_cut_off(
             )
             finding = _Finding(earlier + after, text)
     return finding
+
+
+def _buys_in_again(window: Window, payment: Payment, earlier: int) -> bool:
+    """They played with the cash that they brought earlier, and did not wait for the cut-off."""
+    if not payment["is_inward"] or payment["time"] - window.began <= JUST_AFTER:
+        return False
+    return window.at_risk([payment["customer"]])[window.day - timedelta(days=1)] >= earlier
 
 
 def _total(payments: list[Payment]) -> int:

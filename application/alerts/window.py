@@ -2,7 +2,7 @@
 
 from collections import Counter, defaultdict
 from collections.abc import Collection, Iterable, Sequence
-from datetime import date, timedelta
+from datetime import date, datetime, timedelta
 from functools import cached_property
 from typing import Protocol
 
@@ -38,7 +38,9 @@ class History(Protocol):
 class Window:
     """Sums say where to look. A detector then reads only those customers' coups."""
 
-    def __init__(self, day: date, coups: Sequence[Coup], history: History) -> None:
+    def __init__(self, day: date, began: datetime, coups: Sequence[Coup], history: History) -> None:
+        #: The cut-off at which ``day`` began.
+        self.began = began
         self.day, self.first_day, self.history = day, first_day_of(day), history
         self.today = DaySums()
         for coup in coups:

@@ -76,6 +76,26 @@ def test_one_nights_cash_split_by_the_cut_off_is_structuring(house):
     assert "10,100.00 in cash in one night: 7,500.00 before the cut-off" in alert["explanation"]
 
 
+def test_buying_in_again_after_play_is_structuring_only_just_after_the_cut_off(house):
+    at(house, -120)
+    house.open_table(maximum="10000.00")
+    house.new_shoe()
+    waited, played_on, never_played = (house.customer(deposit=None) for _ in range(3))
+    for customer in (waited, played_on, never_played):
+        cage(house, c.Deposit, customer, "7500.00")
+    for customer in (waited, played_on):
+        house.seat(customer=customer, stack="7500.00")
+        house.bet(customer, "player", "7500.00")
+    house.deal()
+    at(house, 5)
+    cage(house, c.Deposit, waited, "2600.00")
+    at(house, 40)
+    for customer in (played_on, never_played):
+        cage(house, c.Deposit, customer, "2600.00")
+
+    assert [alert["customer"] for alert in of_kind(house, "structuring")] == [waited, never_played]
+
+
 def test_cash_at_a_table_as_a_guest_and_on_a_marker_counts_once_they_are_identified(house):
     physical(house)
     customer = credit.borrower(house, line="5000.00")
