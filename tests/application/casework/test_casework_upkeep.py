@@ -9,6 +9,7 @@ from psycopg.conninfo import make_conninfo
 from croupier.application import Denied, Refusal, Unavailable, venues
 from croupier.application import commands as c
 from croupier.application.casework.upkeep import ExplainLoss, FinishErasures
+from croupier.domain.accounts.account import Account
 from croupier.domain.casework.cases import Case, DecisionConfirmed
 from support.casework import Jot, erasable_customer, officer_of, tamper
 from support.cli import croupier
