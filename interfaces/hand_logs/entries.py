@@ -12,6 +12,7 @@ from ..spreadsheets.amounts import Amounts
 from ..spreadsheets.header_row import HeaderRow, header_key
 from ..spreadsheets.sheet import Row, quoted
 from . import words
+from .currencies import Currencies
 from .hands import Hands, Unreadable
 from .headers import meanings
 from .layout import lay_out
@@ -35,6 +36,7 @@ class Entries:
         self.layout = lay_out(found.headers, sample, options.columns, vocabulary)
         self._at = at = {role: self.layout.column(role) for role in ROLES}
         self._paid = max(at["net"], at["returned"])
+        self._currencies = Currencies(found.headers, (at["stake"], self._paid))
         self._hands = Hands(self.layout, sample, options.card_codes)
         amounts = (row[column] for row in sample for column in (at["stake"], self._paid))
         self._amounts = Amounts(options.decimal_mark, amounts)
@@ -142,7 +144,7 @@ class Entries:
             entry.winner = cast("Winner | None", winner)
             self._check_result_cells(entry, row)
         if self._paid >= 0 and not entry.void:
-            entry.wager = self._wager(entry, row)
+            entry.wager, entry.currency = self._wager(entry, row), self._currencies.of(row)
         return entry
 
     def _check_result_cells(self, entry: Entry, row: list[str]) -> None:
