@@ -13,6 +13,7 @@ from ..exports.columns import harmless
 from ..hand_logs.hand_log import audit_log, explain_row
 from ..hand_logs.options import CARD_CODES, ROLES, AuditOptions
 from ..spreadsheets.sheet import MAX_BYTES, MAX_ROWS
+from .audit_output import output_option, write_output
 from .main import FOUND_SOMETHING
 
 
@@ -70,6 +71,7 @@ def _rules(ctx: click.Context, option: click.Option, given: tuple[str, ...]) -> 
 @click.option(
     "--format", "form", type=click.Choice(["table", "json"]), default="table", show_default=True
 )
+@output_option
 def audit(
     file: BinaryIO, row: int | None, form: str, words: list[tuple[str, str]], **given: Any
 ) -> None:
@@ -78,11 +80,14 @@ def audit(
     FILE is CSV, TSV, xlsx, JSON, JSON Lines or a raw capture of an Angel Eye shoe, or - for
     standard input. Nothing is stored.
     """
+    output = given.pop("output")
     options = AuditOptions(words=dict(words), **given)
     data, name = file.read(MAX_BYTES + 1), str(getattr(file, "name", ""))
     result = (
         audit_log(data, name, options) if row is None else explain_row(data, name, row, options)
     )
+    if output:
+        write_output(output, result, [name], options.rules)
     if form == "json":
         click.echo(json.dumps(result, indent=2))
     else:

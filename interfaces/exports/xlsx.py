@@ -1,6 +1,7 @@
 """A report as a workbook, written row by row: its sheets of rows, then a sheet about it."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
 from datetime import UTC
 from decimal import Decimal
 from itertools import chain, islice
@@ -19,24 +20,44 @@ from .readable import NO_ACTIVITY, Foot, facts, flat_columns, readable, repeated
 #: A sheet holds 1,048,576, with the headings and totals.
 SHEET_ROWS = 1_000_000
 #: A spreadsheet keeps this many digits of a number, and would round a longer one.
-_DIGITS = 15
-_WIDEST = 60
-_AS_TEXT = f"Figures of more than {_DIGITS} digits are written as text, so that none is rounded."
+DIGITS = 15
+WIDEST = 60
+_AS_TEXT = f"Figures of more than {DIGITS} digits are written as text, so that none is rounded."
 
 
 def write_xlsx(report: Report, out: BinaryIO) -> bool:
+    with new_workbook(out) as workbook:
+        return _Book(report, workbook).write()
+
+
+@contextmanager
+def new_workbook(out: BinaryIO) -> Iterator[Any]:
+    """Write each sheet from top to bottom. The workbook reaches ``out`` only once it is whole."""
     # The rows wait in files, which must not outlive a failure: they can hold identities.
     with TemporaryDirectory(prefix="croupier-", ignore_cleanup_errors=True) as folder:
         draft = Path(folder, "report.xlsx")
         workbook = Workbook(draft, {"constant_memory": True, "tmpdir": folder, "use_zip64": True})
-        any_rows = _Book(report, workbook).write()
+        yield workbook
         try:
             workbook.close()
         except FileCreateError as error:
             raise error.args[0] from None
         with draft.open("rb") as whole:
             copyfileobj(whole, out)
-    return any_rows
+
+
+def add_sheet_of_rows(workbook: Any, name: str, columns: list[Column]) -> Any:
+    """A sheet whose headings stay in view, and are repeated on each printed page."""
+    sheet = workbook.add_worksheet(name)
+    style = workbook.add_format({"valign": "top", "bold": True, "bottom": 1, "bg_color": "#E8ECEF"})
+    for number, column in enumerate(columns):
+        sheet.write_string(0, number, column.heading, style)
+    sheet.freeze_panes(1, 0)
+    sheet.set_landscape()
+    sheet.fit_to_pages(1, 0)
+    sheet.repeat_rows(0)
+    sheet.set_footer("&L&A&Rpage &P of &N")
+    return sheet
 
 
 class _Book:
@@ -75,18 +96,10 @@ class _Book:
     def _add_sheet(self) -> Any:
         name = self._report.definition.name.replace("-", " ").capitalize()[:25]
         earlier = len(self._workbook.worksheets())
-        sheet = self._workbook.add_worksheet(f"{name} {earlier + 1}" if earlier else name)
-        for number, column in enumerate(self._columns):
-            style = self._style(bold=True, bottom=1, bg_color="#E8ECEF")
-            sheet.write_string(0, number, column.heading, style)
         # With room for the filter's button.
         self._widths = [len(column.heading) + 2 for column in self._columns]
-        sheet.freeze_panes(1, 0)
-        sheet.set_landscape()
-        sheet.fit_to_pages(1, 0)
-        sheet.repeat_rows(0)
-        sheet.set_footer("&L&A&Rpage &P of &N")
-        return sheet
+        name = f"{name} {earlier + 1}" if earlier else name
+        return add_sheet_of_rows(self._workbook, name, self._columns)
 
     def _write_rows(self, sheet: Any, rows: Iterable[Row]) -> int:
         line = 0
@@ -128,9 +141,9 @@ class _Book:
                 value = local.replace(tzinfo=None, microsecond=0)
             sheet.write_datetime(*at, value, self._style(num_format=picture, align="left", **style))
         elif not column.is_number:
-            wrap = len(shown) > _WIDEST or "\n" in shown
+            wrap = len(shown) > WIDEST or "\n" in shown
             sheet.write_string(*at, shown, self._style(num_format="@", text_wrap=wrap, **style))
-        elif len(shown) > _DIGITS and sum(map(str.isdigit, shown)) > _DIGITS:
+        elif len(shown) > DIGITS and sum(map(str.isdigit, shown)) > DIGITS:
             sheet.write_string(*at, shown, self._style(num_format="@", align="right", **style))
             self._any_too_long = True
         else:
@@ -149,7 +162,7 @@ class _Book:
 
     def _fit(self, sheet: Any) -> None:
         for number, width in enumerate(self._widths):
-            sheet.set_column(number, number, min(width, _WIDEST) + 2)
+            sheet.set_column(number, number, min(width, WIDEST) + 2)
 
     def _write_about(self) -> None:
         report, sheet = self._report, self._workbook.add_worksheet("About")
