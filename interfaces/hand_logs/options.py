@@ -2,6 +2,10 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
+from typing import TYPE_CHECKING
+
+if TYPE_CHECKING:
+    from .profiles.profile import Profile
 
 ROLES = (
     *("player", "banker", "cards", "winner", "player_total", "banker_total"),
@@ -30,3 +34,5 @@ class AuditOptions:
     preset: str | None = None
     decks: int | None = None
     rules: Mapping[str, object] = field(default_factory=dict)
+    #: From ``profiles.loading``. The other options override its choices.
+    profile: "Profile | None" = None

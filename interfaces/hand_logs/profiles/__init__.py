@@ -1,0 +1,1 @@
+"""Profiles: short TOML files that say how a history or a spreadsheet is to be read."""

@@ -1,0 +1,123 @@
+"""Finding values in a record by JMESPath, also inside fields that hold JSON as a string."""
+
+import json
+import re
+from collections.abc import Callable
+from functools import lru_cache
+from typing import Any
+
+import jmespath
+from jmespath.exceptions import JMESPathError
+
+from ....domain.refusal import BadInput
+from ...spreadsheets.sheet import Number, check_limit
+
+MAX_PATH_LENGTH = 500
+MAX_STRING_LENGTH = 1_000_000
+#: How many times over a value may have been written as a JSON string.
+MAX_STRING_DEPTH = 3
+
+Getter = Callable[[Any], Any]
+
+_PLAIN = re.compile(r"[A-Za-z_]\w*(?:\.[A-Za-z_]\w*)*", re.ASCII)
+_JSON_START = re.compile(r'\s*(?:\{\s*["}]|\[\s*[\[\]{"\d]|"\s*[\[{\\])')
+
+
+class Misfit(Exception):
+    """A record is not as its profile describes. The message says how."""
+
+
+def decoder(hook: Callable[[dict[str, Any]], Any] | None = None) -> json.JSONDecoder:
+    """Numbers stay text: none becomes a float, and ``1`` is the same as ``"1"``."""
+    number = lru_cache(maxsize=10_000)(Number)
+    return json.JSONDecoder(
+        object_hook=hook, parse_float=number, parse_int=str, parse_constant=str, strict=False
+    )
+
+
+_DECODER = decoder()
+
+
+def opened(value: Any) -> Any:
+    """The object or list that a JSON string holds. Any other value is returned as it is."""
+    depth = 0
+    while type(value) is str and _JSON_START.match(value):
+        check_limit(len(value), MAX_STRING_LENGTH, "characters in a JSON string")
+        check_limit(depth := depth + 1, MAX_STRING_DEPTH, "layers of JSON string on one value")
+        try:
+            value = _DECODER.decode(value)
+        except json.JSONDecodeError as error:
+            raise Misfit(f"a JSON string in it is damaged ({error.msg})") from None
+    return value
+
+
+def text(value: Any) -> str:
+    """A single value as text. Nothing is the empty text, and so is XML's empty element."""
+    if isinstance(value, str):
+        return value.strip()
+    if isinstance(value, bool):
+        return "true" if value else "false"
+    if isinstance(value, dict | list) and value:
+        raise Misfit("it has a list or an object where a single value belongs")
+    return "" if value is None or isinstance(value, dict | list) else str(value)
+
+
+def valid_path(path: str) -> str:
+    if len(path) > MAX_PATH_LENGTH:
+        raise ValueError(f"a path may have {MAX_PATH_LENGTH} characters")
+    try:
+        jmespath.compile(path)
+    except (JMESPathError, RecursionError):
+        raise ValueError(f"{path!r} is not a JMESPath expression") from None
+    return path
+
+
+def getter(path: str | None) -> Getter:
+    """Paths like ``a.b || c`` are followed here, which is ten times as fast as the library."""
+    if path is None:
+        return lambda _: None
+    choices = [choice.strip() for choice in path.split("||")]
+    if not all(map(_PLAIN.fullmatch, choices)):
+        return _searcher(path)
+    routes = [(keys[:-1], keys[-1]) for keys in (choice.split(".") for choice in choices)]
+    if len(routes) == 1 and not routes[0][0]:
+        name = routes[0][1]
+        return lambda record: record.get(name)
+
+    def follow(record: Any) -> Any:
+        for parents, last in routes:
+            holder = record
+            for key in parents:
+                inner = holder.get(key)
+                if type(inner) is str:
+                    inner = holder[key] = opened(inner)
+                if type(inner) is not dict:
+                    break
+                holder = inner
+            else:
+                if (value := holder.get(last)) not in (None, "", [], {}):
+                    return value
+        return None
+
+    return follow
+
+
+def _searcher(path: str) -> Getter:
+    expression = jmespath.compile(path)
+
+    def search(record: Any) -> Any:
+        try:
+            return expression.search(_all_opened(record))
+        except (JMESPathError, TypeError, ValueError) as error:
+            raise BadInput("bad_profile", f"the path {path!r} fails: {error}"[:700]) from None
+
+    return search
+
+
+def _all_opened(value: Any) -> Any:
+    value = opened(value)
+    if type(value) is dict:
+        return {key: _all_opened(inner) for key, inner in value.items()}
+    if type(value) is list:
+        return [_all_opened(inner) for inner in value]
+    return str(value) if isinstance(value, Number) else value
