@@ -1,16 +1,17 @@
 """Finding values in a record by JMESPath, also inside fields that hold JSON as a string."""
 
-import json
 import re
 from collections.abc import Callable
-from functools import lru_cache
+from contextlib import suppress
+from decimal import Decimal
 from typing import Any
 
 import jmespath
+import rapidjson
 from jmespath.exceptions import JMESPathError
 
 from ....domain.refusal import BadInput
-from ...spreadsheets.sheet import Number, check_limit
+from ...spreadsheets.sheet import check_limit
 
 MAX_PATH_LENGTH = 500
 MAX_STRING_LENGTH = 1_000_000
@@ -27,39 +28,44 @@ class Misfit(Exception):
     """A record is not as its profile describes. The message says how."""
 
 
-def decoder(hook: Callable[[dict[str, Any]], Any] | None = None) -> json.JSONDecoder:
-    """Numbers stay text: none becomes a float, and ``1`` is the same as ``"1"``."""
-    number = lru_cache(maxsize=10_000)(Number)
-    return json.JSONDecoder(
-        object_hook=hook, parse_float=number, parse_int=str, parse_constant=str, strict=False
+def decoder(hook: Callable[[dict[str, Any]], Any] | None = None) -> rapidjson.Decoder:
+    """It passes each object through ``hook`` as soon as it is read. No number becomes a float."""
+    methods = {"end_object": staticmethod(hook)} if hook else {}
+    made: rapidjson.Decoder = type("Decoder", (rapidjson.Decoder,), methods)(
+        number_mode=rapidjson.NM_DECIMAL | rapidjson.NM_NAN,
+        parse_mode=rapidjson.PM_COMMENTS | rapidjson.PM_TRAILING_COMMAS,
     )
+    return made
 
 
 _DECODER = decoder()
 
 
-def opened(value: Any) -> Any:
+def opened(value: Any, decode: rapidjson.Decoder = _DECODER) -> Any:
     """The object or list that a JSON string holds. Any other value is returned as it is."""
     depth = 0
     while type(value) is str and _JSON_START.match(value):
         check_limit(len(value), MAX_STRING_LENGTH, "characters in a JSON string")
         check_limit(depth := depth + 1, MAX_STRING_DEPTH, "layers of JSON string on one value")
         try:
-            value = _DECODER.decode(value)
-        except json.JSONDecodeError as error:
-            raise Misfit(f"a JSON string in it is damaged ({error.msg})") from None
+            value = decode(value)
+        except (ValueError, ArithmeticError):
+            raise Misfit("a JSON string in it is damaged") from None
     return value
 
 
 def text(value: Any) -> str:
-    """A single value as text. Nothing is the empty text, and so is XML's empty element."""
-    if isinstance(value, str):
-        return value.strip()
-    if isinstance(value, bool):
+    """A single value as text, so that ``1``, ``1.0`` and ``"1"`` are the same."""
+    kind = type(value)
+    if kind is str:
+        return str.strip(value)
+    if kind is bool:
         return "true" if value else "false"
-    if isinstance(value, dict | list) and value:
+    if kind in (int, Decimal, float):
+        return str(value).removesuffix(".0")
+    if value:
         raise Misfit("it has a list or an object where a single value belongs")
-    return "" if value is None or isinstance(value, dict | list) else str(value)
+    return ""
 
 
 def valid_path(path: str) -> str:
@@ -95,7 +101,7 @@ def getter(path: str | None) -> Getter:
                     break
                 holder = inner
             else:
-                if (value := holder.get(last)) not in (None, "", [], {}):
+                if (value := holder.get(last)) or value == 0:
                     return value
         return None
 
@@ -115,9 +121,10 @@ def _searcher(path: str) -> Getter:
 
 
 def _all_opened(value: Any) -> Any:
-    value = opened(value)
+    with suppress(Misfit):
+        value = opened(value)
     if type(value) is dict:
         return {key: _all_opened(inner) for key, inner in value.items()}
     if type(value) is list:
         return [_all_opened(inner) for inner in value]
-    return str(value) if isinstance(value, Number) else value
+    return value

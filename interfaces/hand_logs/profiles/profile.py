@@ -77,6 +77,7 @@ class Record(_Section):
     unsettled: Conditions = []
     reversal: Conditions = []
     reverses: Path | None = None
+    without_cards: Conditions = []
 
 
 class Coup(_Section):

@@ -1,0 +1,198 @@
+"""The records of one or more files as one history, in which each round and bet counts once."""
+
+from collections import Counter
+from collections.abc import Hashable, Iterator
+from typing import NamedTuple
+
+from ....application.hand_logs.entries import Entry, Finding
+from ....application.plurals import counted
+from ....domain.refusal import BadInput
+from ...spreadsheets.sheet import quoted
+from .profile import Profile
+from .records import Record, Ticket
+
+_PASSED_OVER = {
+    "other_game": "Other games, passed over",
+    "void": "Void, and not judged",
+    "reversal": "Reversed or reversing, and not judged",
+    "unsettled": "Unsettled or without a result, and not judged",
+}
+_REASONS_SHOWN = 10
+
+
+class _Listed(NamedTuple):
+    record: Record
+    ticket: Ticket
+
+
+class History:
+    def __init__(self, profile: Profile, records: list[Record]) -> None:
+        self._profile, self._records = profile, records
+        self._rounds: dict[tuple[str, str], list[_Listed]] = {}
+        self._faults: list[Entry] = []
+        self._passed_over: dict[str, Counter[str]] = {state: Counter() for state in _PASSED_OVER}
+        self.repeats = 0
+        reversed_ids = {record.reverses for record in records} - {""}
+        for listed in self._once_each():
+            record, ticket = listed
+            if ticket.state == "settled" and ticket.id in reversed_ids:
+                self._passed_over["reversal"]["a later record reverses it"] += 1
+            elif ticket.state == "settled":
+                self._rounds.setdefault((record.table, record.round_id), []).append(listed)
+            else:
+                self._passed_over[ticket.state][ticket.why] += 1
+        self._refuse_misreading()
+
+    def entries(self) -> Iterator[Entry]:
+        """For the checker: each round's coup, followed by its bets."""
+        for tickets in self._rounds.values():
+            yield from _round_entries(tickets)
+        yield from self._faults
+
+    def round_entries(self, file: str, row: int) -> Iterator[Entry]:
+        """The entries of one record, after its round's coup, wherever that was first listed."""
+        for record in self._records:
+            if (record.file, record.row) != (file, row):
+                continue
+            tickets = self._rounds.get((record.table, record.round_id), [])
+            for entry in _round_entries(tickets) if tickets else ():
+                if not entry.continues or (entry.file, entry.row) == (file, row):
+                    entry.row = row
+                    yield entry
+        yield from (entry for entry in self._faults if (entry.file, entry.row) == (file, row))
+
+    def passed_over(self) -> dict[str, int]:
+        counts = {state: reasons.total() for state, reasons in self._passed_over.items()}
+        return counts | {"repeat": self.repeats}
+
+    def notes(self) -> list[str]:
+        notes = []
+        for state, reasons in self._passed_over.items():
+            told = [f"{why}: {count:,}" for why, count in reasons.most_common(_REASONS_SHOWN)]
+            if told:
+                count = counted(reasons.total(), "record")
+                notes.append(f"{_PASSED_OVER[state]}: {count} ({'; '.join(told)}).")
+        if self.repeats:
+            notes.append(f"Listed again, and counted once: {counted(self.repeats, 'record')}.")
+        return notes
+
+    def _once_each(self) -> Iterator[_Listed]:
+        first: dict[Hashable, _Listed] = {}
+        first_result: dict[tuple[str, str], Record] = {}
+        for key, listed in self._keyed():
+            record, ticket = listed
+            if record.result:
+                earlier = first_result.setdefault((record.table, record.round_id), record)
+                if earlier.result != record.result and ticket is record.tickets[0]:
+                    self._differs(record, "", "The round has other cards or another result", earlier)
+            before = first.setdefault(key, listed)
+            if before is listed:
+                continue
+            self.repeats += 1
+            states = {before.ticket.state, ticket.state}
+            if "settled" in states and "unsettled" not in states and _terms(before) != _terms(listed):
+                what = f"{ticket.customer}'s bet" if ticket.customer else "The record"
+                what += " has other terms" if len(states) == 1 else " has another status"
+                self._differs(record, ticket.id, what, before.record)
+            elif before.ticket.state == "unsettled":
+                first[key] = listed
+        return iter(first.values())
+
+    def _keyed(self) -> Iterator[tuple[Hashable, _Listed]]:
+        """Each ticket, with a key that is the same wherever the ticket is listed again."""
+        bets = self._profile.bets
+        holds_whole_round = not bets or bool(bets.groups or bets.each)
+        alike: Counter[Hashable] = Counter()
+        for record in self._records:
+            if record.misfit:
+                message = f"The record cannot be read: {record.misfit}"
+                self._faults.append(_fault(record, "bad_record", message))
+                continue
+            if alike and (holds_whole_round or record.row == 1):
+                alike.clear()
+            for ticket in record.tickets:
+                if ticket.state == "other_game":
+                    self._passed_over["other_game"][ticket.why] += 1
+                    continue
+                key: Hashable = (ticket.id, "reversal") if ticket.state == "reversal" else ticket.id
+                if not ticket.id:
+                    terms = None if holds_whole_round else ticket.bets
+                    key = (record.table, record.round_id, ticket.customer, terms)
+                    alike[key] += 1
+                    key = (key, alike[key])
+                yield key, _Listed(record, ticket)
+
+    def _differs(self, record: Record, bet_id: str, what: str, earlier: Record) -> None:
+        where = f"row {earlier.row}" + (f" of {earlier.file}" if earlier.file else "")
+        entry = _fault(record, "differing_repeat", f"{what} in {where}, and only that is judged")
+        entry.continues, entry.faults = True, (entry.faults[0]._replace(bet_id=bet_id),)
+        self._faults.append(entry)
+
+    def _refuse_misreading(self) -> None:
+        """One bad record is a finding. When most are bad, the profile does not fit the file."""
+        read = [record for record in self._records if record.misfit or record.result]
+        bad = [r for r in read if r.misfit or (r.result and not r.result.player)]
+        if bad and 2 * len(bad) > len(read) and (len(bad) > 1 or bad[0].misfit):
+            first = bad[0]
+            why = first.misfit or (first.result.faults[0][1] if first.result else "")
+            where = f"row {first.row}" + (f" of {first.file}" if first.file else "")
+            raise BadInput(
+                "profile_mismatch",
+                f"the profile {self._profile.name} does not fit {len(bad):,} of "
+                f"{counted(len(read), 'record')} ({where}: {why}); give another with --profile",
+            )
+        if not any(record.result for tickets in self._rounds.values() for record, _ in tickets):
+            said = " ".join(self.notes()) or "Its records have no cards."
+            raise BadInput(
+                "no_coups",
+                f"read by the profile {self._profile.name}, the history has no settled baccarat "
+                f"coup with cards. {said.removesuffix('.')}",
+            )
+
+
+def _terms(listed: _Listed) -> Hashable:
+    record, ticket = listed
+    bets = frozenset(Counter(ticket.bets).items())
+    whose = (record.table, record.round_id, ticket.customer, ticket.currency)
+    return whose, ticket.state, bets, ticket.wrong_totals
+
+
+def _fault(record: Record, rule: str, message: str) -> Entry:
+    faults = (Finding(record.row, rule, message),)
+    return Entry(record.row, faults=faults, file=record.file, round_id=record.round_id)
+
+
+def _round_entries(tickets: list[_Listed]) -> Iterator[Entry]:
+    record = next((each.record for each in tickets if each.record.result), tickets[0].record)
+    coup = Entry(record.row, file=record.file, round_id=record.round_id, table=record.table)
+    coup.shoe, coup.time = record.place.shoe, record.place.time
+    coup.coup = record.place.number or record.round_id
+    if result := record.result:
+        coup.player, coup.banker, coup.had_cards = result.player, result.banker, True
+        coup.player_total, coup.banker_total = result.player_total, result.banker_total
+        coup.winner = result.winner
+        coup.faults = tuple([Finding(record.row, *fault) for fault in result.faults])
+    yield coup
+    for record, ticket in tickets:
+        for bet in ticket.bets:
+            entry = _bet_entry(record, ticket, bet.id or ticket.id)
+            entry.wager = bet.wager()
+            if entry.wager is None:
+                entry.unchecked = f"the profile does not know the spot {quoted(bet.code)}"
+            yield entry
+        if ticket.wrong_totals:
+            entry = _bet_entry(record, ticket, ticket.id)
+            entry.faults = (Finding(record.row, "wrong_payout", ticket.wrong_totals),)
+            yield entry
+
+
+def _bet_entry(record: Record, ticket: Ticket, bet_id: str) -> Entry:
+    return Entry(
+        record.row,
+        continues=True,
+        customer=ticket.customer,
+        currency=ticket.currency,
+        file=record.file,
+        round_id=record.round_id,
+        bet_id=bet_id,
+    )

@@ -1,0 +1,122 @@
+"""One record of a history, read as a profile says."""
+
+from dataclasses import dataclass
+from sys import intern
+from typing import Any, Literal, NamedTuple
+
+from ....application.hand_logs.coups import playable
+from ....domain.cards import total
+from . import profile
+from .bets import Bet, BetReader, objects
+from .conditions import condition
+from .coups import CoupReader, Place, Result
+from .paths import Misfit, getter, text
+
+State = Literal["settled", "other_game", "reversal", "void", "unsettled"]
+
+
+class Ticket(NamedTuple):
+    """One customer's part of a record. A record without customers has one, with no bets."""
+
+    state: State
+    #: The condition that gave the state.
+    why: str = ""
+    id: str = ""
+    customer: str = ""
+    currency: str = ""
+    bets: tuple[Bet, ...] = ()
+    #: How the record's totals differ from the sums of its bets.
+    wrong_totals: str = ""
+
+
+@dataclass(slots=True)
+class Record:
+    table: str = ""
+    round_id: str = ""
+    place: Place = Place("", "", "")  # noqa: RUF009
+    result: Result | None = None
+    tickets: tuple[Ticket, ...] = ()
+    #: The id of the ticket that this record cancels.
+    reverses: str = ""
+    #: Why the record cannot be read.
+    misfit: str = ""
+    file: str = ""
+    row: int = 0
+
+
+class RecordReader:
+    def __init__(self, described: profile.Profile, decimal_mark: str | None) -> None:
+        record, coup, bets = described.record, described.coup, described.bets
+        if record is None or coup is None:
+            raise ValueError(f"the profile {described.name} does not describe a history")
+        self._coup = CoupReader(coup, described.cards)
+        self._bets = bets and BetReader(bets, decimal_mark)
+        self._groups = getter(bets.groups) if bets and bets.groups else None
+        self._id_path = " and ".join(coup.id)
+        self._cards_path = coup.cards or coup.player[0]
+        self._reverses = getter(record.reverses)
+        self._without_cards = condition(record.without_cards)
+        states: dict[State, list[profile.Condition]] = {
+            "other_game": record.other_game,
+            "reversal": record.reversal,
+            "void": record.void,
+            "unsettled": record.unsettled,
+        }
+        self._states = [(state, condition(tests)) for state, tests in states.items() if tests]
+
+    def read(self, fields: dict[str, Any]) -> Record:
+        record = Record()
+        try:
+            self._fill(record, fields)
+        except Misfit as misfit:
+            record.misfit = str(misfit)
+        return record
+
+    def _fill(self, record: Record, fields: dict[str, Any]) -> None:
+        state, why = self._state(fields)
+        if state == "other_game":
+            record.tickets = (Ticket(state, why),)
+            return
+        record.table, record.round_id = self._coup.ids(fields)
+        if state == "reversal":
+            record.reverses = text(self._reverses(fields))
+        parts = [(fields, fields, state, why)]
+        if self._groups:
+            groups = objects(self._groups, fields)
+            scopes = [fields | {k: v for k, v in g.items() if v is not None} for g in groups]
+            parts = [(g, s, *self._state(s)) for g, s in zip(groups, scopes, strict=True)]
+        if state == "settled" or any(each == "settled" for _, _, each, _ in parts):
+            if not record.round_id:
+                raise Misfit(f"it has no {self._id_path}")
+            record.place, record.result = self._coup.place(fields), self._coup.result(fields)
+            if record.result is None and not self._without_cards(fields):
+                raise Misfit(f"it has no cards in {self._cards_path}")
+        tickets = [self._ticket(record.result, *part) for part in parts]
+        if self._groups and all(ticket.state != state for ticket in tickets):
+            tickets.append(Ticket(state, why))
+        record.tickets = tuple(tickets)
+
+    def _state(self, fields: dict[str, Any]) -> tuple[State, str]:
+        for state, holds in self._states:
+            if why := holds(fields):
+                return state, intern(why)
+        return "settled", ""
+
+    def _ticket(
+        self,
+        result: Result | None,
+        holder: dict[str, Any],
+        scope: dict[str, Any],
+        state: State,
+        why: str,
+    ) -> Ticket:
+        reader = self._bets
+        if reader is None:
+            return Ticket(state, why)
+        name, customer = text(reader.id(holder)), intern(text(reader.customer(scope)))
+        if state != "settled":
+            return Ticket(state, why, name, customer)
+        tie = result and total(playable(result.player)) == total(playable(result.banker))
+        bets, wrong_totals = reader.read(holder, scope, bool(tie))
+        currency = intern(text(reader.currency(scope)))
+        return Ticket(state, why, name, customer, currency, tuple(bets), wrong_totals)
