@@ -3,18 +3,23 @@
 import json
 import sys
 from collections.abc import Iterable, Iterator
-from typing import Any, BinaryIO
+from typing import Any
 
 import click
 
 from ...application.plurals import counted
 from ...domain.games.presets import PRESETS
 from ..exports.columns import harmless
-from ..hand_logs.hand_log import audit_log, explain_row
+from ..hand_logs.archives import MAX_HISTORY_BYTES
+from ..hand_logs.hand_log import audit_files, explain_in_files
 from ..hand_logs.options import CARD_CODES, ROLES, AuditOptions
+from ..hand_logs.profiles.loading import MAX_PROFILE_BYTES, load_profile, shipped
+from ..hand_logs.profiles.profile import Profile
 from ..spreadsheets.sheet import MAX_BYTES, MAX_ROWS
 from .audit_output import output_option, write_output
 from .main import FOUND_SOMETHING
+
+_PLACES = (("file", ""), ("row", "Row "), ("round_id", "round "), ("bet_id", "bet "))
 
 
 def _pairs(_: click.Context, option: click.Option, given: Iterable[str]) -> list[tuple[str, str]]:
@@ -35,8 +40,47 @@ def _rules(ctx: click.Context, option: click.Option, given: tuple[str, ...]) -> 
     return pairs(ctx, option, given)
 
 
-@click.command(epilog=f"A log may have {MAX_BYTES // 10**6} MB and {MAX_ROWS:,} rows.")
-@click.argument("file", type=click.File("rb"))
+def _profile(ctx: click.Context, option: click.Option, given: str | None) -> Profile | None:
+    if given is None or given in shipped():
+        return shipped().get(given) if given else None
+    file = click.File("rb").convert(given, option, ctx)
+    return load_profile(file.read(MAX_PROFILE_BYTES + 1), given)
+
+
+def _place(_: click.Context, __: click.Option, given: str | None) -> tuple[str, int] | None:
+    if given is None:
+        return None
+    file, _colon, row = given.rpartition(":")
+    return file, click.INT(row)
+
+
+def _read(paths: Iterable[str]) -> list[tuple[str, bytes]]:
+    """Stops reading one byte past the limit, which the audit then refuses."""
+    files, room = [], MAX_HISTORY_BYTES + 1
+    for path in paths:
+        with click.open_file(path, "rb") as file:
+            files.append(("<stdin>" if path == "-" else path, data := file.read(room)))
+        room -= len(data)
+    return files
+
+
+@click.command(
+    epilog=f"A log may have {MAX_BYTES // 10**6} MB and {MAX_ROWS:,} rows, and a vendor's history "
+    f"{MAX_HISTORY_BYTES // 10**6} MB."
+)
+@click.argument(
+    "paths",
+    metavar="FILE...",
+    nargs=-1,
+    required=True,
+    type=click.Path(exists=True, dir_okay=False, allow_dash=True),
+)
+@click.option(
+    "--profile",
+    metavar="FILE",
+    callback=_profile,
+    help="How to read the log: a TOML file, or a shipped profile's name, such as evolution.",
+)
 @click.option(
     "--column",
     "columns",
@@ -67,38 +111,46 @@ def _rules(ctx: click.Context, option: click.Option, given: tuple[str, ...]) -> 
     callback=_rules,
     help="Such as tie_pays=9.",
 )
-@click.option("--explain", "row", type=int, metavar="ROW", help="Tell one row's coup step by step.")
+@click.option(
+    "--explain",
+    "row",
+    metavar="[FILE:]ROW",
+    callback=_place,
+    help="Tell one row's coup step by step.",
+)
 @click.option(
     "--format", "form", type=click.Choice(["table", "json"]), default="table", show_default=True
 )
 @output_option
 def audit(
-    file: BinaryIO, row: int | None, form: str, words: list[tuple[str, str]], **given: Any
+    paths: tuple[str, ...], row: tuple[str, int] | None, form: str, words: list[tuple[str, str]], **given: Any
 ) -> None:
     """Check the draws, totals, winners, payouts and shoes in a punto banco hand log.
 
     FILE is CSV, TSV, xlsx, JSON, JSON Lines or a raw capture of an Angel Eye shoe, or - for
-    standard input. Nothing is stored.
+    standard input. It may also be a live-dealer vendor's history in JSON or XML, whose pages may
+    be several files or a zip. Nothing is stored.
     """
     output = given.pop("output")
     options = AuditOptions(words=dict(words), **given)
-    data, name = file.read(MAX_BYTES + 1), str(getattr(file, "name", ""))
-    result = (
-        audit_log(data, name, options) if row is None else explain_row(data, name, row, options)
-    )
+    files = _read(paths)
+    result = explain_in_files(files, *row, options) if row else audit_files(files, options)
     if output:
-        write_output(output, result, [name], options.rules)
+        write_output(output, result, [name for name, _ in files], options.rules)
     if form == "json":
         click.echo(json.dumps(result, indent=2))
     else:
         lines = _report(result) if row is None else (*result["steps"], "", *_findings(result))
         click.echo("\n".join(map(harmless, lines)))
-    if result["findings"]:
+    if result["findings"] or not result.get("passed", True):
         sys.exit(FOUND_SOMETHING)
 
 
 def _report(result: dict[str, Any]) -> Iterator[str]:
-    yield f"Read as {result['format']}."
+    by = f", by the profile {result['profile']}" if "profile" in result else ""
+    yield f"Read as {result['format']}{by}."
+    if result.get("unconfirmed"):
+        yield f"Unconfirmed in this profile: {'; '.join(result['unconfirmed'])}."
     taken = result["columns"] | {"not used": result["ignored_columns"]}
     yield from (f"  {role:<13} {', '.join(names)}" for role, names in taken.items() if names)
     yield from result["notes"]
@@ -116,7 +168,7 @@ def _report(result: dict[str, Any]) -> Iterator[str]:
 
 def _findings(result: dict[str, Any]) -> Iterator[str]:
     for finding in result["findings"]:
-        where = "" if finding["row"] is None else f"Row {finding['row']}, "
+        where = "".join(f"{label}{finding[key]}, " for key, label in _PLACES if finding.get(key))
         yield f"{where}{finding['rule']}: {finding['message']}."
     yield (
         f"{counted(len(result['findings']), 'finding')}." if result["findings"] else "No findings."

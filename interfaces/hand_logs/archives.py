@@ -4,6 +4,7 @@ import io
 import re
 import zipfile
 import zlib
+from collections import Counter
 from collections.abc import Iterator, Sequence
 
 from ...domain.refusal import BadInput
@@ -44,12 +45,15 @@ class Files:
             )
         if not self._files:
             raise BadInput("empty_file", "there is no file to audit")
-
-    def __len__(self) -> int:
-        return len(self._files)
+        #: A name that is given twice gets a number, so that a finding names one file.
+        self.names: list[str] = []
+        seen: Counter[str] = Counter()
+        for name, _ in self._files:
+            seen[name] += 1
+            self.names.append(name if seen[name] == 1 else f"{name} ({seen[name]})")
 
     def __iter__(self) -> Iterator[tuple[str, bytes]]:
-        for name, source in self._files:
+        for name, (_, source) in zip(self.names, self._files, strict=True):
             yield name, source if isinstance(source, bytes) else _unpacked(name, *source)
 
 

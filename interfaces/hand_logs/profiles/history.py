@@ -26,12 +26,12 @@ class _Listed(NamedTuple):
 
 
 class History:
-    def __init__(self, profile: Profile, records: list[Record]) -> None:
-        self._profile, self._records = profile, records
+    def __init__(self, profile: Profile, records: list[Record], empty_files: list[str]) -> None:
+        self.profile, self._records, self._empty_files = profile, records, empty_files
         self._rounds: dict[tuple[str, str], list[_Listed]] = {}
         self._faults: list[Entry] = []
         self._passed_over: dict[str, Counter[str]] = {state: Counter() for state in _PASSED_OVER}
-        self.repeats = 0
+        self._repeats = 0
         reversed_ids = {record.reverses for record in records} - {""}
         for listed in self._once_each():
             record, ticket = listed
@@ -63,7 +63,7 @@ class History:
 
     def passed_over(self) -> dict[str, int]:
         counts = {state: reasons.total() for state, reasons in self._passed_over.items()}
-        return counts | {"repeat": self.repeats}
+        return counts | {"repeat": self._repeats}
 
     def notes(self) -> list[str]:
         notes = []
@@ -72,8 +72,10 @@ class History:
             if told:
                 count = counted(reasons.total(), "record")
                 notes.append(f"{_PASSED_OVER[state]}: {count} ({'; '.join(told)}).")
-        if self.repeats:
-            notes.append(f"Listed again, and counted once: {counted(self.repeats, 'record')}.")
+        if self._repeats:
+            notes.append(f"Listed again, and counted once: {counted(self._repeats, 'record')}.")
+        if self._empty_files:
+            notes.append(f"Pages with no records: {', '.join(self._empty_files)}.")
         return notes
 
     def _once_each(self) -> Iterator[_Listed]:
@@ -88,7 +90,7 @@ class History:
             before = first.setdefault(key, listed)
             if before is listed:
                 continue
-            self.repeats += 1
+            self._repeats += 1
             states = {before.ticket.state, ticket.state}
             if "settled" in states and "unsettled" not in states and _terms(before) != _terms(listed):
                 what = f"{ticket.customer}'s bet" if ticket.customer else "The record"
@@ -100,7 +102,7 @@ class History:
 
     def _keyed(self) -> Iterator[tuple[Hashable, _Listed]]:
         """Each ticket, with a key that is the same wherever the ticket is listed again."""
-        bets = self._profile.bets
+        bets = self.profile.bets
         holds_whole_round = not bets or bool(bets.groups or bets.each)
         alike: Counter[Hashable] = Counter()
         for record in self._records:
@@ -138,14 +140,14 @@ class History:
             where = f"row {first.row}" + (f" of {first.file}" if first.file else "")
             raise BadInput(
                 "profile_mismatch",
-                f"the profile {self._profile.name} does not fit {len(bad):,} of "
+                f"the profile {self.profile.name} does not fit {len(bad):,} of "
                 f"{counted(len(read), 'record')} ({where}: {why}); give another with --profile",
             )
         if not any(record.result for tickets in self._rounds.values() for record, _ in tickets):
             said = " ".join(self.notes()) or "Its records have no cards."
             raise BadInput(
                 "no_coups",
-                f"read by the profile {self._profile.name}, the history has no settled baccarat "
+                f"read by the profile {self.profile.name}, the history has no settled baccarat "
                 f"coup with cards. {said.removesuffix('.')}",
             )
 

@@ -1,11 +1,11 @@
 """Recognising a vendor's history, and reading its files by one profile."""
 
 import re
-from collections.abc import Iterable
 from typing import Any
 
 from ....domain.refusal import BadInput
 from ...spreadsheets.sheet import MAX_ROWS, check_limit
+from ..archives import Files
 from ..options import AuditOptions
 from .documents import Records, document
 from .history import History
@@ -31,16 +31,16 @@ def recognise(data: bytes, options: AuditOptions) -> Profile | None:
     return next((each for each in shipped().values() if _is_in(plain, each)), None)
 
 
-def read_history(
-    files: Iterable[tuple[str, bytes]], options: AuditOptions, *, several: bool
-) -> tuple[Profile, History, list[str]]:
-    """The files' profile and history, and notes on the files."""
+def read_history(files: Files, options: AuditOptions) -> History | None:
+    """None for a single file that is to be read by its columns."""
     profile: Profile | None = None
     records: list[Record] = []
-    empty, notes = [], []
+    empty, several = [], len(files.names) > 1
     for name, data in files:
         try:
             own = recognise(data, options)
+            if not (own or several):
+                return None
             if own and profile and own is not profile:
                 raise BadInput(
                     "mixed_histories",
@@ -53,16 +53,14 @@ def read_history(
                 _refuse_unless_empty(data, own, options)
                 empty.append(name)
         except BadInput as error:
-            raise BadInput(error.code, f"{name}: {error.message}") if several else error from None
+            raise BadInput(error.code, f"{name}: " * several + error.message) from None
         for row, record in enumerate(found, 1):
             record.file, record.row = name if several else "", row
         records += found
         check_limit(len(records), MAX_ROWS, "records")
     if profile is None or not records:
         raise BadInput("no_coups", "the history has no records")
-    if empty:
-        notes.append(f"Files with an empty list of records: {', '.join(empty)}.")
-    return profile, History(profile, records), notes
+    return History(profile, records, empty)
 
 
 def _shapes(profile: Profile) -> list[frozenset[str]]:
