@@ -123,7 +123,11 @@ def _read(paths: Iterable[str]) -> list[tuple[str, bytes]]:
 )
 @output_option
 def audit(
-    paths: tuple[str, ...], row: tuple[str, int] | None, form: str, words: list[tuple[str, str]], **given: Any
+    paths: tuple[str, ...],
+    row: tuple[str, int] | None,
+    form: str,
+    words: list[tuple[str, str]],
+    **given: Any,
 ) -> None:
     """Check the draws, totals, winners, payouts and shoes in a punto banco hand log.
 

@@ -44,7 +44,9 @@ class BetReader:
         }
         self._read_amount = lru_cache(10_000, typed=True)(Amounts(decimal_mark or ".").read)
 
-    def read(self, holder: dict[str, Any], scope: dict[str, Any], tie: bool) -> tuple[list[Bet], str]:
+    def read(
+        self, holder: dict[str, Any], scope: dict[str, Any], tie: bool
+    ) -> tuple[list[Bet], str]:
         """The bets in ``holder``, and how its totals differ from their sums, if they do.
 
         ``scope`` also has the fields of the record around it. Amounts never come from there.
@@ -137,7 +139,7 @@ class BetReader:
 def objects(get: Getter, holder: dict[str, Any]) -> list[dict[str, Any]]:
     """A list of objects. XML writes a list of one as the object alone."""
     value = opened(get(holder)) or []
-    items = [opened(item) for item in value] if type(value) is list else [value]
+    items: list[Any] = [opened(item) for item in value] if type(value) is list else [value]
     if any(type(item) is not dict for item in items):
         raise Misfit("it has a single value where a list of bets or customers belongs")
     return items

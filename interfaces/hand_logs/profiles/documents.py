@@ -11,7 +11,6 @@ from functools import lru_cache
 from typing import Any, Generic, TypeVar
 from xml.etree.ElementTree import Element, ParseError, XMLPullParser
 
-import rapidjson
 from defusedxml import DefusedXmlException
 from defusedxml.ElementTree import iterparse
 

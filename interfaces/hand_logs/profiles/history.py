@@ -86,13 +86,19 @@ class History:
             if record.result:
                 earlier = first_result.setdefault((record.table, record.round_id), record)
                 if earlier.result != record.result and ticket is record.tickets[0]:
-                    self._differs(record, "", "The round has other cards or another result", earlier)
+                    self._differs(
+                        record, "", "The round has other cards or another result", earlier
+                    )
             before = first.setdefault(key, listed)
             if before is listed:
                 continue
             self._repeats += 1
             states = {before.ticket.state, ticket.state}
-            if "settled" in states and "unsettled" not in states and _terms(before) != _terms(listed):
+            if (
+                "settled" in states
+                and "unsettled" not in states
+                and _terms(before) != _terms(listed)
+            ):
                 what = f"{ticket.customer}'s bet" if ticket.customer else "The record"
                 what += " has other terms" if len(states) == 1 else " has another status"
                 self._differs(record, ticket.id, what, before.record)

@@ -114,10 +114,9 @@ def _line_of(lines: list[str], keys: Sequence[str | int]) -> int:
             continue
         depth = 0
         for key in keys:
-            if isinstance(key, int) and isinstance(value, list) and key < len(value):
-                value = value[key]
-            elif isinstance(value, dict) and key in value:
-                value = value[key]
+            holder = dict(enumerate(value)) if isinstance(value, list) else value
+            if isinstance(holder, dict) and key in holder:
+                value = holder[key]
             elif key != 0:  # A single value stands for a list of one.
                 break
             depth += 1

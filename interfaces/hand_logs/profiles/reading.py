@@ -69,7 +69,7 @@ def _shapes(profile: Profile) -> list[frozenset[str]]:
 
 def _is_in(data: bytes, profile: Profile) -> bool:
     shapes = [s for s in _shapes(profile) if all(name.encode() in data for name in sorted(s))]
-    test = profile.record and profile.record.recognise
+    test = profile.record.recognise if profile.record else None
     confirms = getter(test)
 
     def look(fields: dict[str, Any]) -> Record:

@@ -50,7 +50,7 @@ class RecordReader:
         if record is None or coup is None:
             raise ValueError(f"the profile {described.name} does not describe a history")
         self._coup = CoupReader(coup, described.cards)
-        self._bets = bets and BetReader(bets, decimal_mark)
+        self._bets = BetReader(bets, decimal_mark) if bets else None
         self._groups = getter(bets.groups) if bets and bets.groups else None
         self._id_path = " and ".join(coup.id)
         self._cards_path = coup.cards or coup.player[0]
@@ -80,6 +80,7 @@ class RecordReader:
         record.table, record.round_id = self._coup.ids(fields)
         if state == "reversal":
             record.reverses = text(self._reverses(fields))
+        parts: list[tuple[dict[str, Any], dict[str, Any], State, str]]
         parts = [(fields, fields, state, why)]
         if self._groups:
             groups = objects(self._groups, fields)
