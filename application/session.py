@@ -9,7 +9,7 @@ from .auth.allowed import allowed
 from .auth.guards import TokenGuard
 from .auth.privacy import table_for
 from .auth.tokens import THE_SYSTEM, Claim
-from .casework.erasure import erase_texts
+from .casework.erasure import erase_with_guests
 from .commands.command import Answer, Command
 from .commands.days import DayCommand
 from .commands.provider_links import link_view
@@ -50,7 +50,7 @@ class Session(Reader):
         answer = self._writer.do(command, self.guard.claim, key)
         if command.erases and not self.context.casework.is_unused():
             person = getattr(command, command.erases)
-            self.context.casework.write(self.name, lambda work: erase_texts(work, person))
+            self.context.casework.write(self.name, lambda work: erase_with_guests(work, person))
         return answer
 
     def submit(self, command: Command, key: str | None = None) -> Future[Answer]:

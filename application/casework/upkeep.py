@@ -45,12 +45,15 @@ class FinishErasures(CaseworkCommand):
 
 
 def erased_people(work: CaseworkUnit) -> list[str]:
-    """Of the customers and guests whom casework names, those whom the venue has erased."""
+    """Of the customers and guests whom casework names, those whom the venue has erased.
+
+    A guest also counts if the customer whom they are identified as is erased.
+    """
     venue = work.context.aggregates
     return [
         name
         for name in (subject.name for subject in work.log.all(Subject))
-        if venue.load(Account, name).erased
+        if venue.load(Account, venue.load(Guest, name).customer or name).erased
         or any(
             isinstance(one.event, DescriptionErased) for one in venue.history(Guest.stream_of(name))
         )

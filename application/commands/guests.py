@@ -106,6 +106,6 @@ class EraseDescription(_AboutGuest):
     def decide(self, work: UnitOfWork) -> GuestReply:
         guest = work.find(Guest, self.guest)
         work.record(guest, erased := rules.erase(guest))
-        require_no_open_matter(work.context.casework, guest.name)
+        require_no_open_matter(work, guest.name)
         work.erased += erased.texts
         return self.answer(work, guest)

@@ -125,7 +125,7 @@ class Erase(Command):
         hashes = [one for one in texts_about(work, self.customer) if one not in kept_before]
         years = work.context.charter.retention_years
         work.record(account, safeguards.erase(account, hashes, work.day, years))
-        require_no_open_matter(work.context.casework, account.name)
+        require_no_open_matter(work, account.name)
         work.erased += hashes
         for text in (text for text in persons if text.hash not in kept_before):
             details = json.loads(text.checked())
