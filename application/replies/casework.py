@@ -132,6 +132,35 @@ class CaseTransfer(TypedDict):
     amount: Money
 
 
+class AlertStake(TypedDict):
+    person: str
+    spot: str
+    amount: Money
+    net: Money
+
+
+class AlertCoup(TypedDict):
+    """`stakes` are those of the alert's people, or all if it names nobody or only the banker."""
+
+    coup: str
+    time: Time
+    table: str
+    banker: str
+    stakes: list[AlertStake]
+
+
+class AlertTransfer(CaseTransfer):
+    debit_account: str
+    credit_account: str
+
+
+class AlertDetails(AlertSummary):
+    """`transfers` are its people's on the days that it covers, except stakes and settlements."""
+
+    coups: list[AlertCoup]
+    transfers: list[AlertTransfer]
+
+
 class CaseFile(CaseSummary):
     """`decision` is the one that waits or stands. Earlier ones are in `history`, with the notes."""
 

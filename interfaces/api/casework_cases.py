@@ -1,6 +1,7 @@
 """The readings of compliance's review queue and cases."""
 
 from ...application.casework import case_money, case_views, review_views
+from ...application.casework.alert_details import alert_details
 from ...application.casework.case_commands import CaseId
 from ...application.casework.review_commands import AlertId
 from ...application.fields import PatronId, StaffId
@@ -16,6 +17,12 @@ router = casework_router()
 def show_review_queue(officer: Officer) -> replies.ReviewQueue:
     """Every pattern that waits for a review, the longest waiting first."""
     return {"patterns": review_views.review_queue(officer)}
+
+
+@router.get("/alerts/{alert}")
+def show_alert_details(officer: Officer, alert: AlertId) -> replies.AlertDetails:
+    """An alert with all its coups, stakes and transfers."""
+    return alert_details(officer, alert)
 
 
 @router.get("/reviews")

@@ -5,9 +5,11 @@ from typing import Any
 
 import click
 
+from ...application.casework.alert_details import alert_details
 from ...application.casework.case_money import MoneyPeriod, case_money
 from ...application.casework.case_views import CaseFilters, case_file, list_cases
 from ...application.casework.review_views import alert_review, review_history, review_queue
+from ...application.replies.casework import AlertStake
 from .casework_group import casework_group, open_casework
 from .options import format_option, given, request_options, token_option, venue_option
 from .printing import print_view, print_views
@@ -47,6 +49,25 @@ def show_review(alert: str, form: str) -> None:
     found = alert_review(open_casework(), alert)
     brief = {"history": _columns(found["history"], *_STEP)} if form == "text" else {}
     print_view({**found, **brief}, form)
+
+
+@review.command("details")
+@click.argument("alert")
+@venue_option
+@token_option
+@format_option("text", "json")
+def show_details(alert: str, form: str) -> None:
+    """Show an alert with all its coups, stakes and transfers."""
+    found: Mapping[str, Any] = alert_details(open_casework(), alert)
+    if form == "text":
+        no_stake = dict.fromkeys(AlertStake.__annotations__)
+        rows = [
+            {"coup": coup["coup"], "time": coup["time"], "banker": coup["banker"], **stake}
+            for coup in found["coups"]
+            for stake in coup["stakes"] or [no_stake]
+        ]
+        found = {**found, "coups": rows}
+    print_view(found, form)
 
 
 @review.command("history")

@@ -51,10 +51,6 @@ _SUBCOMMANDS = {
         "checkpoint": ("sealing", "Seal the log, and print the signed checkpoint."),
         "keys": ("sealing", "Print the public key; rotate keys."),
         "evidence": ("evidence", "Export the pack of a coup or a day, or check one."),
-        "casework": (
-            "casework_log",
-            "For compliance: verify the casework log; rotate its key.",
-        ),
         "dispute": ("disputes", "Open, note, list and decide disputes."),
         "correction": ("disputes", "Ask for, preview and approve corrections."),
     },
@@ -62,6 +58,7 @@ _SUBCOMMANDS = {
         "review": ("casework_cases", "The queue of alerts: dismiss them, or restore them."),
         "case": ("casework_print", "Open, work on and decide cases."),
         "cash-report": ("cash_reports", "Currency transaction reports and their filings."),
+        "casework": ("casework_log", "Verify the casework log; list its access; rotate its key."),
     },
     "With no database": {
         "audit": ("audit", "Check another system's hand log."),

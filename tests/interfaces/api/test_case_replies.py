@@ -4,6 +4,7 @@ import json
 
 from croupier.application.casework.catalogue import CASEWORK_COMMANDS
 from croupier.interfaces.api.commands import operation_id
+from support.alerts import alerts, naturals, physical
 from support.cases import cash_and_leave
 from support.cli import croupier
 from support.replies import Checker
@@ -44,6 +45,7 @@ def test_the_replies_about_reviews_and_cases_fit_the_document(house):
         assert len(api.get("list_cases", {"status": "open"})["items"]) == 1
         assert api.get("show_case_money", case="K1")["total_in"] == "6000.00"
         assert api.get("show_alert_review", alert=ALERT)["cases"] == ["K1"]
+        assert len(api.get("show_alert_details", alert=ALERT)["transfers"]) == 2
         assert api.get("list_reviews", {"limit": 2})["next"] == "2"
 
     assert api.faults == set()
@@ -67,3 +69,23 @@ def test_from_an_alert_to_a_decided_case_on_the_command_line(house):
     assert "Withdrawals, by cheque" in croupier(first, "case", "money", "K1").out
     assert "K1" in croupier(first, "review", "show", ALERT).out
     assert "K1" in croupier(first, "review", "history").out
+
+
+def test_an_alert_gives_every_coup_stake_and_transfer(house):
+    physical(house)
+    customer = house.seat()
+    naturals(house, "PBPBP", [(customer, "player", "50.00"), (customer, "banker", "50.00")])
+    alert, officer = alerts(house)[0]["alert"], house.environment("compliance")
+    with serving(house.reopen()) as served:
+        api = Checker(served, house.tokens["compliance"])
+        found = api.get("show_alert_details", alert=alert)
+        assert api.client.get("/v1/casework/alerts/20260314-little_play-C9").status_code == 404
+
+    assert api.faults == set()
+    assert [one["coup"] for one in found["coups"]] == [f"T1-1-{n}" for n in range(1, 6)]
+    stakes = [(one["spot"], one["amount"], one["net"]) for one in found["coups"][0]["stakes"]]
+    assert stakes == [("player", "50.00", "50.00"), ("banker", "50.00", "-50.00")]
+    assert [one["kind"] for one in found["transfers"]] == ["deposit", "buy_in"]
+    assert croupier(officer, "review", "details", alert, "--format", "json").json == found
+    assert croupier(officer, "review", "details", alert).out.count("T1-1-3") == 2
+    croupier(house.environment("auditor"), "review", "details", alert, expect=2)
