@@ -1,6 +1,7 @@
 """The list of cases, and one case in full."""
 
 from collections.abc import Mapping, Sequence
+from datetime import date
 from itertools import groupby
 from typing import Any, cast
 
@@ -11,6 +12,7 @@ from ...domain.casework.cases import Case, CaseOpened, Status
 from ...domain.events import Event, Recorded
 from ...domain.refusal import NotFound
 from ...projections.casework import queries
+from ..alerts.lookup import day_of
 from ..context import Context
 from ..fields import PatronId, StaffId
 from ..replies.casework import CaseDecision, CaseFile, CaseStep, CaseSummary, CaseTransfer
@@ -99,24 +101,35 @@ _PLAIN_STEPS: dict[type[Event], str] = {
 }
 
 
+def _date(day: date) -> str:
+    return f"{day.day} {day:%b %Y}"
+
+
+def _alert(name: str) -> str:
+    """``the “little play” alert of 14 Mar 2026 (C1)``, from its id."""
+    _, kind, about = name.split("-", 2)
+    kind, about = kind.replace("_", " "), about.replace(".", ", ")
+    return f"the “{kind}” alert of {_date(day_of(name))} ({about})"
+
+
 def _sentence(event: Event) -> str:
     match event:
         case CaseOpened():
-            said = f"Opened the case, owned by {event.owner} and due on {event.due}"
+            said = f"Opened the case, owned by {event.owner} and due on {_date(event.due)}"
         case cases.ItemsAdded():
-            alerts = (one.alert for one in event.alerts)
+            alerts = (_alert(one.alert) for one in event.alerts)
             said = "Added " + ", ".join((*alerts, *event.people, *event.coups, *event.transfers))
         case cases.ItemsRemoved():
-            items = (*event.alerts, *event.people, *event.coups, *event.transfers)
+            items = (*map(_alert, event.alerts), *event.people, *event.coups, *event.transfers)
             said = "Took off " + ", ".join(items)
         case cases.CaseAssigned():
             said = f"Gave the case to {event.owner}"
         case cases.DeadlineSet():
-            said = f"Moved the deadline to {event.due}"
+            said = f"Moved the deadline to {_date(event.due)}"
         case cases.DecisionProposed():
             said = f"Decided {_OUTCOMES[event.outcome]}"
         case cases.ReportFiled():
-            said = f"Recorded report {event.filing.number}, filed on {event.filing.filed}"
+            said = f"Recorded report {event.filing.number}, filed on {_date(event.filing.filed)}"
         case _:
             said = _PLAIN_STEPS[type(event)]
     return said
