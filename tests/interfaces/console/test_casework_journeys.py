@@ -106,3 +106,21 @@ def test_patterns_are_dismissed_together_and_one_that_grows_comes_back(house, pa
         page.get_by_label("Or an open case").select_option("K1")
         press(page, "Add to the case")
         expect(page.get_by_role("region", name="Alerts").locator("tbody tr")).to_have_count(2)
+
+
+def test_whatever_leaves_casework_says_that_it_is_recorded(house, page_as):
+    def mark(role, name):
+        found = page.get_by_role("main").get_by_role(role, name=name).first
+        return found.evaluate("one => getComputedStyle(one, '::after').content")
+
+    customer = in_and_out(house)
+    with serving(house.reopen()) as served:
+        page = page_as(house.tokens["compliance"], served)
+        page.goto(f"/customers/{customer}")
+        assert mark("link", "Statement") == "none"
+        page.goto(f"/casework/people/{customer}")
+        expect(page.get_by_text("the venue's log records what you do there")).to_be_visible()
+        assert mark("link", "Statement") == mark("button", "hold") == '"recorded"'
+        assert mark("link", "casework log") == "none"
+        page.get_by_role("link", name="casework log").click()
+        expect(page.get_by_role("heading", name="Nothing is wrong")).to_be_visible()
