@@ -1,8 +1,13 @@
-"""A made-up casework command, for tests of the casework log itself."""
+"""What tests of casework share, with a made-up command for those of its log."""
 
 from croupier.application import commands as c
 from croupier.application.casework.command import CaseworkCommand
 from croupier.domain.refusal import Refusal
+
+PLACE = {"street": "1 Simulated Way", "city": "Reno", "state": "NV", "postcode": "89501"}
+FILER = PLACE | {"legal_name": "Simulated casino", "casino_kind": "tribal", "phone": "7755550100"}
+FILER |= {"employer_number": "00-1234567", "transmitter_code": "PBSA0000"}
+FILER |= {"contact_office": "Compliance", "contact_name": "Simulated officer"}
 
 
 class Jot(CaseworkCommand):

@@ -11,7 +11,7 @@ from croupier.application.casework.cash_reports import commands as cash
 from croupier.application.casework.cash_reports.batch import export_batch
 from croupier.application.casework.cash_reports.readings import CashReports
 from croupier.interfaces.imports.customers import import_customers
-from support.casework import officer_of
+from support.casework import FILER, PLACE, officer_of
 from support.cli import croupier
 from support.console import signed_in
 from support.guests import at_cage, corrected, drop, guest, identify
@@ -21,14 +21,10 @@ from support.replies import Checker
 from support.serving import serving
 
 REPORT, NUMBER = "C1.2026-03-14", "31000000000001"
-PLACE = {"street": "1 Simulated Way", "city": "Reno", "state": "NV", "postcode": "89501"}
 PERSON = PLACE | {"first_name": "Simulated", "last_name": "customer", "birth_date": "1970-01-01"}
 PERSON |= {"country": "US", "tax_number": "000-12-3456", "tax_number_kind": "social_security"}
 PERSON |= {"document": "X1", "document_kind": "passport", "document_country": "US"}
 PERSON |= {"occupation": "Cook & <baker>"}
-FILER = PLACE | {"legal_name": "Simulated casino", "casino_kind": "tribal", "phone": "7755550100"}
-FILER |= {"employer_number": "00-1234567", "transmitter_code": "PBSA0000"}
-FILER |= {"contact_office": "Compliance", "contact_name": "Simulated officer"}
 
 
 @pytest.fixture
