@@ -13,7 +13,6 @@ ROLES = (
 )
 #: Said of a column in place of a role. The other columns are still recognised as usual.
 COLUMN_MARKS = ("unused", "player_third", "banker_third")
-NOT_USED = "not_used"
 CARD_CODES = tuple(
     f"{span}-by-{order}{ace}"
     for span in ("0-51", "1-52")

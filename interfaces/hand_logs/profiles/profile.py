@@ -7,7 +7,7 @@ from pydantic import AfterValidator, BaseModel, BeforeValidator, ConfigDict, Fie
 from ....application.hand_logs.entries import Winner
 from ....domain.games.presets import PRESETS
 from ....domain.games.punto_banco.rules import PuntoSpot
-from ..options import CARD_CODES, NOT_USED, ROLES
+from ..options import CARD_CODES, COLUMN_MARKS, ROLES
 from .paths import valid_path
 
 
@@ -162,7 +162,7 @@ class Profile(_Section):
     bets: Bets | None = None
 
     # The command line's choices.
-    columns: dict[Annotated[str, _among(*ROLES, NOT_USED)], Codes] = {}
+    columns: dict[Annotated[str, _among(*ROLES, *COLUMN_MARKS)], Codes] = {}
     words: dict[str, Annotated[str, _among(*get_args(PuntoSpot), "void")]] = {}
     card_codes: Annotated[str, _among(*CARD_CODES)] | None = None
     decimal_mark: Literal[".", ","] | None = None

@@ -21,7 +21,12 @@ def without(record, key):
 
 @pytest.mark.parametrize(
     "change",
-    [{"winOrLoss": 400}, {"gameRoundId": 7}, {"state": 1}, {"gameResult": "{101,107,-1},{101,101,-1}"}],
+    [
+        {"winOrLoss": 400},
+        {"gameRoundId": 7},
+        {"state": 1},
+        {"gameResult": "{101,107,-1},{101,101,-1}"},
+    ],
 )
 def test_a_repeat_that_differs_is_a_finding_that_names_both_places(change):
     [finding] = audit_pages([BETS[0]], [BETS[1], BETS[0] | change])["findings"]
@@ -109,7 +114,7 @@ def test_json_strings_have_limits():
     assert audit(record | {"gameInfo": layered})["coups"] == 1
     assert "at most 3 layers" in refusal(saved(record | {"gameInfo": json.dumps(layered)}))
     assert "characters in a JSON string" in refusal(saved(record | {"gameInfo": long}))
-    assert "nested too deeply" in refusal(f'[{json.dumps(record)}, {"[" * 10**5}')
+    assert "nested too deeply" in refusal(f"[{json.dumps(record)}, {'[' * 10**5}")
 
 
 def test_zips_and_xml_have_limits(monkeypatch):

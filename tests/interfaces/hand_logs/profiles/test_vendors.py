@@ -139,7 +139,11 @@ NEW_IDS = {
     [
         ("evolution", {"status": "Cancelled", "result": {}}, "void"),
         ("evolution", {"gameType": "roulette", "result": {"outcomes": [7]}}, "other_game"),
-        ("pragmatic", dict.fromkeys(["winner", "player", "playerCards", "bankerCards"]), "unsettled"),
+        (
+            "pragmatic",
+            dict.fromkeys(["winner", "player", "playerCards", "bankerCards"]),
+            "unsettled",
+        ),
         ("dreamgaming", {"isRevocation": 0, "result": "{}", "winOrLoss": None}, "unsettled"),
         ("dreamgaming", {"gameId": 3, "result": '{"result": "1"}'}, "other_game"),
         ("wm", {"reset": "Y"}, "void"),
@@ -198,17 +202,20 @@ def banker_wins_with_six(vendor, net):
     card = lambda rank: {"Suit": "1", "Rank": str(rank)}  # noqa: E731
     hands = {f"PlayerCard{n}": card(rank) for n, rank in enumerate((2, 3, 13), 1)}
     hands |= {"BankerCard1": card(13), "BankerCard2": card(6)}
-    return records(vendor)[0] | {
-        "wm": {"commission": "1", "betResult": "庄", "bet": 100, "winLoss": net}
-        | {"gameResult": "庄:♠K♠6 闲:♠2♠3♠K"},
-        "allbet": {"commission": 1, "betType": 1001, "betAmount": 100, "winOrLoss": net}
-        | {"gameResult": "{102,103,113},{113,106,-1}"},
-        "sagaming": {"BetType": "27", "BetAmount": 100, "ResultAmount": net}
-        | {"GameResult": {"BaccaratResult": hands}},
-        "dreamgaming": {"betPoints": 100, "winOrLoss": 100 + net}
-        | {"betDetail": {"banker6": 100, "banker6W": 100 + net}}
-        | {"result": {"result": "1,2,6", "poker": {"player": "2-3-13", "banker": "13-6-0"}}},
-    }[vendor]
+    return (
+        records(vendor)[0]
+        | {
+            "wm": {"commission": "1", "betResult": "庄", "bet": 100, "winLoss": net}
+            | {"gameResult": "庄:♠K♠6 闲:♠2♠3♠K"},
+            "allbet": {"commission": 1, "betType": 1001, "betAmount": 100, "winOrLoss": net}
+            | {"gameResult": "{102,103,113},{113,106,-1}"},
+            "sagaming": {"BetType": "27", "BetAmount": 100, "ResultAmount": net}
+            | {"GameResult": {"BaccaratResult": hands}},
+            "dreamgaming": {"betPoints": 100, "winOrLoss": 100 + net}
+            | {"betDetail": {"banker6": 100, "banker6W": 100 + net}}
+            | {"result": {"result": "1,2,6", "poker": {"player": "2-3-13", "banker": "13-6-0"}}},
+        }[vendor]
+    )
 
 
 @pytest.mark.parametrize("vendor", ["wm", "allbet", "sagaming", "dreamgaming"])
