@@ -1,5 +1,6 @@
 """Checking another system's hand log. It starts without the database's code."""
 
+import gc
 import json
 import sys
 from collections.abc import Iterable, Iterator
@@ -138,7 +139,11 @@ def audit(
     output = given.pop("output")
     options = AuditOptions(words=dict(words), **given)
     files = _read(paths)
-    result = explain_in_files(files, *row, options) if row else audit_files(files, options)
+    gc.disable()  # Searching a large log's objects for cycles takes a fifth of the time.
+    try:
+        result = explain_in_files(files, *row, options) if row else audit_files(files, options)
+    finally:
+        gc.enable()
     if output:
         write_output(output, result, [name for name, _ in files], options.rules)
     if form == "json":

@@ -5,12 +5,16 @@ from typing import Any, NamedTuple
 
 from ....application.hand_logs.entries import PLACES, Wager
 from ....application.hand_logs.wagers import plain_amount
+from ....domain.cards import total
 from ....domain.games.punto_banco.rules import PuntoSpot
 from ...spreadsheets.amounts import Amounts
 from ...spreadsheets.sheet import Number, quoted
 from . import profile
 from .conditions import condition
+from .coups import Result
 from .paths import Getter, Misfit, getter, opened, text
+
+_UNIT: int = 10**PLACES
 
 
 class Bet(NamedTuple):
@@ -45,7 +49,7 @@ class BetReader:
         self._read_amount = lru_cache(10_000, typed=True)(Amounts(decimal_mark or ".").read)
 
     def read(
-        self, holder: dict[str, Any], scope: dict[str, Any], tie: bool
+        self, holder: dict[str, Any], scope: dict[str, Any], result: Result | None
     ) -> tuple[list[Bet], str]:
         """The bets in ``holder``, and how its totals differ from their sums, if they do.
 
@@ -53,7 +57,7 @@ class BetReader:
         """
         without = bool(self._no_commission(scope))
         if self._profile.stakes:
-            return self._by_spot(holder, without, tie)
+            return self._by_spot(holder, without, result)
         bets = []
         for bet in objects(self._each, holder) if self._profile.each else [holder]:
             if not (code := text(self._spot(bet))):
@@ -63,7 +67,9 @@ class BetReader:
             bets.append(self._bet(text(self.id(bet)), code, stake, paid, without))
         return [bet for bet in bets if bet.stake or bet.net], ""
 
-    def _by_spot(self, holder: dict[str, Any], without: bool, tie: bool) -> tuple[list[Bet], str]:
+    def _by_spot(
+        self, holder: dict[str, Any], without: bool, result: Result | None
+    ) -> tuple[list[Bet], str]:
         paths, suffix = self._profile, self._profile.payment_suffix
         stakes = self._amounts(self._stakes(holder), paths.stakes)
         if paths.stakes == paths.payments:
@@ -80,7 +86,7 @@ class BetReader:
                 (self._total_paid(holder), paths.total_paid),
             )
         )
-        if tie and paths.paid_includes_stake:
+        if paths.paid_includes_stake and result and total(result.player) == total(result.banker):
             # Stakes that come back on a tie may show only in the total.
             pushed = {
                 code: stake
@@ -96,12 +102,12 @@ class BetReader:
             if stake or paid[code]:
                 bets.append(self._bet(name, code, stake, paid[code], without))
         differences = [
-            f"{path} is {plain_amount(total)}, but the spots add up to {plain_amount(added)}"
-            for path, total, added in (
+            f"{path} is {plain_amount(said)}, but the spots add up to {plain_amount(added)}"
+            for path, said, added in (
                 (paths.total_stake, total_stake, sum(stakes.values())),
                 (paths.total_paid, total_paid, sum(paid.values())),
             )
-            if total is not None and total != added
+            if said is not None and said != added
         ]
         return bets, "; ".join(differences)
 
@@ -127,7 +133,7 @@ class BetReader:
 
     def _amount(self, value: Any, path: str | None) -> int:
         if type(value) is int and abs(value) < 10**15:
-            return value * int(10**PLACES)
+            return value * _UNIT
         if not (said := text(value)):
             raise Misfit(f"a bet has no {path}")
         amount = self._read_amount(said if type(value) is str else Number(said))

@@ -117,12 +117,12 @@ class CoupReader:
     def _hand(self, value: Any) -> Hand:
         value = opened(value)
         if type(value) is list:
-            tokens = [self._card(card) for card in value]
+            tokens = list(map(self._card, value))
         elif len(plain := text(value).upper().replace("\ufe0f", "")) <= _LONGEST:
             tokens = self._token.findall(plain)
         else:
             raise _BadCard(plain)
-        cards = [self._spellings.get(token) for token in tokens]
+        cards = list(map(self._spellings.get, tokens))
         while cards and cards[-1] == "":
             cards.pop()
         if not all(cards):
@@ -130,9 +130,14 @@ class CoupReader:
         return tuple(filter(None, cards))
 
     def _card(self, card: Any) -> str:
-        if self._card_fields and type(card := opened(card)) is dict:
-            return "".join([text(get(card)) for get in self._card_fields]).upper()
-        return text(card).upper()
+        if type(card) is str and self._card_fields:
+            card = opened(card)
+        if type(card) is not dict or not self._card_fields:
+            return text(card).upper()
+        spelling = ""
+        for get in self._card_fields:
+            spelling += text(get(card))
+        return spelling.upper()
 
     def _read_winner(self, record: dict[str, Any], faults: list[Fault]) -> Winner | None:
         if self._flags:

@@ -5,11 +5,10 @@ Each record is handed over as soon as it is parsed, so a whole document is never
 
 import io
 import re
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import suppress
-from functools import lru_cache
 from typing import Any, Generic, TypeVar
-from xml.etree.ElementTree import Element, ParseError, XMLPullParser
+from xml.etree.ElementTree import Element, ParseError, TreeBuilder, XMLParser
 
 from defusedxml import DefusedXmlException
 from defusedxml.ElementTree import iterparse
@@ -47,6 +46,8 @@ class Records(Generic[T]):
         self._fewest = min(map(len, shapes))
         self._decoder = decoder(self._take)
         self._count = 0
+        #: The fields read so far of each XML element that is not yet closed.
+        self._begun: dict[Element, dict[str, Any]] = {}
         #: The names of the lists that held records, and of those that held other objects.
         self.lists: set[str] = set()
         self.other_lists: set[str] = set()
@@ -58,11 +59,8 @@ class Records(Generic[T]):
         except RecursionError:
             raise BadInput("file_too_large", "the file is nested too deeply") from None
 
-    def _fits(self, fields: Any) -> bool:
-        return any(map(fields.__ge__, self._shapes))
-
     def _take(self, value: dict[str, Any]) -> Any:
-        if len(value) < self._fewest or not self._fits(value.keys()):
+        if len(value) < self._fewest or not any(map(value.keys().__ge__, self._shapes)):
             return value
         self._count += 1
         check_limit(self._count, MAX_ROWS, "records")
@@ -126,47 +124,43 @@ class Records(Generic[T]):
             raise BadInput("bad_xml", str(error)) from None
 
     def _elements(self, stream: io.TextIOWrapper) -> Any:
-        parser: Any = XMLPullParser(["end"])
-        taken: dict[Element, Any] = {}
-        gap, fewest, element = 0, self._fewest, Element("")
+        builder = TreeBuilder()
+        top, parser = builder.start("", {}), XMLParser(target=builder)
+        gap, count = 0, 0
         while chunk := stream.read(_CHUNK):
-            check_limit(gap := gap + len(chunk), MAX_XML_GAP, "characters of XML to a record")
+            gap, count = len(chunk) + (gap if count == self._count else 0), self._count
+            check_limit(gap, MAX_XML_GAP, "characters of XML to a record")
             parser.feed(chunk)
-            for _, element in parser.read_events():
-                if len(element) < fewest and not element.keys():
-                    continue
-                if self._fits({*[_local(child.tag) for child in element], *element.keys()}):
-                    taken[element], gap = self._take(_value(element, taken)), 0
-                    element.clear()
+            # Only an element's last child can be unfinished. The others are read, and dropped.
+            element = top
+            while len(element):
+                if len(element) > 1:
+                    fields = self._begun.setdefault(element, dict(element.items()))
+                    self._add_children(fields, element[:-1])
+                    del element[:-1]
+                element = element[0]
         parser.close()
-        return taken[element] if element in taken else _value(element, taken)
+        return self._add_children({}, top)
+
+    def _add_children(self, fields: dict[str, Any], children: Iterable[Element]) -> dict[str, Any]:
+        """Adds each element as JSON would hold it. A name that repeats makes a list."""
+        for child in children:
+            name, value = child.tag, child.text
+            if len(child) or (not value and child.keys()):
+                own = self._begun.pop(child, None) or dict(child.items())
+                value = self._take(self._add_children(own, child))
+            if "}" in name:
+                name = name.rpartition("}")[2]  # Without its namespace.
+            if name not in fields:
+                fields[name] = value
+            elif type(fields[name]) is list:
+                fields[name].append(value)
+            else:
+                fields[name] = [fields[name], value]
+        return fields
 
 
 def _text(data: bytes, *, strip: bool = False) -> io.TextIOWrapper:
     raw = io.BytesIO(data)
     raw.seek(data.index(b"<") if strip else 0)
     return io.TextIOWrapper(raw, "utf-8-sig", "replace")
-
-
-@lru_cache(maxsize=1_000)
-def _local(tag: str) -> str:
-    """The name without its namespace."""
-    return tag.rpartition("}")[2]
-
-
-def _value(element: Element, taken: dict[Element, Any]) -> Any:
-    """The element as JSON would hold it. A name that repeats makes a list."""
-    fields: dict[str, Any] = dict(element.items())
-    for child in element:
-        if len(child) or (child.keys() and not child.text):
-            value = _value(child, taken)
-        else:
-            value = child.text or taken.get(child, "")
-        name = _local(child.tag)
-        if name not in fields:
-            fields[name] = value
-        elif type(fields[name]) is list:
-            fields[name].append(value)
-        else:
-            fields[name] = [fields[name], value]
-    return fields

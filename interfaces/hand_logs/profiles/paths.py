@@ -4,6 +4,7 @@ import re
 from collections.abc import Callable
 from contextlib import suppress
 from decimal import Decimal
+from operator import methodcaller
 from typing import Any
 
 import jmespath
@@ -59,9 +60,13 @@ def text(value: Any) -> str:
     kind = type(value)
     if kind is str:
         return str.strip(value)
+    if value is None:
+        return ""
+    if kind is int:
+        return str(value)
     if kind is bool:
         return "true" if value else "false"
-    if kind in (int, Decimal, float):
+    if kind in (Decimal, float):
         return str(value).removesuffix(".0")
     if value:
         raise Misfit("it has a list or an object where a single value belongs")
@@ -88,7 +93,7 @@ def getter(path: str | None) -> Getter:
     routes = [(keys[:-1], keys[-1]) for keys in (choice.split(".") for choice in choices)]
     if len(routes) == 1 and not routes[0][0]:
         name = routes[0][1]
-        return lambda record: record.get(name)
+        return methodcaller("get", name)
 
     def follow(record: Any) -> Any:
         for parents, last in routes:

@@ -4,8 +4,6 @@ from dataclasses import dataclass
 from sys import intern
 from typing import Any, Literal, NamedTuple
 
-from ....application.hand_logs.coups import playable
-from ....domain.cards import total
 from . import profile
 from .bets import Bet, BetReader, objects
 from .conditions import condition
@@ -117,7 +115,6 @@ class RecordReader:
         name, customer = text(reader.id(holder)), intern(text(reader.customer(scope)))
         if state != "settled":
             return Ticket(state, why, name, customer)
-        tie = result and total(playable(result.player)) == total(playable(result.banker))
-        bets, wrong_totals = reader.read(holder, scope, bool(tie))
+        bets, wrong_totals = reader.read(holder, scope, result)
         currency = intern(text(reader.currency(scope)))
         return Ticket(state, why, name, customer, currency, tuple(bets), wrong_totals)
