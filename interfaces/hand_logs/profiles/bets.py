@@ -58,6 +58,8 @@ class BetReader:
         without = bool(self._no_commission(scope))
         if self._profile.stakes:
             return self._by_spot(holder, without, result)
+        if self._profile.each and self._each(holder) is None:
+            raise Misfit(f"it has no list of bets in {self._profile.each}")
         bets = []
         for bet in objects(self._each, holder) if self._profile.each else [holder]:
             if not (code := text(self._spot(bet))):

@@ -145,7 +145,8 @@ class Records(Generic[T]):
     def _add_children(self, fields: dict[str, Any], children: Iterable[Element]) -> dict[str, Any]:
         """Adds each element as JSON would hold it. A name that repeats makes a list."""
         for child in children:
-            name, value = child.tag, child.text
+            name = child.tag
+            value: Any = child.text or ""
             if len(child) or (not value and child.keys()):
                 own = self._begun.pop(child, None) or dict(child.items())
                 value = self._take(self._add_children(own, child))

@@ -97,7 +97,7 @@ def getter(path: str | None) -> Getter:
 
     def follow(record: Any) -> Any:
         for parents, last in routes:
-            holder = record
+            holder, value = record, None
             for key in parents:
                 inner = holder.get(key)
                 if type(inner) is str:
@@ -107,8 +107,8 @@ def getter(path: str | None) -> Getter:
                 holder = inner
             else:
                 if (value := holder.get(last)) or value == 0:
-                    return value
-        return None
+                    break
+        return value
 
     return follow
 

@@ -116,6 +116,8 @@ class Cards(_Section):
 
 class Bets(_Section):
     groups: Path | None = None
+    #: When a record must have the field ``groups``.
+    expected: Conditions = []
     each: Path | None = None
     id: Path | None = None
     customer: Path | None = None

@@ -50,6 +50,7 @@ class RecordReader:
         self._coup = CoupReader(coup, described.cards)
         self._bets = BetReader(bets, decimal_mark) if bets else None
         self._groups = getter(bets.groups) if bets and bets.groups else None
+        self._bets_expected = condition(bets.expected if bets else [])
         self._id_path = " and ".join(coup.id)
         self._cards_path = coup.cards or coup.player[0]
         self._reverses = getter(record.reverses)
@@ -81,6 +82,12 @@ class RecordReader:
         parts: list[tuple[dict[str, Any], dict[str, Any], State, str]]
         parts = [(fields, fields, state, why)]
         if self._groups:
+            if (
+                state == "settled"
+                and self._groups(fields) is None
+                and (sign := self._bets_expected(fields))
+            ):
+                raise Misfit(f"{sign}, but it lists no bets")
             groups = objects(self._groups, fields)
             scopes = [fields | {k: v for k, v in g.items() if v is not None} for g in groups]
             parts = [(g, s, *self._state(s)) for g, s in zip(groups, scopes, strict=True)]

@@ -91,6 +91,8 @@ def test_a_bet_without_a_payout_does_not_borrow_the_games():
         ([{"games": BETS}, {"games": [{"bet": 5}]}], "another holds none"),
         (json.dumps(BETS, indent=1)[:-40], "bad_json: line 1"),
         (f"{json.dumps(BETS[0])}\n{{broken\n", "bad_json: line 2"),
+        (without(records("evolution")[0], "participants"), "wager is 540, but it lists no bets"),
+        (json.dumps(records("evolution")).replace('"bets"', '"wagers"'), "no list of bets"),
         (XML[:-30], "bad_xml"),
         (zipped({"a": BETS, "b": records("wm")}), "mixed_histories: b: it is WM's"),
         (zipped({"a": BETS, "b": {"error": "timed out"}}), "b: it is no known vendor's"),
