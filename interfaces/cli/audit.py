@@ -14,7 +14,7 @@ from ..exports.columns import harmless
 from ..hand_logs.archives import MAX_HISTORY_BYTES
 from ..hand_logs.hand_log import audit_files, explain_in_files
 from ..hand_logs.options import CARD_CODES, ROLES, AuditOptions
-from ..hand_logs.profiles.loading import MAX_PROFILE_BYTES, load_profile, shipped
+from ..hand_logs.profiles.loading import MAX_PROFILE_BYTES, load_profile, shipped, with_profile
 from ..hand_logs.profiles.profile import Profile
 from ..spreadsheets.sheet import MAX_BYTES, MAX_ROWS
 from .audit_output import output_option, write_output
@@ -145,7 +145,7 @@ def audit(
     finally:
         gc.enable()
     if output:
-        write_output(output, result, [name for name, _ in files], options.rules)
+        write_output(output, result, [name for name, _ in files], with_profile(options).rules)
     if form == "json":
         click.echo(json.dumps(result, indent=2))
     else:

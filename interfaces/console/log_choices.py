@@ -1,20 +1,34 @@
 """The form that says how a hand log is to be read."""
 
 import re
+from collections.abc import Sequence
 from contextlib import suppress
 from itertools import islice, zip_longest
-from typing import Any
+from typing import Any, NamedTuple
 
 from ...application import BadInput
 from ...domain.games.presets import PRESETS
+from ..hand_logs.archives import Files
+from ..hand_logs.cards import Cards, Notation
 from ..hand_logs.files import sheets
 from ..hand_logs.header_row import find_headers
-from ..hand_logs.options import CARD_CODES, ROLES, AuditOptions
+from ..hand_logs.headers import meanings
+from ..hand_logs.options import CARD_CODES, COLUMN_MARKS, ROLES, AuditOptions
+from ..hand_logs.profiles.profile import Profile
+from ..hand_logs.profiles.reading import recognise
+from ..spreadsheets.header_row import named_columns
 from .wording import words
 
 MOST_COLUMNS = 80
 
-_ROLES = {role: words(role) for role in ROLES} | {
+_ADVICE = ". You can settle this under “How to read the file”."
+_BOXES = re.compile(
+    r"c[0-9]+|skip_[a-z]+|sheet|preset|decks|card_codes|decimal_mark|encoding|words|rules"
+)
+_ROLES = {role: words(role) for role in ("unused", *ROLES, *COLUMN_MARKS)} | {
+    "unused": "Not used",
+    "player_third": "Player's third card",
+    "banker_third": "Banker's third card",
     "player": "Player's cards",
     "banker": "Banker's cards",
     "cards": "All the cards",
@@ -33,17 +47,42 @@ CHOICES: dict[str, Any] = {
 }
 
 
-def options_of(typed: dict[str, str]) -> AuditOptions:
-    places = range(1, MOST_COLUMNS + 1)
-    columns = [(typed[f"c{at}"], f"#{at}") for at in places if f"c{at}" in typed]
-    columns += [(role, "") for skip, role in _SKIPS.items() if f"skip_{skip}" in typed]
+class LogColumn(NamedTuple):
+    header: str
+    #: The first few.
+    values: list[str]
+
+
+def choices_in(query: dict[str, str]) -> dict[str, str]:
+    """The boxes of this form, without an address's other parameters."""
+    return {name: text for name, text in query.items() if _BOXES.fullmatch(name)}
+
+
+def options_of(
+    typed: dict[str, str], columns: Sequence[LogColumn], profile: Profile | None
+) -> AuditOptions:
+    """``columns`` are from ``outline``. What was typed overrides the profile."""
+    chosen = {at: typed[f"c{at + 1}"] for at in range(MOST_COLUMNS) if f"c{at + 1}" in typed}
+    headers = [column.header for column in columns]
+    pairs = [(role, _name(headers, at)) for at, role in _with_third_cards(chosen, columns).items()]
+    pairs += [(role, "") for skip, role in _SKIPS.items() if f"skip_{skip}" in typed]
+    if profile and profile.columns:
+        replaced = {role for role, _ in pairs} - {"unused"}
+        pairs += [
+            (role, name)
+            for role, names in profile.columns.items()
+            for name in names
+            if role not in replaced and chosen.keys().isdisjoint(named_columns(headers, name))
+        ]
+        profile = profile.model_copy(update={"columns": {}})
     if not re.fullmatch("[1-9]|1[0-2]", typed.get("decks", "8")):
         raise BadInput("bad_request", "a shoe has 1 to 12 decks")
     for name, known in (("card_codes", CARD_CODES), ("decimal_mark", (".", ","))):
         if typed.get(name, known[0]) not in known:
             raise BadInput("bad_request", f"choose the {words(name).lower()} from the list")
     return AuditOptions(
-        columns=columns,
+        profile=profile,
+        columns=pairs,
         words=_pairs(typed.get("words", "")),
         rules={name: _value(text) for name, text in _pairs(typed.get("rules", "")).items()},
         decks=int(typed["decks"]) if "decks" in typed else None,
@@ -53,6 +92,31 @@ def options_of(typed: dict[str, str]) -> AuditOptions:
         sheet=typed.get("sheet"),
         preset=typed.get("preset"),
     )
+
+
+def _name(headers: Sequence[str], at: int) -> str:
+    """The column's header if it is the only one so named, so that a saved profile can find it
+    in a file whose columns have moved. Otherwise its place."""
+    header = headers[at].strip() if at < len(headers) else ""
+    return header if header and named_columns(headers, header) == [at] else f"#{at + 1}"
+
+
+def _with_third_cards(chosen: dict[int, str], columns: Sequence[LogColumn]) -> dict[int, str]:
+    """A column of single cards that is given to a hand with two such columns is its third."""
+    cards, roles = Cards(Notation()), dict(chosen)
+    for hand in ("player", "banker"):
+        named = [at for at, role in chosen.items() if role == hand and at < len(columns)]
+        places = {
+            meaning.place
+            for at, column in enumerate(columns)
+            for meaning in meanings(column.header)
+            if at not in chosen and meaning.role == hand
+        }
+        if len(named) == 1 and places >= {1, 2}:
+            values = columns[named[0]].values
+            if all(len(cards.read(text) or ()) < 2 for text in values):
+                roles[named[0]] = f"{hand}_third"
+    return roles
 
 
 def _pairs(text: str) -> dict[str, str]:
@@ -67,27 +131,38 @@ def _value(text: str) -> object:
     return int(text) if is_whole else {"true": True, "false": False}.get(text, text)
 
 
-def outline(data: bytes, name: str, typed: dict[str, str]) -> dict[str, Any]:
-    """The file's sheets, and its columns with their first values, as far as it can be read."""
-    found: dict[str, Any] = {"sheets": {}, "columns": []}
+def outline(
+    files: Sequence[tuple[str, bytes]], typed: dict[str, str], profile: Profile | None
+) -> dict[str, Any]:
+    """The names of the files, zips unpacked. For a single one that is not a vendor's history,
+    also its sheets and columns, as far as it can be read."""
+    found: dict[str, Any] = {"files": {}, "sheets": {}, "columns": [], "is_history": False}
+    sheet = typed.get("sheet", profile.sheet if profile else None)
+    encoding = typed.get("encoding", profile.encoding if profile else None)
     with suppress(BadInput):
-        options = AuditOptions(encoding=typed.get("encoding"))
+        options, unpacked = AuditOptions(encoding=encoding, profile=profile), Files(files)
+        found["files"] = {name: name for name in unpacked.names}
+        name, data = next(iter(unpacked))
+        if len(unpacked.names) > 1 or recognise(data, options):
+            return found | {"is_history": True}
         every = sheets(data, name, options)
         found["sheets"] = {sheet.name: sheet.name for sheet in every if sheet.name}
-        chosen = [sheet for sheet in every if sheet.name == typed.get("sheet")] or every
+        chosen = [each for each in every if each.name == sheet] or every
         top = find_headers(chosen, ())
         below = (row for number, row in top.sheet.rows() if number > top.number and row)
         columns = zip_longest(top.headers, *islice(below, 3), fillvalue="")
-        found["columns"] = list(islice(columns, min(len(top.headers), MOST_COLUMNS)))
+        shown = islice(columns, min(len(top.headers), MOST_COLUMNS))
+        found["columns"] = [LogColumn(header, values) for header, *values in shown]
     return found
 
 
-def without_flags(message: str) -> str:
+def without_flags(message: str, advice: str = _ADVICE) -> str:
     """The readers end by naming a flag of the command line. Here the form stands for them all."""
     message = re.sub(r" \(see --[a-z-]+\)", "", message)
+    message = re.sub("with --profile(?: FILE)?", "when you upload the log", message)
     flag = re.search("--(column|word|card-codes|decimal-mark|sheet|encoding)", message)
     if not flag:
         return message
     ends = [end.start() for end in re.finditer("[;.:] ", message[: flag.start()])]
     cause = message[: ends[-1]] if ends else "The choices of column conflict"
-    return f"{cause}. You can settle this under “How to read the file”."
+    return cause + advice

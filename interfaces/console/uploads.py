@@ -2,13 +2,16 @@
 
 import os
 import secrets
+from collections.abc import Sequence
 from dataclasses import dataclass
+from itertools import accumulate
 from threading import Lock
 from typing import IO, Any
 
 from cachetools import TTLCache
 
 from ...application import NotFound
+from ..hand_logs.profiles.profile import Profile
 from .visits import IDLE_SECONDS, Visit
 
 MOST_UPLOADS = 16
@@ -22,6 +25,18 @@ class Upload:
     file: IO[bytes]
     #: The latest audit, with the choices that gave it, so that paging does not repeat it.
     latest: tuple[dict[str, str], dict[str, Any]] | None = None
+    #: Where ``file`` holds several files end to end: the name and the size of each.
+    parts: Sequence[tuple[str, int]] = ()
+    #: One that was uploaded with a log.
+    profile: Profile | None = None
+
+    def files(self) -> list[tuple[str, bytes]]:
+        """The name and the bytes of each of the ``parts``."""
+        starts = accumulate((size for _, size in self.parts), initial=0)
+        return [
+            (name, os.pread(self.file.fileno(), size, start))
+            for (name, size), start in zip(self.parts, starts, strict=False)
+        ]
 
     def read(self) -> bytes:
         descriptor = self.file.fileno()

@@ -49,6 +49,8 @@ ROUTES = {
     "POST /audit": OVERSEERS,
     "GET /audit/{key}": OVERSEERS,
     "GET /audit/{key}/row": OVERSEERS,
+    "GET /audit/{key}/file": OVERSEERS,
+    "GET /audit/{key}/profile": OVERSEERS,
     "GET /controls": STAFF,
     "POST /controls": {"administrator", "compliance"},
     "GET /exclusions": ACTING,
