@@ -23,7 +23,8 @@ MAX_XML_GAP = 10_000_000
 
 _SAMPLE_BYTES = 200_000
 _CHUNK = 16_384
-_START = re.compile(r'(?:\s*+//[^\n]*+\n)*+\s*+(?:<[?!\w]|\{\s*["}]|\[\s*[\[{\]"])')
+_START = re.compile(r'((?:\s*+(?://|#|```)[^\n]*+\n)*+)\s*+(?:<[?!\w]|\{\s*["}]|\[\s*[\[{\]"])')
+_COMMENT_LINE = re.compile(rb"(?m)^(?:\xef\xbb\xbf)?[ \t]*+(?://|#|```).*")
 
 T = TypeVar("T")
 
@@ -31,9 +32,10 @@ T = TypeVar("T")
 def document(data: bytes, encoding: str | None) -> bytes | None:
     """The file in UTF-8, if it starts as JSON or XML does."""
     start, encoding = decode(data if encoding else data[:_SAMPLE_BYTES], encoding, "[庄莊闲閒]:")
-    if not _START.match(start):
+    if not (opening := _START.match(start)):
         return None
-    return data if encoding == "utf-8" else data.decode(encoding, "replace").encode()
+    plain = data if encoding == "utf-8" else data.decode(encoding, "replace").encode()
+    return _COMMENT_LINE.sub(b"", plain) if opening[1] else plain
 
 
 class Records(Generic[T]):

@@ -58,6 +58,7 @@ FORMS = {
     "an envelope's JSON string": lambda rows: {"data": json.dumps(rows)},
     "JSON Lines": lambda rows: "\r\n".join(map(json.dumps, rows)) + "\n\n",
     "a page on each line": lambda rows: "\n".join(json.dumps({"data": [row]}) for row in rows),
+    "a Markdown fence": lambda rows: f"```json\n{json.dumps(rows)}\n```\n",
     "UTF-16": lambda rows: json.dumps(rows, ensure_ascii=False).encode("utf-16"),
     "a byte order mark": lambda rows: json.dumps(rows, ensure_ascii=False).encode("utf-8-sig"),
     "newest first": lambda rows: rows[::-1],
