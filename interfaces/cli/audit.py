@@ -171,6 +171,9 @@ def _report(result: dict[str, Any]) -> Iterator[str]:
     if result["shoes"]:
         checked.append(f"{counted(result['shoes'], 'shoe')} of {counted(result['decks'], 'deck')}")
     yield f"Checked {', '.join(checked)}."
+    for subject, part in result["checked"].items():
+        if part["why"]:
+            yield f"  {subject:<13} {part['text']}"
     yield ""
     yield from _findings(result)
 
@@ -179,6 +182,7 @@ def _findings(result: dict[str, Any]) -> Iterator[str]:
     for finding in result["findings"]:
         where = "".join(f"{label}{finding[key]}, " for key, label in _PLACES if finding.get(key))
         yield f"{where}{finding['rule']}: {finding['message']}."
-    yield (
-        f"{counted(len(result['findings']), 'finding')}." if result["findings"] else "No findings."
-    )
+    if result["findings"]:
+        yield f"{counted(len(result['findings']), 'finding')}."
+    else:
+        yield result["verdict"] if result.get("outcome") == "incomplete" else "No findings."

@@ -153,3 +153,10 @@ def test_the_command_takes_several_files_and_explains_a_row_of_one(tmp_path, mon
     assert "by the profile Allbet.\nUnconfirmed in this profile: the odds" in run.output
     assert "b.json, Row 3, round 104, bet 9004, wrong_payout" in run.output
     assert "Banker draws 4c, for 8.\n" in told.output and "underpaid by 10.00" in told.output
+
+
+def test_the_command_says_what_money_it_did_not_check():
+    run = CliRunner().invoke(command, ["-"], saved([BETS[0], BETS[1] | {"betType": 1005}]))
+
+    assert "not checked: the profile does not know the spot '1005' (1 payout)" in run.output
+    assert "No findings, but the log holds money that was not checked." in run.output
