@@ -98,7 +98,7 @@ def test_a_bet_without_a_payout_does_not_borrow_the_games():
         (zipped({"a": BETS, "b": {"error": "timed out"}}), "b: it is no known vendor's"),
         (zipped({"a": BETS, "b": {"rows": [{"bet": 5}], "x": []}}), "b: it is no known vendor's"),
         (zipped({"a.zip": zipped({"a": BETS})}), "a zip inside a zip"),
-        (zipped({"a": BETS}).replace(b"a", b"b", 1), "bad_zip"),
+        (zipped({"page-one": BETS}).replace(b"page-one", b"page-two", 1), "bad_zip"),
         (zipped({}), "empty_file"),
         (XML.replace("?>", '?><!DOCTYPE a [<!ENTITY b "c">]>'), "declare no entity"),
     ],
