@@ -34,9 +34,10 @@ def pass_through(window: Window, money: Currency, large: int) -> Iterator[Alert]
             risked = sum(amount for day, amount in at_risk.items() if day >= since)
             if risked < LITTLE * paid_in:
                 coups = [coup for coup in window.coups_of(names) if coup.day >= since]
+                when = f"on {since}" if since == window.day else f"from {since} to {window.day}"
                 explanation = (
                     f"{customer} paid in {money.show(paid_in)} and took out "
-                    f"{money.show(taken_out)} from {since} to {window.day}, and put "
+                    f"{money.show(taken_out)} {when}, and put "
                     f"{money.show(risked)} at risk in "
                     f"{counted(len(coups), 'recorded coup')} ({100 * risked // paid_in}% of it)."
                 )
