@@ -44,18 +44,26 @@ def check(entries: Iterable[Entry], rules: PuntoBancoRules) -> Verdict:
                 shoes.add(entry)
         elif totals(entry):
             verdict.totals_only += 1
-        if due:
-            verdict.wagers += 1
-        elif entry.wager and not entry.void:
+        if entry.wager and not due and not entry.void:
             verdict.unsettled.append(entry.row)
+    verdict.wagers = verdict.coverage.checked["payouts"]
     verdict.shoes = verdict.coverage.checked["shoes"] = len(shoes)
     verdict.findings += shoes.findings(rules.decks)
     return verdict
 
 
+def faulty_rows(entries: Iterable[Entry], rules: PuntoBancoRules) -> tuple[int, int]:
+    """How many rows have a finding, and how many there are. Rows that are alike count once."""
+    faulty = {
+        (entry.player, entry.banker, entry.winner, entry.wager, entry.player or entry.row): found
+        for entry, _, found in _judged(entries, rules)
+    }
+    return sum(map(bool, faulty.values())), len(faulty)
+
+
 def _cover(coverage: Coverage, entry: Entry, due: Due | None) -> None:
-    if due:
-        coverage.checked["payouts"] += 1
+    if entry.wager and due:
+        coverage.checked["payouts"] += 1 + len(entry.wager.beside)
     elif entry.wager or entry.unchecked:
         why = entry.unchecked or "the log says too little of the cards"
         coverage.skipped["payouts", why] += 1

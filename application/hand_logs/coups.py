@@ -53,6 +53,10 @@ def coup_findings(entry: Entry) -> Iterator[Finding]:
         yield Finding(entry.row, "wrong_winner", message)
 
 
+def is_lawful(player: Hand, banker: Hand) -> bool:
+    return not any(_draws(Entry(0, player, banker)))
+
+
 def _draws(entry: Entry) -> Iterator[tuple[str, str]]:
     player, banker = playable(entry.player), playable(entry.banker)
     if is_natural(player[:2]) or is_natural(banker[:2]):

@@ -34,11 +34,13 @@ class Coverage:
         judged = bool(self.checked["cards"] or self.checked["winners"] or self.checked["payouts"])
         gaps = {subject for subject, _ in (*self.skipped, *self.unread)}
         whole = judged and not gaps & {"cards", "payouts"}
+        has_wagers = self.overlooked_money or any(each == "payouts" for each, _ in self.skipped)
+        money_ignored = has_wagers and not self.checked["payouts"]
         verdict = self._verdict(findings, gaps) if judged or findings else "Nothing was checked."
         return {
             "checked": parts,
             "outcome": "findings" if findings else "clean" if whole else "incomplete",
-            "passed": judged and not findings and not self.overlooked_money,
+            "passed": judged and not findings and not money_ignored,
             "verdict": verdict,
         }
 

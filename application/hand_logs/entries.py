@@ -38,6 +38,8 @@ class Wager(NamedTuple):
     net: int
     #: Made in the game without commission, where Banker wins half on a 6.
     no_commission: bool = False
+    #: Stakes on further spots, where the log gives one net for them all.
+    beside: tuple[tuple[PuntoSpot, int], ...] = ()
 
 
 @dataclass(slots=True)

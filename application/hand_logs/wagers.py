@@ -32,7 +32,16 @@ class PayTable:
 
     def due(self, wager: Wager, coup: Entry) -> Due | None:
         """None where the log says too little of the cards to settle this spot."""
-        return (self._no_commission if wager.no_commission else self._ordinary).due(wager, coup)
+        odds = self._no_commission if wager.no_commission else self._ordinary
+        if not wager.beside:
+            return odds.due(wager, coup)
+        further = [odds.due(Wager(spot, stake, 0), coup) for spot, stake in wager.beside]
+        rest = sum(due.net for due in further if due)
+        first = odds.due(wager._replace(net=wager.net - rest), coup)
+        if first is None or None in further:
+            return None
+        commission = first.commission + sum(due.commission for due in further if due)
+        return Due(first.net + rest, commission, first.was_paid)
 
 
 class _Odds:
@@ -68,7 +77,10 @@ class _Odds:
 
 
 def settlement(wager: Wager, due: Due) -> str:
-    bet = f"{_amount(wager.stake)} on {wager.spot.replace('_', ' ').title()}"
+    stakes = ((wager.spot, wager.stake), *wager.beside)
+    bet = " and ".join(f"{_amount(n)} on {spot.replace('_', ' ').title()}" for spot, n in stakes)
+    if wager.beside:
+        return f"{bet} come to a net of {_amount(due.net)}"
     if due.net < 0:
         return f"{bet} loses, for a net of {_amount(due.net)}"
     if due.commission:

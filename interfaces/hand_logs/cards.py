@@ -44,6 +44,10 @@ _SHAPES = (
     (re.compile(r"(?:[a-z][A-Z0-9])+"), re.compile("(.)(.)"), -1),
     (re.compile(r"(?:[A-Z0-9][a-z]?)+"), re.compile("(.)([a-z]?)"), 1),
 )
+_LABELLED = re.compile(r"([^\s,;|/()]+)\s*\(([^()]+)\)")
+_RANKS_IN_WORDS = frozenset(" ".join(_RANK_WORDS).split())
+#: Cuts a hand like ``051002``, in which each card has two digits.
+PADDED = re.compile(r"\d\d")
 _NO_CARD = frozenset(("x", "xx", "-1", "stand", "stands", "stood", "no", "no card", "false"))
 
 
@@ -62,6 +66,8 @@ class Notation:
     suits: bool = True
     #: Saving in an encoding that lacks the suits' symbols left a question mark for each.
     lost_suits: bool = False
+    #: The codes start at 0, but 00 fills the place of a card that was not dealt.
+    double_zero_is_no_card: bool = False
 
 
 class Cards:
@@ -84,7 +90,7 @@ class Cards:
     def _piecemeal(self, text: str) -> Hand | None:
         """Reads each card once and remembers it, since a log has many hands but few cards."""
         pieces = _BETWEEN.split(text)
-        if len(pieces) == 1:
+        if len(pieces) == 1 and "(" not in text:
             pieces = text.split()
         if len(pieces) <= 1:
             return None
@@ -101,15 +107,26 @@ class Cards:
         if plain in _NO_CARD or is_blank(text):
             return ()
         signs, plain = "", plain.replace("?", " ") if self._notation.lost_suits else plain
-        for token in _TOKEN.findall(_ACE_OF.sub("ace", plain)):
+        tokens = _TOKEN.findall(_ACE_OF.sub("ace", _LABELLED.sub(self._unlabelled, plain)))
+        for token in tokens:
             sign = self._number(token) if token[0] in "0123456789" else self._word(token)
             if sign is None:
                 return None
             signs += sign
+        if not signs and tokens and tokens[0].isdigit():
+            return ()
         for shape, card, way in _SHAPES:
             if shape.fullmatch(signs):
                 return tuple([self._card(*parts[::way]) for parts in card.findall(signs)])
         return None
+
+    def _unlabelled(self, match: re.Match[str]) -> str:
+        """``K (King)`` is one card spelled twice, though ``K 6 (K)`` is three cards."""
+        first, second = self.read(match[1]) or (), self.read(match[2]) or ()
+        in_words = {bool(set(_TOKEN.findall(text)) & _RANKS_IN_WORDS) for text in match.groups()}
+        if len(first) == len(second) == 1 and first[0][0] == second[0][0] and len(in_words) == 2:
+            return match[1] if len(first[0]) >= len(second[0]) else match[2]
+        return match[0]
 
     def _word(self, token: str) -> str | None:
         if token in _WORDS:
@@ -124,9 +141,12 @@ class Cards:
 
     def _number(self, token: str) -> str | None:
         notation = self._notation
+        token = token.zfill(len(token) + len(token) % 2) if notation.packed is PADDED else token
+        pieces = notation.packed.findall(token) if notation.packed else [token]
         if notation.codes:
-            return _decoded(int(token), notation.codes)
-        numbers = map(int, notation.packed.findall(token) if notation.packed else [token])
+            cards = [_decoded(piece, notation) for piece in pieces]
+            return None if None in cards else "".join(filter(None, cards))
+        numbers = map(int, pieces)
         ranks = "0" + RANKS + "A" * notation.fourteen_is_ace
         try:
             return "".join([ranks[number] for number in numbers])
@@ -139,8 +159,15 @@ class Cards:
         return rank + suit if self._notation.suits else rank
 
 
-def _decoded(code: int, scheme: str) -> str | None:
-    code -= int(scheme[0])
+def is_suit(text: str) -> bool:
+    return _WORDS.get(folded(text), folded(text)) in tuple(SUITS)
+
+
+def _decoded(text: str, notation: Notation) -> str | None:
+    scheme = notation.codes or ""
+    code = int(text) - int(scheme[0])
+    if code == -1 or (text == "00" and notation.double_zero_is_no_card):
+        return ""
     if not 0 <= code < 52:
         return None
     suit, rank = divmod(code, 13) if "by-suit" in scheme else divmod(code, 4)[::-1]

@@ -4,21 +4,24 @@ import re
 from collections.abc import Iterable, Iterator, Sequence
 from functools import lru_cache
 from itertools import chain, islice
-from typing import cast
+from typing import Self, cast
 
+from ...application.hand_logs.coverage import Coverage
 from ...application.hand_logs.entries import Entry, Finding, Wager, Winner
 from ...domain.refusal import BadInput
 from ..spreadsheets.amounts import Amounts
-from ..spreadsheets.header_row import HeaderRow, header_key
+from ..spreadsheets.header_row import HeaderRow, header_key, named_columns
 from ..spreadsheets.sheet import Row, quoted
 from . import words
 from .currencies import Currencies
 from .hands import Hands, Unreadable
 from .headers import meanings
 from .layout import lay_out
+from .money import holds_money, money_among
 from .options import ROLES, AuditOptions
 
 _SAMPLE = 2_000
+_WAGER_ROLES = ("spot", "stake", "net", "returned")
 _PROSE = re.compile(r"[^\W\d_]{4}|[\u4e00-\u9fff]{2}|^\W+$|^\s*(#|//)|^\W*(end|cut|fin)\W*$", re.I)
 
 
@@ -32,6 +35,7 @@ class Entries:
         first = list(islice(rows, _SAMPLE))
         self._rows = chain(first, rows)
         sample = [row for _, row in first if row and not self._repeats_headers(row)]
+        self._sample, self._more_rows, self._given = sample, len(first) == _SAMPLE, options.columns
         vocabulary = words.Vocabulary(options.words)
         self.layout = lay_out(found.headers, sample, options.columns, vocabulary)
         self._at = at = {role: self.layout.column(role) for role in ROLES}
@@ -46,7 +50,6 @@ class Entries:
         self._amount = remembered(self._amounts.read)
         self._noted: dict[str, list[int]] = {}
         self._shoe, self._table, self._markers = "", "", 0
-        self._refuse_misreading(sample)
         self._marked = at["shoe"] < 0 and any(
             row and self._marks_a_shoe(row) and self._entry(0, row) is None for _, row in first
         )
@@ -85,6 +88,32 @@ class Entries:
             notes.append("Shoes were told apart by their marker rows, and numbered from 1.")
         return notes + [rows_note(what, rows) for what, rows in self._noted.items()]
 
+    def report_unread(self, coverage: Coverage) -> None:
+        """Adds the money that the file holds in columns and parts that have no role."""
+        layout, headers = self.layout, self._found.headers
+        columns = [
+            at
+            for at in layout.free()
+            if holds_money(headers[at], [r[at] for r in self._sample], more_rows=self._more_rows)
+        ]
+        unused = {at for r, n in self._given if r == "unused" for at in named_columns(headers, n)}
+        waived = any(not name and role in _WAGER_ROLES for role, name in self._given)
+        elsewhere = money_among(self._found.sheet.names_elsewhere)
+        if columns:
+            coverage.unread.append(
+                ("payouts", f"the money in {layout.listed(columns)} was not read")
+            )
+        if elsewhere:
+            listed = ", ".join(map(quoted, elsewhere[:10]))
+            coverage.unread.append(("payouts", f"another part of the file has {listed}"))
+        if not waived and (elsewhere or set(columns) - unused):
+            coverage.overlooked_money = True
+            if self._paid < 0:
+                layout.notes.append(
+                    "The log holds money that was not read. Name its columns with --column, "
+                    "describe it in a --profile, or leave it out with --column stake=."
+                )
+
     def _padded(self, rows: Iterable[Row]) -> Iterator[Row]:
         width = len(self._found.headers)
         for number, row in rows:
@@ -94,16 +123,16 @@ class Entries:
     def _repeats_headers(self, row: list[str]) -> bool:
         return bool(self._keys) and all(header_key(row[at]) == key for at, key in self._keys)
 
-    def _refuse_misreading(self, sample: Sequence[list[str]]) -> None:
+    def unless_unreadable(self) -> Self:
         """One bad row is a finding. When most are bad, it is the reading that is wrong."""
-        rows = sample[:300]
+        rows = self._sample[:300]
         coups = [entry for row in rows if (entry := self._entry(0, row)) and entry.had_cards]
         faults = [entry.faults[0] for entry in coups if not entry.player and not entry.void]
         if len(faults) >= 5 and 10 * len(faults) > 9 * len(coups):
             raise BadInput(
                 "unreadable_cards",
                 f"hardly a row has two hands that can be read ({faults[0].message}); "
-                "choose other columns with --column, or give --card-codes",
+                "choose other columns with --column, give --card-codes, or write a --profile",
             )
         at = self._at["winner"]
         said = [row[at] for row in rows if not self._blank(row[at])]
@@ -115,6 +144,8 @@ class Entries:
                 f"{self.layout.listed([at])} holds {listed}; say what each means with "
                 "--word TEXT=player, banker or tie, or choose another --column winner=HEADER",
             )
+        self._noted.clear()
+        return self
 
     def _entry(self, number: int, row: list[str]) -> Entry | None:
         entry, said = Entry(number), row[self._at["winner"]]
@@ -134,7 +165,7 @@ class Entries:
             entry.banker_total = entry.banker_total if banker is None else banker
         counted = [entry.player_total is not None, entry.banker_total is not None]
         if not (entry.had_cards or all(counted) or (any(counted) and winner)):
-            if not self._spot(row[self._at["spot"]]):
+            if not self._spot(row[self._at["spot"]]) and not self._has_stake(row):
                 return None
             entry.continues = True
         elif winner == "void":
@@ -146,6 +177,15 @@ class Entries:
         if self._paid >= 0 and not entry.void:
             entry.wager, entry.currency = self._wager(entry, row), self._currencies.of(row)
         return entry
+
+    def _has_stake(self, row: list[str]) -> bool:
+        """A row of totals also has a sum of stakes, but it names no spot."""
+        if self.layout.spots:
+            named = any(row[self._at[role]].strip() for role in ("coup", "customer"))
+        else:
+            named = bool(row[self._at["spot"]].strip())
+        staked = named and any(self._amount(row[at]) for (at,) in self.layout.slots("stake"))
+        return staked and not any(map(words.is_marker, row))
 
     def _check_result_cells(self, entry: Entry, row: list[str]) -> None:
         said = row[self._at["winner"]]
@@ -162,7 +202,16 @@ class Entries:
 
     def _wager(self, entry: Entry, row: list[str]) -> Wager | None:
         named, staked, paid = row[self._at["spot"]], row[self._at["stake"]], row[self._paid]
-        spot, stake, net = self._spot(named), self._amount(staked), self._amount(paid)
+        spot, beside = self._spot(named), []
+        if self.layout.spots:
+            cells = zip(self.layout.spots, self.layout.slots("stake"), strict=True)
+            stakes = [(s, row[at]) for s, (at,) in cells if not self._blank(row[at])]
+            stakes = [(s, text) for s, text in stakes if self._amount(text) != 0]
+            # A stake that is not an amount comes first, and is reported below.
+            stakes.sort(key=lambda each: (self._amount(each[1]) or 0) > 0)
+            spot, staked = stakes[0] if stakes else (None, "")
+            named, beside = spot or "", [(s, self._amount(text) or 0) for s, text in stakes[1:]]
+        stake, net = self._amount(staked), self._amount(paid)
         if net is None and re.fullmatch(r"\W*[-–—]\W*", paid):
             net = 0  # The accounting format's zero.
         elif net is None and re.fullmatch(r"(?i)\W*push(ed)?\W*", paid):
@@ -175,12 +224,16 @@ class Entries:
                 return None
         if stake is None or net is None or self._blank(named):
             self._note_row("Payout not checked, for want of a spot, stake or net", entry.row)
+            entry.unchecked = "the row lacks a spot, a stake or a net"
         elif spot is None:
             self._note_row("Payout not checked: the spot is unknown (see --word)", entry.row)
+            entry.unchecked = f"the spot {quoted(named)} is unknown"
         elif stake < 0:
             _fault(entry, "wrong_payout", f"The stake {quoted(staked)} is negative")
         else:
-            return Wager(spot, stake, net - stake if self._at["returned"] >= 0 else net)
+            if self._at["returned"] >= 0:
+                net -= stake + sum(further for _, further in beside)
+            return Wager(spot, stake, net, beside=tuple(beside))
         return None
 
     def _place(self, entry: Entry, row: list[str], last: Entry) -> None:
@@ -231,3 +284,5 @@ def _label(text: str) -> str:
 
 def _fault(entry: Entry, rule: str, message: str) -> None:
     entry.faults += (Finding(entry.row, rule, message),)
+    if rule == "wrong_payout":
+        entry.unchecked = "an amount cannot be used"

@@ -10,7 +10,7 @@ from ...domain.games import presets
 from ...domain.games.punto_banco.rules import PuntoBancoRules
 from ...domain.refusal import BadInput, NotFound
 from .archives import Files
-from .entries import Entries, rows_note
+from .entries import rows_note
 from .files import sheets
 from .header_row import find_headers
 from .options import AuditOptions
@@ -18,6 +18,7 @@ from .profiles.history import History
 from .profiles.loading import with_profile
 from .profiles.profile import Profile
 from .profiles.reading import read_history
+from .readings import read_entries
 
 _DEFAULTS = AuditOptions()
 
@@ -68,8 +69,9 @@ def _audit_sheet(
     data: bytes, name: str, options: AuditOptions, rules: PuntoBancoRules
 ) -> dict[str, Any]:
     found = find_headers(sheets(data, name, options), options.columns)
-    entries = Entries(found, options)
+    entries = read_entries(found, options, rules)
     verdict = checker.check(entries, rules)
+    entries.report_unread(verdict.coverage)
     layout, notes = entries.layout, [*found.sheet.notes, *entries.notes()]
     if not (verdict.coups or verdict.totals_only or verdict.findings):
         taken = "; ".join(f"{role}: {', '.join(names)}" for role, names in layout.taken().items())
@@ -115,7 +117,8 @@ def explain_in_files(
         entries = history.round_entries(file if unpacked.names[1:] else "", row)
     else:
         [(name, data)] = unpacked
-        entries = Entries(find_headers(sheets(data, name, options), options.columns), options)
+        found = find_headers(sheets(data, name, options), options.columns)
+        entries = read_entries(found, options, rules)
     steps, findings = checker.explain(entries, rules, row)
     return {"row": row, "steps": steps, "findings": [finding.as_json() for finding in findings]}
 

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Sequence
 
-from ...application.hand_logs.coups import playable
+from ...application.hand_logs.coups import is_lawful, playable
 from ...application.hand_logs.entries import Hand
 from ...domain.cards import total
 from ...domain.games.punto_banco.draws import player_draws
@@ -21,6 +21,7 @@ _LABEL = re.compile(
     rf"(?<![a-z])(?:({PLAYER.replace(' ', '|')}|p)|{BANKER.replace(' ', '|')}|b)(?![a-z])\s*[:=]?"
 )
 _WITH_TOTAL = re.compile(r"(?<=\S)\s?(?:[(\[]\s?(\d)\s?[)\]]|=\s?(\d))\s*$")
+_FIFTH_CARD = "The log does not say who took a fifth card: Player on 0–5, otherwise Banker."
 _DATE = re.compile(r"\d{4}-\d\d-\d\d|\d\d?[-/ ][A-Za-z]{3}$|\d\d?/\d\d?/\d{4}")
 
 
@@ -31,6 +32,7 @@ class Unreadable(Exception):
 class Hands:
     def __init__(self, layout: Layout, sample: Sequence[list[str]], codes: str | None) -> None:
         self._dealt = layout.slots("cards")
+        self._order = layout.order
         self._sides = {name: layout.slots(name.lower()) for name in ("Player", "Banker")}
         groups = [self._dealt] if self._dealt else list(self._sides.values())
         self._slots = [slot for group in groups for slot in group]
@@ -129,6 +131,8 @@ class Hands:
 
     def _deal(self, texts: list[str]) -> tuple[Hand, Hand]:
         places = self._places(texts)
+        if self._order != "cards":
+            return self._by_hand(places or [self._cell("The cell", text) for text in texts])
         if places and len(places) == 6 and any(places):
             if not all(places[:4]):
                 raise Unreadable("card_count", "One of the first four cards is missing")
@@ -142,8 +146,20 @@ class Hands:
         player, banker = cards[0:4:2], cards[1:4:2]
         if len(cards) != 5:
             return player + cards[4:5], banker + cards[5:]
-        self._note("The log does not say who took a fifth card: Player on 0–5, otherwise Banker.")
+        self._note(_FIFTH_CARD)
         return (player + cards[4:], banker) if _draws(player) else (player, banker + cards[4:])
+
+    def _by_hand(self, places: list[Hand]) -> tuple[Hand, Hand]:
+        """Three places for each hand, or one hand's cards and then the other's."""
+        cards, way = sum(places, ()), 1 if self._order == "cards_player_first" else -1
+        if len(places) == 6 and all(places[3:5]):
+            cut = len(sum(places[:3], ()))
+        elif len(cards) == 5:
+            self._note(_FIFTH_CARD)
+            cut = (3 if _draws(cards[:2]) else 2) if way == 1 else _after_bankers_cards(cards)
+        else:
+            cut = len(cards) // 2
+        return (cards[:cut], cards[cut:]) if way == 1 else (cards[cut:], cards[:cut])
 
     def _two_hands(self, text: str) -> tuple[Hand, Hand] | None:
         """One cell may hold the two hands side by side, named or not."""
@@ -174,6 +190,14 @@ def _texts(row: list[str], slots: Sequence[Sequence[int]]) -> list[str]:
 
 def _draws(player: Hand) -> bool:
     return player_draws(total(playable(player)))
+
+
+def _after_bankers_cards(cards: Hand) -> int:
+    """Where Player's hand begins among five cards, of which Banker's come first."""
+    cuts = [cut for cut in (2, 3) if is_lawful(cards[cut:], cards[:cut])]
+    if len(cuts) == 2:
+        raise Unreadable("card_count", "The five cards can be split into two hands in two ways")
+    return cuts[0] if cuts else 2
 
 
 def _count(cards: Hand) -> str:

@@ -9,7 +9,7 @@ from ..spreadsheets.header_row import Candidate, HeaderRow, best_header_row, nam
 from ..spreadsheets.sheet import Sheet, quoted
 from .cards import Cards, Notation
 from .headers import meanings
-from .options import COLUMN_MARKS, ROLES
+from .options import CARD_ORDERS, COLUMN_MARKS, ROLES
 
 #: Headers are complete when they name all the roles of one of these sets.
 _ENOUGH = ({"player", "banker"}, {"cards"}, {"player_total", "banker_total"})
@@ -72,5 +72,5 @@ def _recognise(headers: list[str], given: Sequence[tuple[str, str]]) -> tuple[bo
     named = [role for role, name in given if name and named_columns(headers, name)]
     found = {tuple(each) for header in set(headers) if (each := meanings(header))}
     roles = {meaning.role for each in found for meaning in each if meaning.place < 2}
-    roles.update(named)
+    roles.update("cards" if role in CARD_ORDERS else role for role in named)
     return any(enough <= roles for enough in _ENOUGH), len(named), len(found)

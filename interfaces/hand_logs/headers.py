@@ -13,8 +13,9 @@ _IDEAS = {
     "banker": f"{BANKER} b",
     "cards": "card cards carte cartes carta cartas naipes c 牌 手牌 牌面 牌型",
     "hand": "hand hands main mains mano manos",
-    "total": "total totals tot score scores points point pts sum count puntos puntuacion puntaje "
+    "total": "total totals tot score scores points point pts sum puntos puntuacion puntaje "
     "点数 點數 点 點 总分 總分",
+    "count": "count",
     "value": "value values val valeur valor",
     "rank": "rank ranks rang",
     "suit": "suit suits couleur palo 花色",
@@ -160,12 +161,14 @@ def _meanings(ideas: set[str]) -> list[Meaning]:
             return [Meaning(role, False) for role in (side, f"{side}_total")]
         if (rest <= {"cards", "hand", "rank", "result"} and "cards" in rest) or rest == {"rank"}:
             return [Meaning(side, True)]
-        if rest <= {"total", "value", "hand", "result"}:
+        if rest <= {"total", "count", "value", "hand", "result"}:
             return [Meaning(f"{side}_total", "total" in rest)]
         if rest == {"cards", "value"}:
             return [Meaning(side, False)]
     for role, beside in _BESIDE.items():
         if role in ideas and ideas - {role} <= beside:
             return [Meaning(role, True)]
+    if ideas & {"bet", "stake", "payout"}:  # In "player_wager" the player is the customer.
+        ideas = ideas - {"player", "customer"} if ideas != {"bet", "customer"} else ideas
     key = " ".join(sorted(ideas - {"coup", "hand"} if "result" in ideas else ideas))
     return [Meaning(r.rstrip("?"), not r.endswith("?")) for r in _MEANINGS.get(key, "").split()]

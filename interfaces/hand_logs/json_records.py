@@ -1,7 +1,7 @@
 """JSON and JSON Lines, flattened so that keys serve as headers."""
 
-import re
 from collections.abc import Iterable, Iterator
+from dataclasses import replace
 from sys import intern
 from typing import Any
 
@@ -15,12 +15,14 @@ from ..spreadsheets.sheet import (
     cell,
     check_limit,
 )
+from .cards import is_suit
 from .headers import meanings
 from .json_parsing import parse
+from .money import names_money
 
 _COUPS = ("hands", "coups", "rounds", "games")
 _WAGERS = ("bets", "wagers")
-_RANK_KEYS = ("card", "code", "rank", "face", "value")
+_RANK_KEYS = ("card", "cardname", "code", "rank", "face", "value")
 
 
 def json_sheet(text: str, encoding: str) -> Sheet:
@@ -31,8 +33,11 @@ def json_sheet(text: str, encoding: str) -> Sheet:
             return _sheet(list(lines), list(lines.values()), f"JSON Lines in {encoding}")
         records = _coups(document)
         check_limit(len(records), MAX_ROWS, "rows")
+        beside = set(_keys_beside(document, set(map(id, records))))
         del document  # So that each record is freed as soon as it is flattened.
-        return _sheet(range(1, len(records) + 1), records, f"JSON in {encoding}")
+        sheet = _sheet(range(1, len(records) + 1), records, f"JSON in {encoding}")
+        own = {key for header in sheet.headers or () for key in header.split(".")}
+        return replace(sheet, names_elsewhere=sorted(beside - own))
     except RecursionError:
         raise BadInput("bad_json", "the JSON is nested too deeply") from None
 
@@ -53,20 +58,35 @@ def _coups(value: Any) -> list[Any]:
         return by_column
     if (shoe := _of_shoe(value)) != [value]:
         return shoe
-    if any(re.search("(?i)^(banker|cards$)", key) for key in value):
-        return [value]
     found = {
         key: _coups(inner)
         for key, inner in value.items()
-        if _holds_records(inner) or isinstance(inner, dict)
+        if (_holds_records(inner) or isinstance(inner, dict)) and key.lower() not in _WAGERS
     }
     lists = [coups for key, coups in found.items() if coups != [value[key]]]
-    if lists:
-        keys = _keys(max(lists, key=lambda coups: (_has_hand_keys(_keys(coups)), len(coups))))
-        return [coup for coups in lists if _keys(coups) == keys for coup in coups]
-    if found and len(found) == len(value):
+    # A list of coups comes before the table's present state, which may be beside it.
+    if histories := [coups for coups in lists if _are_coups(coups)]:
+        return [coup for coups in histories for coup in coups]
+    if _are_coups([value]):
+        return [value]
+    if found and len(found) == len(value) and not lists:
         return list(value.values())
-    return [value]
+    others = [inner for inner in value.values() if _holds_records(inner)]
+    return max([*lists, *others], key=len, default=[value])
+
+
+def _are_coups(records: list[Any]) -> bool:
+    rows = [row for record in records[:100] for row in _rows_of(record) if row]
+    return _has_hand_keys({key for row in rows for key in row}) and not _name_their_hands(records)
+
+
+def _keys_beside(value: Any, records: set[int]) -> Iterator[str]:
+    """The keys of the objects in lists, other than those of the records and within them."""
+    if id(value) not in records and isinstance(value, dict | list):
+        for inner in value.values() if isinstance(value, dict) else value:
+            if isinstance(value, list) and isinstance(inner, dict) and id(inner) not in records:
+                yield from inner
+            yield from _keys_beside(inner, records)
 
 
 def _transposed(value: dict[str, Any]) -> list[Any]:
@@ -81,10 +101,6 @@ def _transposed(value: dict[str, Any]) -> list[Any]:
     if len(set(map(len, columns))) > 1 or len(columns[0]) <= 3 or _of_shoe(value) != [value]:
         return []
     return [dict(zip(value, row, strict=True)) for row in zip(*columns, strict=True)]
-
-
-def _keys(records: list[Any]) -> set[str]:
-    return {key for record in records if isinstance(record, dict) for key in record}
 
 
 def _has_hand_keys(keys: set[str]) -> bool:
@@ -180,14 +196,20 @@ def _flatten(
 def _text(value: Any) -> str:
     if isinstance(value, list):
         return intern(",".join([_text(item) for item in value]))
-    return _card(value) or "{…}" if isinstance(value, dict) else cell(value)
+    if not isinstance(value, dict):
+        return cell(value)
+    # An object that is not read leaves its keys, which show whether it held money.
+    inner = (_text(each) for each in value.values() if isinstance(each, dict | list))
+    return _card(value) or intern(f"{{{' '.join([*value, *(t for t in inner if '{' in t)])}}}")
 
 
 def _card(value: dict[str, Any]) -> str:
-    lowered = {key.lower(): inner for key, inner in value.items()}
+    lowered = {key.lower().replace("_", ""): inner for key, inner in value.items()}
     key = next((key for key in _RANK_KEYS if key in lowered), None)
-    if key is None or "cards" in lowered:
+    if key is None or "cards" in lowered or any(map(names_money, value)):
         return ""
-    if key in ("card", "code"):
+    if key == "rank" and "value" in lowered and is_suit(cell(lowered[key])):
+        key, lowered["suit"] = "value", lowered[key]
+    if key in ("card", "cardname", "code"):
         return cell(lowered[key])
     return f"{cell(lowered[key])} {cell(lowered.get('suit'))}".strip()

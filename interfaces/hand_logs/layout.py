@@ -4,13 +4,14 @@ import re
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 
+from ...domain.games.punto_banco.rules import PuntoSpot
 from ...domain.refusal import BadInput
 from ..spreadsheets.amounts import Amounts
 from ..spreadsheets.header_row import named_columns
 from ..spreadsheets.sheet import quoted
 from .cards import Cards, Notation
 from .headers import Meaning, meanings
-from .options import COLUMN_MARKS, ROLES
+from .options import CARD_ORDERS, COLUMN_MARKS, ROLES
 from .words import Vocabulary, is_blank, total
 
 _HANDS = ("player", "banker", "cards")
@@ -32,6 +33,10 @@ class Layout:
     notes: list[str] = field(default_factory=list)
     #: Rows stand for wagers, so a coup's cards may be repeated.
     has_wagers: bool = False
+    #: The role by which ``cards`` was named, which says what order they are in.
+    order: str = "cards"
+    #: Where each spot has a column of stakes: the spots, in the order of those columns.
+    spots: list[PuntoSpot] = field(default_factory=list)
 
     def slots(self, role: str) -> list[list[int]]:
         return self.roles.get(role, [])
@@ -45,7 +50,9 @@ class Layout:
 
     def taken(self) -> dict[str, list[str]]:
         return {
-            role: [self.name(at) for slot in self.roles[role] for at in slot]
+            self.order if role == "cards" else role: [
+                self.name(at) for slot in self.roles[role] for at in slot
+            ]
             for role in ROLES
             if role in self.roles
         }
@@ -65,6 +72,7 @@ def lay_out(
     words: Vocabulary,
 ) -> Layout:
     layout = Layout(headers)
+    given = [(_third_card(layout, role, name, given, sample), name) for role, name in given]
     settled = _take_given(layout, [pair for pair in given if pair[0] not in COLUMN_MARKS])
     marks = {
         at: mark for mark, name in given if mark in COLUMN_MARKS for at in _named(layout, name)
@@ -72,7 +80,13 @@ def lay_out(
     values = _Values(sample, words, layout)
     meant = [[] if at in marks else meanings(header) for at, header in enumerate(headers)]
     for role in ROLES:
-        if role in settled or any(rival in layout.roles for rival in _RIVALS.get(role, ())):
+        if role == "stake" and not {"spot", "stake"} & {*layout.roles, *settled}:
+            _take_stakes_by_spot(layout, meant, marks, values, words)
+        if (
+            role in layout.roles
+            or role in settled
+            or any(rival in layout.roles for rival in _RIVALS.get(role, ()))
+        ):
             continue
         offers = [(at, m) for at in layout.free() for m in meant[at] if m.role == role]
         fitting = [(at, m) for at, m in offers if m.sure or values.fit(at, role)]
@@ -84,6 +98,43 @@ def lay_out(
     _take_by_elimination(layout, meant, values, settled)
     _check(layout, values, settled)
     return layout
+
+
+def _third_card(
+    layout: Layout,
+    role: str,
+    name: str,
+    given: Sequence[tuple[str, str]],
+    rows: Sequence[list[str]],
+) -> str:
+    """A hand's one named column is its third card if no cell there holds more than a card."""
+    if role not in ("player", "banker") or not name or [r for r, _ in given].count(role) > 1:
+        return role
+    cards, columns = Cards(Notation()), _named(layout, name)
+    sizes = {len(cards.read(row[at]) or ()) for row in rows for at in columns}
+    return f"{role}_third" if len(columns) == 1 and max(sizes, default=0) == 1 else role
+
+
+def _take_stakes_by_spot(
+    layout: Layout,
+    meant: list[list[Meaning]],
+    marks: dict[int, str],
+    values: "_Values",
+    words: Vocabulary,
+) -> None:
+    """Columns such as Player Bet, Banker Bet and Tie Bet, beside one payout for the row."""
+    spots: dict[PuntoSpot, int] = {}
+    for at in layout.free():
+        name, staked = re.subn("(?i)bet|stake|wager|amount|mise|apuesta", " ", layout.headers[at])
+        spot = words.spot(re.sub("(?<=[a-z])(?=[A-Z])", " ", name))
+        fits = staked and at not in marks and (not values.of(at) or values.fit(at, "stake"))
+        if spot and fits and spots.setdefault(spot, at) != at:
+            return
+    if len(spots) > 1:
+        layout.spots = sorted(spots, key=lambda spot: spot != "banker")
+        layout.roles["stake"] = [[spots[spot]] for spot in layout.spots]
+        for at in layout.free():  # "Player Payout" is one spot's, and not the row's.
+            meant[at] = [] if words.winner(layout.headers[at].replace("_", " ")) else meant[at]
 
 
 def _named(layout: Layout, name: str) -> list[int]:
@@ -111,6 +162,8 @@ def _add_third_cards(layout: Layout, marks: dict[int, str]) -> None:
 def _take_given(layout: Layout, given: Sequence[tuple[str, str]]) -> set[str]:
     settled = set()
     for role, name in given:
+        if role in CARD_ORDERS:
+            layout.order, role = role, "cards"
         settled.add(role)
         if not name:
             settled.update(_HANDS if role in _HANDS[:2] else ())
@@ -206,6 +259,7 @@ def _check(layout: Layout, values: "_Values", settled: set[str]) -> None:
             )
     layout.has_wagers = bool({"spot", "stake", "net", "customer"} & set(roles))
     present = {"net" if role == "returned" else role for role in roles}
+    present.update(["spot"] if layout.spots else [])
     missing = [role for role in ("spot", "stake", "net") if role not in present]
     if 0 < len(missing) < 3:
         options = " ".join(f"--column {role}=HEADER" for role in missing)
@@ -213,6 +267,7 @@ def _check(layout: Layout, values: "_Values", settled: set[str]) -> None:
         layout.notes.append(f"Payouts were not checked: give {options}{gross}.")
         for role in ("spot", "stake", "net", "returned"):
             roles.pop(role, None)
+        layout.spots = []
     elif "returned" in roles:
         name = layout.listed([layout.column("returned")])
         layout.notes.append(f"{name} was read as including the stake.")
@@ -261,13 +316,14 @@ class _Values:
         paid = [self._amounts.read(row[at]) for row in self._sample]
         if any(amount is not None and amount < 0 for amount in paid):
             return "net"
-        stake, spot = self._layout.column("stake"), self._layout.column("spot")
+        spot, spots = self._layout.column("spot"), self._layout.spots
+        stakes = self._layout.slots("stake")
         doubled = [
             10 * amount > 14 * staked
             for row, amount in zip(self._sample, paid, strict=True)
             if amount
-            and self._words.spot(row[spot]) in ("player", "banker")
-            and (staked := self._amounts.read(row[stake]))
+            and (spots or self._words.spot(row[spot]) in ("player", "banker"))
+            and (staked := sum(self._amounts.read(row[at]) or 0 for (at,) in stakes))
         ]
         if 2 * sum(doubled) > len(doubled):
             return "returned"

@@ -8,7 +8,7 @@ from dataclasses import replace
 from ...domain.refusal import BadInput
 from ..spreadsheets.sheet import quoted
 from ..spreadsheets.text import folded
-from .cards import Cards, Notation
+from .cards import PADDED, Cards, Notation
 from .options import CARD_CODES
 from .words import is_blank, plain_number
 
@@ -18,14 +18,29 @@ def notation_of(
 ) -> tuple[Notation, list[str]]:
     """The notation, and a sentence for each thing that was inferred."""
     texts = [plain_number(folded(text)) for text in cells if not is_blank(text)]
-    numbers = Counter(int(n) for text in texts for n in re.findall("[0-9]+", text))
+    long = [text for text in texts if re.fullmatch(r"(\d\d){2,6}", text)]
+    digits = sum(text.isdecimal() and len(text) > 2 for text in texts)
+    padded = whole_hands and 10 * digits > 9 * len(texts) and 2 * len(long) >= digits
+    padded = padded and (bool(codes) or _are_padded(long))
+    number = re.compile(r"\d\d?(?=(?:\d\d)*$)" if padded else "[0-9]+")
+    pieces = [piece for text in texts for piece in number.findall(text)]
+    numbers = Counter(map(int, pieces))
     if codes is not None:
         if codes not in CARD_CODES:
             raise BadInput("bad_card_codes", f"the card codes are {', '.join(CARD_CODES)}")
-        return Notation(codes, suits=max(numbers, default=0) > 13), []
+        # Where 0 is a card, 00 is that card only if other codes are padded and it is as rare.
+        zeros = pieces.count("00")
+        filler = any(len(n) == 1 for n in pieces) or zeros > max(3, len(pieces) / 12)
+        notation = Notation(codes, packed=PADDED if padded else None, double_zero_is_no_card=filler)
+        notes = ["00 was read as no card."] if zeros and (filler or codes[0] == "1") else []
+        return replace(notation, suits=max(numbers, default=0) > 13), notes
     notation, notes = Notation(), []
     run_together = [text for text in texts if re.fullmatch("[0-9atjqk]{2,12}", text)]
-    if whole_hands and 2 * len(run_together) > len(texts):
+    if padded:
+        _refuse_codes(texts, numbers)
+        notation = Notation(packed=PADDED)
+        notes.append("Nothing stands between the cards, so each two digits were read as a card.")
+    elif whole_hands and 2 * len(run_together) > len(texts):
         points = any(re.search("(?<!1)0", text) for text in run_together)
         notation = Notation(packed=re.compile(r"\d" if points else r"10|\d"))
         notes.append(
@@ -53,6 +68,12 @@ def notation_of(
     # In a log of ranks alone, "As" is French or Spanish for an ace of any suit.
     suited = {card for card in cards if len(card) == 2}
     return replace(notation, suits=suited != {"As"}), notes
+
+
+def _are_padded(texts: Sequence[str]) -> bool:
+    """A whole coup of one digit a card is also four or six digits, but has pairs above 52."""
+    pairs = [pair for text in texts for pair in PADDED.findall(text)]
+    return 10 * sum(pair > "52" for pair in pairs) < len(pairs)
 
 
 def _refuse_codes(texts: Sequence[str], numbers: Counter[int]) -> None:

@@ -7,9 +7,12 @@ from typing import TYPE_CHECKING
 if TYPE_CHECKING:
     from .profiles.profile import Profile
 
+#: In place of ``cards``, which is in deal order: one list of all the cards, hand by hand.
+CARD_ORDERS = ("cards_player_first", "cards_banker_first")
 ROLES = (
     *("player", "banker", "cards", "winner", "player_total", "banker_total"),
     *("table", "shoe", "coup", "time", "customer", "spot", "stake", "net", "returned"),
+    *CARD_ORDERS,
 )
 #: Said of a column in place of a role. The other columns are still recognised as usual.
 COLUMN_MARKS = ("unused", "player_third", "banker_third")

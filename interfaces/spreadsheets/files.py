@@ -13,7 +13,6 @@ from .workbook import workbook_sheets
 
 #: Only these answers of puremagic are believed: it takes a CSV that starts "P1," for a picture.
 _OTHER_KINDS = {
-    ".doc": "an .xls workbook, or one with a password",
     ".pdf": "a PDF",
     ".gz": "compressed with gzip",
     ".db": "an SQLite database",
@@ -37,7 +36,7 @@ def read_sheets(
     """
     check_limit(len(data), MAX_BYTES, "bytes")
     kinds = _extensions(data)
-    if ".xlsx" in kinds:
+    if kinds & {".xlsx", ".ods", ".doc"}:  # An xls workbook starts as a Word document does.
         return workbook_sheets(data, sheet)
     if sheet is not None:
         raise BadInput("unknown_sheet", "only a workbook has sheets; leave out --sheet")

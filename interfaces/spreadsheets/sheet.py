@@ -35,6 +35,8 @@ class Sheet:
     last_resort: bool = False
     #: What the file holds that is in no row, for the report.
     notes: Sequence[str] = ()
+    #: Headers and keys in the rest of the file, such as its other sheets.
+    names_elsewhere: Sequence[str] = ()
 
 
 def cell(value: object) -> str:

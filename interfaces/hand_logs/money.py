@@ -1,0 +1,49 @@
+"""Noticing money that a log holds and the audit did not read, so that it is never passed over."""
+
+import re
+from collections.abc import Iterable, Sequence
+from functools import lru_cache
+
+from ..spreadsheets.amounts import Amounts
+from ..spreadsheets.text import folded
+from .words import is_blank
+
+_MONEY = re.compile(
+    r"\b(bet|wager|stake|pay(out|off|ment)?|paid|win(ning)?|won|loss|net|profit|amount|amt|pnl"
+    r"|return|mise|gain|apuesta|pago|importe|montant)(s|d|ed)?\b|stake|wager|payout|amount"
+    r"|注|派彩|输赢|輸贏|金[额額]"
+)
+_NOT_A_WAGER = re.compile(
+    r"\b(id|no|num|number|count|time|date|type|streak|rate|odds|min|max|limit|balance|bankroll"
+    r"|total|score|points?|value|margin)$|^(player|banker|tie) (wins?|won)$|balance|commission"
+)
+_LOOKS_LIKE_MONEY = re.compile(r".*[$£¥€].*|[+-]?[\d,. ]+[.,][05]0|-\d\d+([.,]\d+)?")
+
+
+def _words(name: str) -> str:
+    return " ".join(re.findall(r"[^\W_]+", folded(re.sub("(?<=[a-z])(?=[A-Z])", " ", name))))
+
+
+@lru_cache(maxsize=1_000)
+def names_money(name: str) -> bool:
+    words = re.sub(r"\b(bet|wager|stake|payout) (total|value|points)$", r"\1", _words(name))
+    return bool(_MONEY.search(words)) and not _NOT_A_WAGER.search(words)
+
+
+def holds_money(header: str, cells: Sequence[str], *, more_rows: bool) -> bool:
+    """By a column's header and first cells. ``more_rows`` says that the column goes on."""
+    cells = [text for text in dict.fromkeys(cells) if not is_blank(text)][:50]
+    nested = (key for text in cells if "{" in text for key in re.findall(r"\w+", text[:2000]))
+    if any(map(names_money, set(nested))):
+        return True
+    if names_money(header):
+        amounts = [Amounts(None).read(text) or re.search(r"\d\d", text) for text in cells]
+        return (any(amounts) and not {*cells} <= {"0", "1"}) or (more_rows and not cells)
+    shown = sum(bool(_LOOKS_LIKE_MONEY.fullmatch(text.strip()[:40])) for text in cells)
+    return 3 * shown > len(cells) and not _NOT_A_WAGER.search(_words(header))
+
+
+def money_among(names: Iterable[str]) -> list[str]:
+    """The names of money, if there are enough of them for a stake and its payout."""
+    found = [name for name in dict.fromkeys(names) if len(name) < 40 and names_money(name)]
+    return found if len(found) > 1 else []
