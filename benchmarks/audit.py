@@ -1,4 +1,4 @@
-"""The CPU time of `croupier audit`, start-up included: python benchmarks/audit.py [ROWS]…"""
+"""The CPU time and memory of `croupier audit`: python benchmarks/audit.py [ROWS]…"""
 
 import csv
 import json
@@ -64,7 +64,9 @@ def main() -> None:
             for kind in ("csv", "xlsx", "json"):
                 path = Path(folder, f"log.{kind}")
                 write(path, rows)
-                print(f"{size:>9,} rows  {kind:<5} {cpu_seconds(path, size):5.1f} s")
+                print(f"{size:>9,} rows  {kind:<5} {cpu_seconds(path, size):5.1f} s", end="")
+                peak = resource.getrusage(resource.RUSAGE_CHILDREN).ru_maxrss // 1024
+                print(f"  at most {peak} MB", flush=True)
 
 
 if __name__ == "__main__":

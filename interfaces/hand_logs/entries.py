@@ -109,9 +109,10 @@ class Entries:
         if not waived and (elsewhere or set(columns) - unused):
             coverage.overlooked_money = True
             if self._paid < 0:
-                layout.notes.append(
+                layout.notes.insert(
+                    0,
                     "The log holds money that was not read. Name its columns with --column, "
-                    "describe it in a --profile, or leave it out with --column stake=."
+                    "describe it in a --profile, or leave it out with --column stake=.",
                 )
 
     def _padded(self, rows: Iterable[Row]) -> Iterator[Row]:

@@ -67,10 +67,12 @@ def _coups(value: Any) -> list[Any]:
     # A list of coups comes before the table's present state, which may be beside it.
     if histories := [coups for coups in lists if _are_coups(coups)]:
         return [coup for coups in histories for coup in coups]
-    if _are_coups([value]):
+    if any(key.lower().startswith("banker") or key.lower() == "cards" for key in value):
         return [value]
     if found and len(found) == len(value) and not lists:
         return list(value.values())
+    if _are_coups([value]):
+        return [value]
     others = [inner for inner in value.values() if _holds_records(inner)]
     return max([*lists, *others], key=len, default=[value])
 
