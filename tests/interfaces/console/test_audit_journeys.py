@@ -177,6 +177,7 @@ def test_a_vendors_pages_are_one_history_with_its_own_ids(page_as, zipped):
         (evolution_page("a", 200), True),
         (evolution_page("a", 900, code="BAC_Unheard"), False),
         ("Player total,Banker total,Winner\n9,5,player\n", False),
+        ("Player,Banker,Stake\nKh 9d,2c 3s,100\n", False),
         ("Player,Banker\n", False),
     ],
 )
