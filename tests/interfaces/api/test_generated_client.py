@@ -14,7 +14,7 @@ import pytest
 CONFIG = {
     "post_hooks": [],
     "content_type_overrides": dict.fromkeys(
-        ("application/zip", "application/pdf"), "application/octet-stream"
+        ("application/zip", "application/pdf", "application/xml"), "application/octet-stream"
     ),
 }
 

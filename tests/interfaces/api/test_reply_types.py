@@ -89,6 +89,7 @@ def test_every_reading_of_the_demo_fits_the_document(database_url, home):
         api = Checker(served, tokens["compliance"])
         read_everything(api)
         api.get("download_coups", {"table": "T1"})
+        api.get("show_customer_data", customer="C1")
         for one in api.get("list_days")["items"]:
             api.get("show_day", day=one["day"])
             if one["status"] == "signed":
@@ -110,4 +111,8 @@ def test_every_reading_of_the_demo_fits_the_document(database_url, home):
     elsewhere |= {"show_dispute_statement", "download_dispute_statement"}
     elsewhere |= {"list_correction_notices", "download_correction_notices"}
     elsewhere |= {"show_guest"}  # test_guest_replies.py reads it.
+    # Casework has a door of its own, and so tests of its own, such as test_case_replies.py.
+    elsewhere |= {
+        name for name, one in api.document.operations.items() if "/casework" in one["path"]
+    }
     assert api.seen == api.document.operations.keys() - elsewhere
