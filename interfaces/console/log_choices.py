@@ -32,6 +32,8 @@ _ROLES = {role: words(role) for role in ("unused", *ROLES, *COLUMN_MARKS)} | {
     "player": "Player's cards",
     "banker": "Banker's cards",
     "cards": "All the cards",
+    "cards_player_first": "All the cards, Player's hand first",
+    "cards_banker_first": "All the cards, Banker's hand first",
     "player_total": "Player's total",
     "banker_total": "Banker's total",
     "spot": "What was bet on",

@@ -28,6 +28,7 @@ ROUTES = {
     "GET /customers": OVERSEERS | {"cashier"},
     "GET /customers/{customer}": OVERSEERS | {"cashier"},
     "GET /guests/{guest}": ACTING | {"cashier"},
+    "GET /customers/{customer}/data.json": {"compliance"},
     "POST /customers/{customer}/{step}": ACTING,
     "GET /disputes": OVERSEERS,
     "GET /disputes/new": OVERSEERS,
