@@ -2,12 +2,15 @@
 
 import os
 import secrets
+from functools import cache
+from unittest import mock
 
 import psycopg
 import pytest
 from hypothesis import HealthCheck, settings
 from psycopg.conninfo import make_conninfo
 
+from croupier.application import venues
 from croupier.infrastructure.local_cluster.cluster import PrivateCluster
 from croupier.infrastructure.postgres import schemas
 from croupier.infrastructure.postgres.database import connect
@@ -31,6 +34,13 @@ def _no_settings_from_outside(tmp_path_factory):
             if name != "CROUPIER_TEST_SERVER":
                 patch.delenv(name)
         patch.setenv("CROUPIER_HOME", str(tmp_path_factory.mktemp("unused-home")))
+        yield
+
+
+@pytest.fixture(scope="session", autouse=True)
+def _time_zones_listed_once():
+    """Listing them reads hundreds of files, and most tests create a venue."""
+    with mock.patch.object(venues, "available_timezones", cache(venues.available_timezones)):
         yield
 
 
