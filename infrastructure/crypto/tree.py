@@ -27,10 +27,11 @@ from .merkle import (
     verify_consistency,
     verify_inclusion,
 )
+from .runs import leaf_runs, node_runs
 
 _SQL = row_statements(__file__)
 _PAGE = 5000
-#: Heights that are a multiple of this are stored, so any other node is at most 8 rows.
+#: Heights that are a multiple of this are stored, so any other node is made from at most 8.
 STRIDE = 4
 
 
@@ -179,12 +180,12 @@ class StoredTree:
         return (tree, position) if reached else None
 
     def _before(self, index: int) -> tuple[CompactRange, int]:
-        found = self._connection.execute(_SQL["position"], (index,), prepare=False).fetchone()
-        if found is None:
+        found = self._connection.execute(_SQL["position"], {"leaf": index}, prepare=False)
+        if (event := found.fetchone()) is None:
             raise damaged_seal(f"leaf {index} is missing")
         nodes = nodes_of(0, index)
         hashes = self._nodes(nodes)
-        return CompactRange(index, [hashes[node] for node in nodes]), found[0] - 1
+        return CompactRange(index, [hashes[node] for node in nodes]), event[0] - 1
 
     def _pages(self, after: int, last: int, most: int = NO_LIMIT) -> Iterator[list[Row]]:
         while most and (rows := read_log(self._connection, after, min(most, _PAGE), last)):
@@ -212,14 +213,17 @@ class StoredTree:
                 for height in range(STRIDE, len(completed), STRIDE):
                     nodes.append((height, (tree.size >> height) - 1, completed[height]))
             positions = [row.id for row in rows[: len(leaves)]]
-            self._connection.execute(_SQL["add_leaves"], (epoch, first, positions, leaves))
-            if nodes:
-                columns = map(list, zip(*nodes, strict=True))
-                self._connection.execute(_SQL["add_nodes"], (epoch, *columns))
+            self._insert("add_leaves", epoch, leaf_runs(first, positions, leaves))
+            self._insert("add_nodes", epoch, node_runs(nodes))
             after = max([after, *positions])
             if damage:
                 return Extension(after, damage)
         return Extension(after, None)
+
+    def _insert(self, statement: str, epoch: int, runs: Sequence[tuple[int, int, bytes]]) -> None:
+        if runs:
+            columns = map(list, zip(*runs, strict=True))
+            self._connection.execute(_SQL[statement], (epoch, *columns))
 
     def add(self, sealed: Sealed) -> None:
         self._connection.execute(_SQL["add_checkpoint"], sealed)

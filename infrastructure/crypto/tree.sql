@@ -17,23 +17,39 @@ WHERE stream = %s AND name = %s AND event <= %s::bigint ORDER BY version DESC;
 SELECT epoch, size, event, note FROM checkpoints ORDER BY epoch DESC, size DESC LIMIT 1;
 
 -- name: hashes
--- The LIMITs keep this to one index probe a hash, whatever the planner thinks of the tables.
+-- Each hash is in the last run that starts at or before it, or else it is missing.
 SELECT wanted.height, wanted.place, CASE WHEN wanted.height = 0
-    THEN (SELECT hash FROM leaves WHERE leaf = wanted.place LIMIT 1)
-    ELSE (SELECT hash FROM tree_nodes WHERE height = wanted.height AND place = wanted.place LIMIT 1)
+    THEN (
+        SELECT CASE WHEN wanted.place < first_leaf + count
+            THEN substr(hashes, 32 * (wanted.place - first_leaf)::integer + 1, 32)
+        END
+        FROM leaf_runs WHERE first_leaf <= wanted.place ORDER BY first_leaf DESC LIMIT 1
+    ) ELSE (
+        SELECT CASE WHEN wanted.place < first_place + count
+            THEN substr(hashes, 32 * (wanted.place - first_place)::integer + 1, 32)
+        END
+        FROM node_runs WHERE height = wanted.height AND first_place <= wanted.place
+        ORDER BY first_place DESC LIMIT 1
+    )
 END
 FROM unnest(%b::integer[], %b::bigint[]) AS wanted (height, place);
 
 -- name: position
-SELECT event FROM leaves WHERE leaf = %s::bigint;
+SELECT first_event + (%(leaf)s::bigint - first_leaf) FROM (
+    SELECT * FROM leaf_runs WHERE first_leaf <= %(leaf)s::bigint ORDER BY first_leaf DESC LIMIT 1
+) AS run
+WHERE %(leaf)s::bigint < first_leaf + count;
 
 -- name: indexes
-SELECT event, leaf FROM leaves WHERE event = ANY (%b::bigint[]);
+SELECT event, first_leaf + (event - first_event)
+FROM unnest(%b::bigint[]) AS wanted (event), LATERAL (
+    SELECT * FROM leaf_runs WHERE first_event <= event ORDER BY first_event DESC LIMIT 1
+) AS run
+WHERE event < first_event + count;
 
 -- name: add_leaves
 INSERT INTO seal_leaves (epoch, leaf, event, hash)
-SELECT %b::integer, %b::bigint + number - 1, event, hash
-FROM unnest(%b::bigint[], %b::bytea[]) WITH ORDINALITY AS added (event, hash, number);
+SELECT %b::integer, * FROM unnest(%b::bigint[], %b::bigint[], %b::bytea[]);
 
 -- name: add_nodes
 INSERT INTO seal_nodes (epoch, height, place, hash)

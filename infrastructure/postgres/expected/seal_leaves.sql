@@ -7,6 +7,10 @@ bigint
 bytea
 -- column: leaf
 bigint
+-- constraint: leaf_runs_are_apart
+EXCLUDE USING gist (int8range(leaf, leaf + (length(hash) - 1) / 32, '[]'::text) WITH &&, int4range(epoch, epoch, '[]'::text) WITH &&)
+-- constraint: leaf_runs_are_short
+CHECK (length(hash) <= 1984)
 -- constraint: seal_leaves_pkey
 PRIMARY KEY (epoch, leaf)
 -- index: seal_leaves_event_idx

@@ -7,6 +7,10 @@ bytea
 integer
 -- column: place
 bigint
+-- constraint: node_runs_are_apart
+EXCLUDE USING gist (int8range(place, place + (length(hash) - 1) / 32, '[]'::text) WITH &&, int4range(height, height, '[]'::text) WITH &&, int4range(epoch, epoch, '[]'::text) WITH &&)
+-- constraint: node_runs_are_short
+CHECK (length(hash) <= 1984)
 -- constraint: seal_nodes_pkey
 PRIMARY KEY (epoch, height, place)
 -- not-null rule: epoch

@@ -49,6 +49,13 @@ def test_proofs_from_the_stored_tree_are_those_of_the_whole_log(house, monkeypat
     assert (latest.size, latest.root, latest.epoch) == (len(hashes), naive_tree.root(hashes), 1)
     assert sealing.sealed_position(context) == positions[-1] > latest.size > 512
     assert [parse_note(note).size for note in saved(house)] == sizes
+    assert house.sql("SELECT leaf, event, hash FROM leaves ORDER BY leaf") == list(
+        zip(range(latest.size), positions, hashes, strict=True)
+    )
+    assert house.sql("SELECT hash FROM tree_nodes WHERE height = 4 ORDER BY place") == [
+        (naive_tree.root(hashes[end - 16 : end]),) for end in range(16, latest.size + 1, 16)
+    ]
+    assert house.sql("SELECT count(*) FROM seal_leaves")[0][0] < latest.size / 16
     for size in (1, 256, *sizes):
         indexes = {0, size - 1, *range(0, size, 31)}
         assert sealing.inclusion(context, [positions[i] for i in indexes], size) == {
@@ -112,11 +119,15 @@ def test_nothing_is_signed_past_a_bad_tag_or_a_missing_version(house, code):
 @pytest.mark.parametrize(
     ("forgery", "code"),
     [
-        ("UPDATE seal_nodes SET hash = sha256('')", "history_lost"),
+        ("UPDATE seal_nodes SET hash = decode(repeat('00', length(hash)), 'hex')", "history_lost"),
         ("UPDATE seal_checkpoints SET note = replace(note, E'/1\\n', E'/1\\n1')", "damaged_seal"),
         ("UPDATE seal_checkpoints SET size = size - 1", "damaged_seal"),
         (
             "INSERT INTO seal_leaves SELECT max(leaf) + 1, max(event) + 1, 1, '' FROM leaves",
+            "damaged_seal",
+        ),
+        (
+            "INSERT INTO seal_leaves SELECT max(leaf) + 2, max(event) + 2, 1, '' FROM leaves",
             "damaged_seal",
         ),
     ],
