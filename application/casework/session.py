@@ -10,7 +10,7 @@ from typing import Any, NoReturn, TypeVar, cast
 from ...domain.events import Aggregate, Recorded
 from ...domain.framing import frame
 from ...domain.refusal import BadInput, Refusal
-from ...domain.venue.receipt import CommandAnswered, Receipt
+from ...domain.venue.receipt import CommandAnswered, Receipt, request_hash
 from ..auth.tokens import Claim
 from ..commands.command import Answer
 from ..context import Context
@@ -117,7 +117,7 @@ class Casework:
         except Refusal as refusal:
             work.discard()
             refused, answer = refusal.code, {"message": refusal.message}
-        receipt = CommandAnswered(
+        receipt = CommandAnswered.of(
             name=command.name,
             token=self.guard.claim.number or None,
             request=_fingerprint(command, work, work.log.store.keys.current("tag")),
@@ -133,4 +133,4 @@ def _fingerprint(command: CaseworkCommand, work: CaseworkUnit, key_id: int) -> s
     fields = json.dumps(command.model_dump(mode="json", exclude_defaults=True), sort_keys=True)
     parts = ("croupier-casework-request-v1", work.command_id, command.name, fields)
     request = frame(*(part.encode() for part in parts))
-    return f"{key_id}:{work.log.store.keys.mac('tag', key_id, request).hex()}"
+    return request_hash(key_id, work.log.store.keys.mac("tag", key_id, request))

@@ -14,7 +14,7 @@ from ...domain.events import Aggregate, Recorded
 from ...domain.framing import frame
 from ...domain.refusal import BadInput, PrivateRefusal, Refusal
 from ...domain.venue.access import Access
-from ...domain.venue.receipt import CommandAnswered, Receipt
+from ...domain.venue.receipt import CommandAnswered, Receipt, request_hash
 from ...infrastructure.errors import Unavailable
 from ...infrastructure.eventstore.recorder import Mark, Premises, first_events
 from ...infrastructure.eventstore.rows import Row
@@ -156,7 +156,7 @@ class Batch:
                 self._undo(work)
                 command.note_refusal(work, refusal)
                 refused, answer = refusal.code, {"message": refusal.message}
-            receipt = CommandAnswered(
+            receipt = CommandAnswered.of(
                 name=command.name,
                 token=job.claim.number or None,
                 request=request,
@@ -179,7 +179,7 @@ class Batch:
     def _fingerprint(self, job: Job, key_id: int) -> str:
         """Keyed, so that a receipt gives no way to test a guess at a name or a reason."""
         request = frame(job.id.encode(), job.command.name.encode(), job.command.canonical())
-        return f"{key_id}:{self._context.keys.mac('request', key_id, request).hex()}"
+        return request_hash(key_id, self._context.keys.mac("request", key_id, request))
 
     def _keep(self, work: UnitOfWork, now: datetime) -> None:
         touched = {aggregate.stream: aggregate for aggregate, _, _ in work.events}

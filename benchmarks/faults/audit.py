@@ -75,6 +75,19 @@ def check_commands(journal: Journal, log: list[Logged]) -> Iterator[Finding]:
     yield from (("doubled", f"{name} of {day}") for (day, name), n in once.items() if n > 1)
 
 
+def _answer(receipt: dict[str, Any]) -> dict[str, Any]:
+    """With the names put back, as docs/reference/storage.md gives them."""
+    at, rest = receipt["at"], dict(receipt["rest"])
+    if at is None:
+        return rest
+    if ended := rest.get("ended"):
+        names = ("position", "hand", "card")
+        cards = [dict(zip(names, card, strict=True)) for card in ended["cards"]]
+        rest["ended"] = ended | {"cards": cards}
+    turn = dict(zip(("action", "customer", "hand"), at[4:], strict=True))
+    return dict(zip(("table", "version", "coup", "commitment"), at, strict=False), turn=turn) | rest
+
+
 def _check_command(entry: Entry, events: list[Logged]) -> Iterator[Finding]:
     where = f"{entry.name} with the key {entry.key}"
     receipts = [event.data for event in events if event.name == "receipt.command_answered"]
@@ -85,7 +98,7 @@ def _check_command(entry: Entry, events: list[Logged]) -> Iterator[Finding]:
         yield "doubled", f"{where} got different answers"
     told = entry.answer if entry.accepted else {"message": entry.answer["detail"]}
     refused = None if entry.accepted else entry.answer["code"]
-    if receipts[0]["refused"] != refused or not receipts[0]["answer"].items() <= told.items():
+    if receipts[0]["refused"] != refused or not _answer(receipts[0]).items() <= told.items():
         yield "lost", f"{where} is in the log with another outcome"
     if not entry.accepted:
         if any("debit" in event.data for event in events):
