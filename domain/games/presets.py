@@ -47,8 +47,11 @@ def override(rules: Rules, overrides: Mapping[str, object], money: Currency) -> 
         raise BadInput("bad_rule", f"{where}: {cause}" if where else cause) from None
 
 
-def outward(rules: Rules, money: Currency) -> dict[str, object]:
-    """Every value as JSON would show it, with amounts as decimal strings."""
+def outward(rules: Rules, money: Currency, *, as_stored: bool = False) -> dict[str, object]:
+    """Every value as JSON would show it, with amounts as decimal strings.
+
+    ``as_stored`` is for rules read from the log. It leaves out those that a later release added.
+    """
 
     def convert(name: str, value: object) -> object:
         if isinstance(value, dict):
@@ -56,4 +59,5 @@ def outward(rules: Rules, money: Currency) -> dict[str, object]:
         is_amount = name.startswith(("minimum", "maximum")) or name.endswith("_step")
         return money.plain(value) if is_amount and isinstance(value, int) else value
 
-    return {name: convert(name, value) for name, value in rules.model_dump(mode="json").items()}
+    values = rules.model_dump(mode="json", exclude_unset=as_stored)
+    return {name: convert(name, value) for name, value in values.items()}

@@ -2,6 +2,7 @@
 
 A pack's page is checked by drawing it again, so a released layout must go on giving the same
 bytes: its markup, its style and the replay's sentences. To change any of them, add a layout.
+It lists the house rules as they were stored, so that a rule added later changes no old page.
 """
 
 from base64 import b64encode
@@ -74,7 +75,7 @@ def _layout_2(examination: Examination, checkpoint: Checkpoint, events: int) -> 
         shoe=dossier.shoe.event,
         cut=dossier.opened.cut,
         seed=expect(retired, ShoeRetired).seed if retired else None,
-        rules=presets.outward(dossier.table().rules, money),
+        rules=presets.outward(dossier.table().rules, money, as_stored=True),
         parts=[(part, list(steps)) for part, steps in groupby(story["steps"], lambda s: s["part"])],
         amount=lambda plain: _amount(money, plain),
         gain=lambda plain: _amount(money, plain, signed=True),

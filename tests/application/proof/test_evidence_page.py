@@ -8,6 +8,9 @@ from croupier.application import BadInput
 from croupier.application.proof.evidence import page
 from croupier.application.proof.evidence.check import check_pack
 from croupier.application.proof.evidence.export import export
+from croupier.domain.games import presets
+from croupier.domain.games.punto_banco.rules import PuntoBancoRules
+from croupier.domain.table.catalogue import EDITIONS
 from support.coup_packs import files_of, signed_again
 from support.house import House
 from support.pack_cases import FORMAT_1, changing, sealed_again
@@ -78,6 +81,16 @@ def test_a_release_with_a_new_layout_passes_both_and_an_older_one_judges_only_it
 
     with pytest.raises(BadInput, match="newer_pack: .*unknown layout"):
         check(venue, restyled)
+
+
+def test_a_house_rule_that_a_later_release_adds_changes_no_page(venue, monkeypatch):
+    class LaterRules(PuntoBancoRules):
+        added_later: bool = False
+
+    monkeypatch.setattr(type(EDITIONS["punto_banco", 1]), "rules", LaterRules)
+
+    assert "added_later" in presets.override(presets.preset("punto_banco", None), {}, venue.context.money).model_dump()
+    assert check(venue, files_of(venue.pack))["findings"] == []
 
 
 def test_packs_drawn_in_layout_2_go_on_passing():
