@@ -8,7 +8,7 @@ from .unit_of_work import CaseworkUnit
 
 
 class CaseworkCommand(Request):
-    """Any compliance officer may send one. List its module in catalogue.py."""
+    """Any compliance officer may send one. List it in commands.py."""
 
     #: Such as ``case.open``, which gives `croupier case open` and its HTTP route.
     name: ClassVar[str]

@@ -111,9 +111,13 @@ def test_the_evidence_pack_still_verifies(frozen):
 
 
 def test_events_routes_views_flags_and_calls_change_only_by_addition(house, frozen):
-    for name, now in json.loads(json.dumps(surface_of(house.casino))).items():
-        then = json.loads((frozen / f"{name}.json").read_text("utf-8"))
-        assert list(breaks(then, now, name)) == []
+    now = json.loads(json.dumps(surface_of(house.casino)))
+    snapshots = {path.stem: json.loads(path.read_text("utf-8")) for path in frozen.glob("*.json")}
+    assert {"events", "openapi", "names"} <= snapshots.keys()
+    for name, then in snapshots.items():
+        assert list(breaks(then, now[name], name)) == []
+    # Two classes of one name are told apart by their modules, which are not to be promised.
+    assert [name for name in now["openapi"]["components"]["schemas"] if "__" in name] == []
 
 
 OLD = {

@@ -1,17 +1,25 @@
 """Everything that a release promises, as JSON, and the rule that it may only grow."""
 
+import ast
 import inspect
 import json
 import re
+from importlib import import_module
 
 import click
+from pydantic import TypeAdapter
 
 from croupier import application
 from croupier.application import commands
+from croupier.application.casework import readings
+from croupier.application.casework.catalogue import CASEWORK_COMMANDS
+from croupier.application.casework.session import Casework
 from croupier.application.reports.catalogue import REPORTS
+from croupier.domain.casework.registry import CASEWORK_EVENTS
 from croupier.domain.registry import EVENTS
 from croupier.infrastructure.eventstore.bodies import body_type
 from croupier.interfaces.cli.main import croupier
+from croupier.interfaces.hand_logs.profiles.profile import Profile
 from croupier.interfaces.service.app import make_app
 from croupier.interfaces.service.service import Options, Service
 from support.outside import REPOSITORY
@@ -19,6 +27,15 @@ from support.outside import REPOSITORY
 _WORDING = {"description", "summary", "title", "tags"}
 _UPPER_LIMITS = {"maximum", "exclusiveMaximum", "maxLength", "maxItems", "maxProperties"}
 _LOWER_LIMITS = {"minimum", "exclusiveMinimum", "minLength", "minItems", "minProperties"}
+_ALL_EVENTS = EVENTS | CASEWORK_EVENTS
+
+#: The modules that word the steps on the page of a coup's pack.
+_SENTENCES = (
+    "application/replay/*sentences.py",
+    "application/replay/scene.py",
+    "application/proof/evidence/page.py",
+    "domain/games/punto_banco/draws.py",
+)
 
 
 def surface_of(casino):
@@ -38,8 +55,32 @@ def surface_of(casino):
             "library": _library(),
             "commands": {name: getattr(commands, name).name for name in _command_classes()},
             "command_line": dict(_flags(croupier, "croupier")),
+            "casework_commands": {one.__name__: name for name, one in CASEWORK_COMMANDS.items()},
         },
+        "casework_events": {topic: _body(CASEWORK_EVENTS[topic]) for topic in CASEWORK_EVENTS},
+        "profile": Profile.model_json_schema(),
+        "page_wording": dict.fromkeys(sorted(_page_wording()), True),
     }
+
+
+def _body(event):
+    data = TypeAdapter(event).json_schema()
+    return {"properties": {"schema": {"const": event.schema_version}, "data": data}}
+
+
+def _page_wording():
+    """The phrases that a pack's page can hold. It is checked by drawing it again, so all must stay.
+
+    The frozen packs show only the sentences that their coups happened to need.
+    """
+    template = (REPOSITORY / "application/proof/evidence/page.html").read_text("utf-8")
+    phrases = {line.strip() for line in template.splitlines()}
+    for path in (path for pattern in _SENTENCES for path in REPOSITORY.glob(pattern)):
+        nodes = list(ast.walk(ast.parse(path.read_text("utf-8"))))
+        docstrings = {node.value for node in nodes if isinstance(node, ast.Expr)}
+        constants = (one for one in nodes if isinstance(one, ast.Constant))
+        phrases |= {one.value for one in constants if one not in docstrings}
+    return {phrase for phrase in phrases if isinstance(phrase, str) and " " in phrase}
 
 
 def reply_shapes(casino):
@@ -88,11 +129,16 @@ def _views(casino):
 
 def _library():
     names = dict.fromkeys(application.__all__, True)
-    for owner in (application.Casino, application.Session):
+    for owner in (application.Casino, application.Session, readings.CashReports):
         for name, member in inspect.getmembers(owner, inspect.isroutine):
             if not name.startswith("_"):
                 names[f"{owner.__name__}.{name}"] = _arguments(inspect.signature(member))
-    return names
+    page = (REPOSITORY / "docs/reference/library.md").read_text()
+    functions = re.findall(r"(?m)^\| `(\w+)` \| `(croupier[.\w]+)` \|", page)
+    functions += [(name, readings.__name__) for name in readings.__all__]
+    calls = {f"{home}.{name}": getattr(import_module(home), name) for name, home in functions}
+    calls |= {"Casework.do": Casework.do, "Casework.verify": Casework.verify}
+    return names | {name: _arguments(inspect.signature(call)) for name, call in calls.items()}
 
 
 def _arguments(signature):
@@ -154,7 +200,7 @@ class _Comparison:
     def _object_breaks(self, old, new, where):
         key = where.rpartition("/")[2]
         is_schema = key != "properties"
-        if key in EVENTS and _is_upcast(EVENTS[key], old, new):
+        if key in _ALL_EVENTS and _is_upcast(_ALL_EVENTS[key], old, new):
             old = _without_data(old)
         elif is_schema and self._is_reply(where):
             if _is_open_object(old) and self._is_object(new):
