@@ -62,7 +62,7 @@ class Casino(Reader):
         self.system = Session(context, self.writer, THE_SYSTEM)
         # The log is for ever, so a stranger must not be able to fill it with failures.
         self._failures = Throttle(most=10, seconds=3600)
-        context.cosigned = self.cosigned
+        context.cosigned = self._cosigned
 
     @property
     def witnesses(self) -> "Cosigning | None":
@@ -78,7 +78,7 @@ class Casino(Reader):
 
         return Cosigning(self.context, read_policy(policy_text(path.expanduser())), self.system.do)
 
-    def cosigned(self, note: str, seconds: float = 5) -> str:
+    def _cosigned(self, note: str, seconds: float = 5) -> str:
         """A checkpoint with the cosignatures that any witnesses give within ``seconds``.
 
         Where a witness has already cosigned a later checkpoint, the result is the latest.

@@ -68,8 +68,9 @@ class Context:
         self.note_files = NoteFiles(self.folder / "checkpoints")
         #: The last event that this process has sealed. Every insert proves that it is still there.
         self.sealed: Mark | None = None
-        #: Adds witnesses' cosignatures to a note, and may give a later one. A Casino sets it.
-        self.cosigned: Callable[[str], str] = lambda note: note
+        #: Adds the cosignatures that witnesses give a note within some seconds, and may give a
+        #: later note. A Casino sets it.
+        self.cosigned: Callable[..., str] = lambda note, seconds=0: note
         self.keyless = keyless
         self.store = Store(self.database, Records(charter.venue_id, None if keyless else self.keys))
         self.aggregates = self.store.repository

@@ -15,8 +15,8 @@ EVENTS_HEAD = """\
 
 Each event is stored under the name given here, in the stream of the aggregate that its name starts
 with. Its body holds `schema`, `time` (UTC), `day` (the gaming day), `actor`, `command` and `data`,
-whose fields are listed below. Amounts are integers of minor units. A `reason`, `note` or
-`identity` is the salted hash of text that is kept outside the log.
+whose fields are listed below. Amounts are integers of minor units. A `reason`, `note`, `details`
+or `identity` is the salted hash of text that is kept outside the log.
 
 An event with a **transfer kind** posts one transfer, and also has the fields `transfer`, `debit`,
 `credit` and `amount`. `docs/references.py` writes this page from the code.

@@ -160,7 +160,7 @@ def _days(context: Context, case: Case, period: MoneyPeriod) -> tuple[date, date
     return first, last
 
 
-def case_money(officer: Casework, name: str, **period: Any) -> CaseMoney:
+def case_money(officer: Casework, name: str, /, **period: Any) -> CaseMoney:
     """Takes ``since`` and ``until``. An identified guest's money counts for the customer."""
     case, context, money = find_case(officer, name), officer.context, officer.context.money
     first, last = _days(context, case, MoneyPeriod(**period))

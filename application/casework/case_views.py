@@ -129,7 +129,7 @@ def _sentence(event: Event) -> str:
         case cases.DecisionProposed():
             said = f"Decided {_OUTCOMES[event.outcome]}"
         case cases.ReportFiled():
-            said = f"Recorded report {event.filing.number}, filed on {_date(event.filing.filed)}"
+            said = f"Recorded report {event.filing.number}, filed on {_date(event.filing.filed_on)}"
         case _:
             said = _PLAIN_STEPS[type(event)]
     return said
@@ -166,7 +166,7 @@ def _decision(
     }
 
 
-def case_file(officer: Casework, name: str) -> CaseFile:
+def case_file(officer: Casework, name: str, /) -> CaseFile:
     context, name = officer.context, name.strip().upper()
     if not (history := officer.history(Case, name if name.isalnum() else "")):
         raise NotFound("unknown_case", "there is no such case")
@@ -181,7 +181,7 @@ def case_file(officer: Casework, name: str) -> CaseFile:
         "transfers": [transfer_view(context, row) for row in transfers],
         "decision": _decision(context, case, history, texts),
         "filings": [
-            {"decision": number, "number": filing.number, "filed": filing.filed.isoformat()}
+            {"decision": number, "number": filing.number, "filed_on": filing.filed_on.isoformat()}
             for number, filing in case.filings.items()
         ],
         "history": [_step(context, recorded, texts) for recorded in history],

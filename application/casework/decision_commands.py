@@ -72,12 +72,13 @@ class RecordCaseFiling(OnCase):
     name = "case.record-filing"
 
     number: Reference = Field(description="The number that the authority gave the report.")
-    filed: Day = Field(description="The date of filing: YYYY-MM-DD.")
+    filed_on: Day = Field(description="The date of filing: YYYY-MM-DD.")
 
     def perform(self, work: CaseworkUnit, case: Case) -> Event:
         # After midnight the date is ahead of the gaming day.
         today = max(work.day, work.context.calendar.local(work.now).date())
-        return cases.record_filing(case, cases.Filing(number=self.number, filed=self.filed), today)
+        filing = cases.Filing(number=self.number, filed_on=self.filed_on)
+        return cases.record_filing(case, filing, today)
 
 
 class ReopenCase(WithReason):

@@ -60,20 +60,20 @@ def erased_people(work: CaseworkUnit) -> list[str]:
     ]
 
 
-def record_of_access(casework: "Casework") -> list[CaseworkAccess]:
+def record_of_access(officer: "Casework") -> list[CaseworkAccess]:
     """Casework's sign-ins, denials, look-ups and exports, oldest first."""
     return [
         {
-            "time": casework.context.local(one.time),
+            "time": officer.context.local(one.time),
             "actor": one.actor,
             "activity": one.event.activity,
             "subject": one.event.subject,
         }
-        for one in casework.log.events(Access)
+        for one in officer.log.events(Access)
         if isinstance(one.event, AccessRecorded)
     ]
 
 
-def rotate_key(casework: "Casework") -> int:
+def rotate_key(officer: "Casework") -> int:
     """Add a key, and give its id. Other processes take it up when they next start."""
-    return casework.log.store.keys.rotate("tag")
+    return officer.log.store.keys.rotate("tag")

@@ -13,7 +13,7 @@ from ...domain.table.state import Table
 from ..fields import Amount, Prose, TableName
 from ..queries.filters import Day
 from ..replies.cases import DifferenceView
-from ..replies.days import AmendmentReply
+from ..replies.days import CountAmendmentReply
 from ..replies.play import CountReply
 from ..writing.unit_of_work import UnitOfWork
 from .approval import NeedsApproval
@@ -67,7 +67,7 @@ class AmendCount(NeedsApproval):
     name = "count.amend"
     title = "Amend a count"
     roles = FLOOR | CASHIER | COMPLIANCE
-    reply = AmendmentReply
+    reply = CountAmendmentReply
 
     table: TableName
     day: Day = Field(description="The gaming day: YYYY-MM-DD.")
@@ -83,7 +83,7 @@ class AmendCount(NeedsApproval):
     def why_wait(self, work: UnitOfWork) -> str:
         return self.reason
 
-    def reply_while_waiting(self, work: UnitOfWork) -> AmendmentReply:
+    def reply_while_waiting(self, work: UnitOfWork) -> CountAmendmentReply:
         return {"table": self.table, "day": self.day.isoformat()}
 
     def _change(self, work: UnitOfWork) -> tuple[Count, tuple[int, int], tuple[int, int]]:
@@ -112,7 +112,7 @@ class AmendCount(NeedsApproval):
             for what, was, to in zip(("Counted closer", "Counted drop"), before, after, strict=True)
         ]
 
-    def carry_out(self, work: UnitOfWork) -> AmendmentReply:
+    def carry_out(self, work: UnitOfWork) -> CountAmendmentReply:
         sheet, (old_closer, _), (closer, drop) = self._change(work)
         amended = count.CountAmended(
             table=self.table,

@@ -6,7 +6,7 @@ from pydantic import Field
 
 from ...domain.accounts.account import Account
 from ...domain.markers import at_table, credit, postings
-from ...domain.markers.marker import Marker, Means
+from ...domain.markers.marker import Marker, MarkerTender
 from ...domain.markers.postings import OffTable
 from ...domain.refusal import Refusal
 from ...domain.table.state import Table
@@ -82,7 +82,7 @@ class RepayMarker(Command):
 
     customer: CustomerId
     marker: MarkerId
-    tender: Means = Field(description="What it is paid with.")
+    tender: MarkerTender = Field(description="What it is paid with.")
     amount: Amount | None = Field(default=None, description="Without it, all that is owed.")
     reference: Reference | None = None
 
@@ -194,7 +194,7 @@ class ReverseMarkerPayment(_CreditRequest):
             return []
         reopened: DifferenceView = {
             "what": f"Marker {self.marker}",
-            "before": f"{show(paid.amount)} paid ({paid.means}, transfer {paid.transfer})",
+            "before": f"{show(paid.amount)} paid ({paid.tender}, transfer {paid.transfer})",
             "after": f"{show(paid.owed)} owed",
         }
         rest = [_becomes_void(work, session.find(paid.replaced_by))] if paid.replaced_by else []

@@ -33,11 +33,14 @@ _STEPS = {
 }
 
 
-class EntryFilters(Request):
+class EntrySearch(Request):
     query: str = Field(default="", max_length=200, description="An id, or words of the details.")
     status: Status | Literal["due"] | None = Field(
         default=None, description="due is both term_ended and removal_waiting."
     )
+
+
+class EntryFilters(EntrySearch):
     after: EntryId | None = Field(default=None, description="Only entries after this one.")
     limit: int | None = Field(default=None, ge=1, le=1_000_000)
 

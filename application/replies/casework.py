@@ -103,7 +103,7 @@ class CaseFiling(TypedDict):
 
     decision: int
     number: str
-    filed: Day
+    filed_on: Day
 
 
 class CaseStep(TypedDict):

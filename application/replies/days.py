@@ -327,6 +327,6 @@ class PreparedReply(SignedReply):
     unexplained: int
 
 
-class AmendmentReply(MayWait):
+class CountAmendmentReply(MayWait):
     table: str
     day: Day

@@ -67,7 +67,7 @@ def _earlier_root(size1: int, size2: int, proof: Sequence[bytes]) -> bytes:
 class ConflictFile(BaseModel):
     """An exported conflict. A check reads only the two notes and the proof."""
 
-    format: Literal["croupier-witness-conflict-1"] = "croupier-witness-conflict-1"
+    format: Literal["croupier-witness-conflict-v1"] = "croupier-witness-conflict-v1"
     witness: str
     seen: str
     kind: str

@@ -18,7 +18,7 @@ Outcome = Literal["report", "no_report"]
 
 class Filing(Value):
     number: str
-    filed: date
+    filed_on: date
 
 
 @dataclass(kw_only=True)
@@ -322,7 +322,7 @@ def record_filing(case: Case, filing: Filing, today: date) -> ReportFiled:
     require_status(case, "awaiting_filing", "closed")
     if case.decision is None or case.decision.outcome != "report":
         raise Refusal("no_report_decided", f"{case.name} was closed with no report; reopen it")
-    if not case.detected <= filing.filed <= today:
+    if not case.detected <= filing.filed_on <= today:
         why = f"a report is filed between detection, on {case.detected}, and today, {today}"
         raise Refusal("bad_filing_date", why)
     if case.filings.get(case.proposals) == filing:

@@ -20,7 +20,7 @@ FORMAT = "croupier-closing-state-v1"
 LOOKED_UP = frozenset(
     {"quarantine", "count", "day", "audit", "exclusion", "match", "marker", "guest"}
 )
-UNLISTED = LOOKED_UP | {"receipt", "access", "slip"}
+UNLISTED = LOOKED_UP | {"receipt", "access", "slip", "witness_refusal"}
 #: After one of these a stream has no more events, and is left out too.
 LAST_EVENTS = frozenset({"bank.closed", "dispute.decided"})
 

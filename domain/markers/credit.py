@@ -12,7 +12,7 @@ from ..refusal import Refusal
 from ..table.session import Movement
 from . import marker as markers
 from . import postings
-from .marker import Marker, Means, Proceeds
+from .marker import Marker, MarkerTender, Proceeds
 from .postings import OffTable
 
 #: The most markers that one customer may have outstanding.
@@ -59,10 +59,10 @@ class CreditSession(ABC):
         transfer = self.account.next_transfer()
         return {"transfer": transfer, "debit": debit, "credit": credit, "amount": amount}
 
-    def ledger_account(self, means: Means) -> str:
-        if means == "account":
+    def ledger_account(self, tender: MarkerTender) -> str:
+        if tender == "account":
             return ledger.account(self.account.name)
-        return ledger.CHIPS if means == "chips" else ledger.cage(means)
+        return ledger.CHIPS if tender == "chips" else ledger.cage(tender)
 
     def change(self, *changes: tuple[Marker, Event]) -> None:
         """Record events of markers, and then how the customer's markers stand."""
@@ -156,23 +156,27 @@ def _require_owed(session: CreditSession, marker: Marker, amount: int) -> None:
 
 
 def repay(
-    session: CreditSession, number: str, amount: int | None, means: Means, reference: str | None
+    session: CreditSession,
+    number: str,
+    amount: int | None,
+    tender: MarkerTender,
+    reference: str | None,
 ) -> None:
     """With no amount, all that is owed. Someone who is excluded may still pay."""
     account, marker = session.account, session.outstanding(number)
     amount = marker.owed if amount is None else amount
     _require_owed(session, marker, amount)
-    if means == "account":
+    if tender == "account":
         _require_no_hold(account)
         accounts.require_spendable(account, amount, session.money)
     rest = session.next_number() if amount < marker.owed else None
-    move = session.move(amount, session.ledger_account(means), session.owing)
+    move = session.move(amount, session.ledger_account(tender), session.owing)
     session.record(
-        account, postings.MarkerRepaid(**move, marker=number, means=means, reference=reference)
+        account, postings.MarkerRepaid(**move, marker=number, tender=tender, reference=reference)
     )
     transfer = move["transfer"]
     paid = markers.MarkerPaid(
-        transfer=transfer, amount=amount, means=means, replaced_by=rest, owed=marker.owed
+        transfer=transfer, amount=amount, tender=tender, replaced_by=rest, owed=marker.owed
     )
     changes: list[tuple[Marker, Event]] = [(marker, paid)]
     if rest:
@@ -225,7 +229,7 @@ def reverse_payment(session: CreditSession, number: str) -> None:
         raise Refusal("marker_not_paid", f"marker {number} has no payment to reverse")
     _require_not_erased(session.account)
     rest = _untouched(session, paid.replaced_by) if paid.replaced_by else None
-    move = session.move(paid.amount, session.owing, session.ledger_account(paid.means))
+    move = session.move(paid.amount, session.owing, session.ledger_account(paid.tender))
     posting = postings.MarkerPaymentReversed(**move, marker=number, reference=paid.transfer)
     session.record(session.account, posting)
     reopened = markers.MarkerReopened(transfer=posting.transfer, owed=paid.owed)

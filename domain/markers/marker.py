@@ -11,7 +11,7 @@ Status = Literal["outstanding", "paid", "replaced", "void", "written_off"]
 #: What a customer gets for a marker: money in the account, a stack at a table, or loose chips.
 Proceeds = Literal["account", "stack", "chips"]
 #: What a marker is repaid with.
-Means = Literal[Tender, "chips", "account"]
+MarkerTender = Literal[Tender, "chips", "account"]
 
 
 class MarkerWritten(Event):
@@ -41,7 +41,7 @@ class MarkerPaid(Event):
 
     transfer: str
     amount: int
-    means: Means
+    tender: MarkerTender
     replaced_by: str | None
     #: What was owed on it before.
     owed: int

@@ -6,7 +6,7 @@ from .. import ledger
 from ..accounts.account import Account
 from ..events import Event, Posting
 from ..table.state import Table
-from .marker import Means
+from .marker import MarkerTender
 
 #: Where a marker's money lies when it is not in a stack.
 OffTable = Literal["account", "chips"]
@@ -70,7 +70,7 @@ class MarkerRepaid(CagePosting):
     topic = "account.marker_repaid"
     kind = "marker_payment"
 
-    means: Means
+    tender: MarkerTender
     reference: str | None
 
 

@@ -1,12 +1,13 @@
 """Reading the exclusion register and its likely matches. Each look-up of a name is recorded."""
 
-from typing import Annotated, Any
+from typing import Annotated
 
 from fastapi import APIRouter, Query
+from pydantic import Field
 
 from ...application.commands import ImportExclusions
 from ...application.exclusion.fields import EntryId
-from ...application.exclusion.views import EntryFilters
+from ...application.exclusion.views import EntrySearch
 from ...application.fields import CustomerId
 from ...application.replies.exclusions import (
     EntryFile,
@@ -22,15 +23,18 @@ from .routing import UnfilteredRoute
 router = APIRouter(route_class=UnfilteredRoute, tags=["Exclusion"])
 
 
-class _EntryQuery(EntryFilters):
+class _EntryQuery(EntrySearch):
+    cursor: EntryId | None = Field(default=None, description="The `next` of the page before.")
     limit: Limit = DEFAULT_LIMIT
 
 
 @router.get("/exclusions")
 def find_exclusions(caller: Caller, query: Annotated[_EntryQuery, Query()]) -> Page[EntryView]:
-    """Entries of the register, oldest first. Give a page's `next` as `after`."""
-    wanted: dict[str, Any] = query.model_dump(exclude_defaults=True) | {"limit": query.limit + 1}
-    return page(caller.exclusions(**wanted), query.limit, "entry")
+    """Entries of the register, oldest first."""
+    found = caller.exclusions(
+        query.query, status=query.status, after=query.cursor, limit=query.limit + 1
+    )
+    return page(found, query.limit, "entry")
 
 
 @router.get("/exclusions/{entry}")

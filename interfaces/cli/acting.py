@@ -12,8 +12,13 @@ from . import options
 from .preview_text import print_preview
 from .printing import print_view, print_with_controls, say
 
-#: By command, a field that is its argument although it may be left out.
-_OPTIONAL_ARGUMENTS = {"dispute.open": ["coup"]}
+#: By command, its argument where that may be left out or is not among the usual subjects.
+_OTHER_ARGUMENTS = {
+    "dispute.open": ["coup"],
+    "exclusion.erase": ["entry"],
+    "exclusion.keep": ["entry"],
+    "exclusion.lift": ["entry"],
+}
 
 
 class Acting(click.Group):
@@ -46,7 +51,7 @@ def _subcommand(verb: str, model: type[Command]) -> click.Command:
     fields = model.model_fields
     # The first that it needs is its argument. Its other fields are options.
     subject = [name for name in SUBJECTS if name in fields and fields[name].is_required()][:1]
-    subject = subject or _OPTIONAL_ARGUMENTS.get(model.name, [])
+    subject = subject or _OTHER_ARGUMENTS.get(model.name, [])
 
     @options.venue_option
     @options.token_option

@@ -70,7 +70,7 @@ def _read(paths: Iterable[str]) -> list[tuple[str, bytes]]:
     f"{MAX_HISTORY_BYTES // 10**6} MB."
 )
 @click.argument(
-    "paths",
+    "file",
     metavar="FILE...",
     nargs=-1,
     required=True,
@@ -124,7 +124,7 @@ def _read(paths: Iterable[str]) -> list[tuple[str, bytes]]:
 )
 @output_option
 def audit(
-    paths: tuple[str, ...],
+    file: tuple[str, ...],
     row: tuple[str, int] | None,
     form: str,
     words: list[tuple[str, str]],
@@ -138,7 +138,7 @@ def audit(
     """
     output = given.pop("output")
     options = AuditOptions(words=dict(words), **given)
-    files = _read(paths)
+    files = _read(file)
     gc.disable()  # Searching a large log's objects for cycles takes a fifth of the time.
     try:
         result = explain_in_files(files, *row, options) if row else audit_files(files, options)

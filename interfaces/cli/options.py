@@ -105,7 +105,7 @@ def _seal(casino: Casino) -> None:
         if casino.writer.has_written:
             note = sealing.seal(casino.context)
             undone = "cosigned"
-            casino.cosigned(note, _WITNESS_SECONDS)
+            casino.context.cosigned(note, _WITNESS_SECONDS)
     except CroupierError as error:
         click.echo(f"croupier: this is stored, but not yet {undone}: {error}", err=True)
 

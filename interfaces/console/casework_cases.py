@@ -55,7 +55,7 @@ _STEPS = {
     "file": _Step(
         deciding.RecordCaseFiling,
         ("awaiting_filing", "closed"),
-        {"number": "number", "filed": "filed"},
+        {"number": "number", "filed_on": "filed_on"},
     ),
     "reopen": _Step(deciding.ReopenCase, ("awaiting_filing", "closed"), {"reason": "why_reopened"}),
 }

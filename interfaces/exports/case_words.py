@@ -57,7 +57,7 @@ def case_facts(file: CaseFile, who: Who) -> Facts:
         ("Deadline", day(file["due"]) + (", overdue" if file["overdue"] else "")),
         ("Detected", day(file["detected"])),
         ("Opened", f"{moment(file['opened'])}, by {who(file['opened_by'])}"),
-        *(("Filed", f"{one['number']}, on {day(one['filed'])}") for one in file["filings"]),
+        *(("Filed", f"{one['number']}, on {day(one['filed_on'])}") for one in file["filings"]),
     ]
 
 

@@ -4,7 +4,7 @@ import fcntl
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
-from typing import Any
+from typing import Any, Literal
 
 from pydantic import BaseModel, Field, ValidationError
 
@@ -30,6 +30,7 @@ class Request(BaseModel):
 
 
 class Kept(BaseModel):
+    format: Literal["croupier-reader-v1"] = "croupier-reader-v1"
     table: str
     #: The last frame heard.
     sequence: int | None = None

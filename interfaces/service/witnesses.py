@@ -32,13 +32,13 @@ class WitnessKeeper:
     def ask_if_due(self) -> None:
         note = self._latest()
         if note and (note != self._asked or monotonic() >= self._retry_at):
-            self._casino.cosigned(note)
+            self._casino.context.cosigned(note)
             self._asked, self._retry_at = note, monotonic() + self._retry_seconds
 
     def ask_finally(self) -> None:
         with suppress(CroupierError):
             if note := self._latest():
-                self._casino.cosigned(note, _FINAL_SECONDS)
+                self._casino.context.cosigned(note, _FINAL_SECONDS)
 
     def views(self) -> list[WitnessView]:
         return self._witnesses.views() if self._witnesses else []

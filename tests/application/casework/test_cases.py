@@ -120,19 +120,19 @@ def test_the_second_officer_confirms_just_what_they_read(house, officer):
 
 
 def test_a_case_to_report_closes_when_the_filing_is_recorded(house, officer):
-    def filing(number="31000012345678", filed="2026-03-17"):
-        return d.RecordCaseFiling(case="K1", number=number, filed=filed)
+    def filing(number="31000012345678", filed_on="2026-03-17"):
+        return d.RecordCaseFiling(case="K1", number=number, filed_on=filed_on)
 
     assert refused(officer, filing()) == "case_open"
     decide(officer, "report")
     assert second_officer(house).do(d.ConfirmDecision(case="K1"))["status"] == "awaiting_filing"
-    assert refused(officer, filing(filed="2026-03-18")) == "bad_filing_date"
+    assert refused(officer, filing(filed_on="2026-03-18")) == "bad_filing_date"
 
     assert officer.do(filing("31000012345670"))["status"] == "closed"
     officer.do(filing())
     assert refused(officer, filing()) == "no_change"
     assert case_file(officer, "K1")["filings"] == [
-        {"decision": 1, "number": "31000012345678", "filed": "2026-03-17"}
+        {"decision": 1, "number": "31000012345678", "filed_on": "2026-03-17"}
     ]
 
 

@@ -39,7 +39,7 @@ def test_the_replies_about_reviews_and_cases_fit_the_document(house):
         ):
             do("case.decide", case="K1", outcome="report", **why)
             do(name, client, case="K1", **fields)
-        do("case.record-filing", case="K1", number="31000012345678", filed="2026-03-14")
+        do("case.record-filing", case="K1", number="31000012345678", filed_on="2026-03-14")
         assert api.get("show_case", case="K1")["decision"]["number"] == 3
         do("case.reopen", case="K1", **why)
         assert len(api.get("list_cases", {"status": "open"})["items"]) == 1

@@ -142,7 +142,7 @@ def _decide(command: Judged, session: _Again, recorded: Recorded, posting: Posti
                 raise Refusal("wrong_number", f"{posting.marker} is not the number that was taken")
             credit.issued_at_table(session, table, posting, posting.marker)
         case postings.MarkerRepaid():
-            credit.repay(session, posting.marker, posting.amount, posting.means, posting.reference)
+            credit.repay(session, posting.marker, posting.amount, posting.tender, posting.reference)
         case postings.MarkerReversedAtCage():
             _require_approval(command, "marker.reverse", session)
             credit.reverse_at_cage(session, posting.marker, posting.taken_from)

@@ -162,7 +162,7 @@ def test_a_silent_or_trickling_witness_is_given_up_on(house, start):
     house.casino.checkpoint()
     house.a.answer = trickle
     house.customer()
-    assert "a" not in cosigners(house, house.casino.cosigned(sealing.seal(house.context), 0.3))
+    assert "a" not in cosigners(house, house.context.cosigned(sealing.seal(house.context), 0.3))
     assert states(house)["a"] == "slow"
 
 
@@ -315,6 +315,6 @@ def test_the_service_shows_a_refusing_witness_and_goes_on(house):
 def test_cosignatures_of_another_history_do_not_vouch_for_this_one(house):
     sealed = parse_note(sealing.seal(house.context))
     other = sealing.signer(house.context).sign(Checkpoint(sealed.origin, sealed.size, bytes(32)))
-    assert cosigners(house, house.casino.cosigned(other)) == {"a", "b"}
+    assert cosigners(house, house.context.cosigned(other)) == {"a", "b"}
     result = house.casino.verify(policy=house.policy)
     assert (codes(result), result["witnessed"]["existed_by"]) == ({"history_rewritten"}, None)
