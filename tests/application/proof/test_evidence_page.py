@@ -8,7 +8,6 @@ from croupier.application import BadInput
 from croupier.application.proof.evidence import page
 from croupier.application.proof.evidence.check import check_pack
 from croupier.application.proof.evidence.export import export
-from croupier.domain.games import presets
 from croupier.domain.games.punto_banco.rules import PuntoBancoRules
 from croupier.domain.table.catalogue import EDITIONS
 from support.coup_packs import files_of, signed_again
@@ -89,7 +88,7 @@ def test_a_house_rule_that_a_later_release_adds_changes_no_page(venue, monkeypat
 
     monkeypatch.setattr(type(EDITIONS["punto_banco", 1]), "rules", LaterRules)
 
-    assert "added_later" in presets.override(presets.preset("punto_banco", None), {}, venue.context.money).model_dump()
+    assert venue.events("table:T1")[0].event.rules.added_later is False
     assert check(venue, files_of(venue.pack))["findings"] == []
 
 
