@@ -53,8 +53,8 @@ def test_the_compose_migration_step_admits_the_service_to_every_venue(house, adm
     House(house.database_url, house.home, name="Other Place").casino.close()
     login = new_role(administrator)
     lines = (REPOSITORY / "docker-compose.yml").read_text().splitlines()
-    [step] = [line.strip(" -") for line in lines if "croupier db migrate" in line]
-    for command in step.replace("croupier_service", login).split(";"):
-        croupier(house.environment(), *shlex.split(command)[1:])
+    commands = [line.strip(" ;") for line in lines if line.lstrip().startswith("croupier db ")]
+    for command in commands:
+        croupier(house.environment(), *shlex.split(command.replace("croupier_service", login))[1:])
     with connect(as_role(house.database_url, login)) as connection:
         assert schemas.list_schemas(connection) == ["croupier_other_place", "croupier_test"]

@@ -27,6 +27,7 @@ READS = {
     "/v1/customers": IDENTIFY,
     "/v1/accounts/{customer}": OVERSEERS | {"cashier", "customer"},
     "/v1/accounts/{customer}/file": OVERSEERS | {"cashier", "customer"},
+    "/v1/accounts/{customer}/data": {"compliance", "customer"},
     "/v1/accounts/{customer}/credit": OVERSEERS | {"cashier", "customer"},
     "/v1/accounts/{customer}/safeguards": OVERSEERS,
     "/v1/exclusions": {"supervisor", "compliance"},
