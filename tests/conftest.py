@@ -8,7 +8,7 @@ from unittest import mock
 import psycopg
 import pytest
 from hypothesis import HealthCheck, settings
-from psycopg.conninfo import make_conninfo
+from psycopg.conninfo import conninfo_to_dict, make_conninfo
 
 from croupier.application import venues
 from croupier.infrastructure.local_cluster.cluster import PrivateCluster
@@ -24,6 +24,14 @@ settings.register_profile(
     suppress_health_check=list(HealthCheck),
 )
 settings.load_profile("seeded")
+
+
+@pytest.hookimpl(tryfirst=True)
+def pytest_collection_modifyitems(items):
+    """Every test in a browser is slow."""
+    for item in items:
+        if "browser" in item.fixturenames:
+            item.add_marker(pytest.mark.slow)
 
 
 @pytest.fixture(scope="session", autouse=True)
@@ -80,14 +88,20 @@ def new_database(server):
         schemas.migrate(connection, schemas.schema_of("test"))
     yield create
     if os.environ.get("CROUPIER_TEST_SERVER"):
-        with psycopg.connect(server, autocommit=True) as connection:
-            for name in names:
-                connection.execute(f"DROP DATABASE {name} WITH (FORCE)")
+        drop_databases(server, names)
+
+
+def drop_databases(server, names):
+    with psycopg.connect(server, autocommit=True) as connection:
+        for name in names:
+            connection.execute(f"DROP DATABASE IF EXISTS {name} WITH (FORCE)")
 
 
 @pytest.fixture
-def database_url(new_database):
-    return new_database()
+def database_url(server, new_database):
+    """It is dropped after the test, or a run would write many gigabytes."""
+    yield (url := new_database())
+    drop_databases(server, [conninfo_to_dict(url)["dbname"]])
 
 
 @pytest.fixture
