@@ -31,6 +31,7 @@ main()
 """
 
 
+@pytest.mark.slow
 def test_the_oldest_versions_are_exactly_the_floors():
     locked = dict(re.findall(r"(?m)^([\w-]+)==(\S+)", OLDEST.read_text()))
     for wanted in map(Requirement, tomllib.loads(PROJECT.read_text())["project"]["dependencies"]):

@@ -6,6 +6,7 @@ from support.played_days import PlayedDays
 from support.row_counts import plan_as_if_large, rows_read, rows_read_afresh
 
 
+@pytest.mark.slow
 def test_rows_are_counted_by_table_whether_scanned_or_found_by_an_index(house):
     house.sql("CREATE TABLE numbers AS SELECT generate_series(1, 500) AS n")
     house.sql("CREATE INDEX ON numbers (n)")

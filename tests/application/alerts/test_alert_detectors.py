@@ -107,6 +107,7 @@ def test_holding_the_bank_is_play_and_covering_both_sides_is_not():
     assert [alert.customers for alert in little_play(visits, coups, MONEY, 1000)] == [("C2",)]
 
 
+@pytest.mark.slow
 def test_the_benchmark_catches_each_kind_and_passes_honest_shoes(benchmark):
     caught = Counter()
     for kind, _, found in benchmark["catch_rates"](2, seed=1):

@@ -196,6 +196,7 @@ def test_repeated_late_bets_alert_but_retries_and_other_refusals_do_not(house):
     assert (alert["kind"], alert["customer"], linked(alert)) == ("late_bets", late, coups)
 
 
+@pytest.mark.slow
 def test_only_compliance_reads_alerts_on_the_command_line(house):
     physical(house)
     coups = deal_from(house, list(DECK), 2)

@@ -70,6 +70,7 @@ def is_denied(act):
     return False
 
 
+@pytest.mark.slow
 def test_each_role_may_send_just_the_commands_that_the_page_gives_it(house):
     allowed = {name: roles for cell, roles in published() for name in re.findall("`(.+?)`", cell)}
     assert allowed.keys() == COMMANDS.keys()

@@ -62,6 +62,7 @@ def test_notes_that_outlive_an_erasure_are_found_and_deleted(house):
     assert officer.verify()["ok"]
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("statement", "code"),
     [

@@ -126,6 +126,7 @@ def test_a_customers_own_data_shows_nobody_else_and_no_casework(night):
         night.as_customer(other).customer_data("C1")
 
 
+@pytest.mark.slow
 def test_the_api_the_console_and_the_command_line_show_the_report(night):
     assert (
         "10100.00" in croupier(night.environment("compliance"), "cash-report", "show", REPORT).out

@@ -63,6 +63,7 @@ def test_an_alert_that_grew_after_it_was_read_is_not_dismissed(house, officer):
         dismiss(officer, size=size)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("opened_meanwhile", [True, False])
 def test_an_unreviewed_alert_waits_for_ever(house, officer, opened_meanwhile):
     for _ in range(3):
@@ -76,6 +77,7 @@ def test_an_unreviewed_alert_waits_for_ever(house, officer, opened_meanwhile):
     assert waiting(officer) == []
 
 
+@pytest.mark.slow
 def test_opening_the_queue_reads_no_more_as_history_grows(house, officer, monkeypatch):
     reads = []
     for kind, name in (GamingDay, "alerts"), (type(officer.log.store.records), "read"):
@@ -95,6 +97,7 @@ def test_opening_the_queue_reads_no_more_as_history_grows(house, officer, monkey
     assert cost_after(3) == cost_after(5) > 0
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("days_later", [0, 40])
 def test_a_dismissal_is_taken_back_whole(house, officer, days_later):
     again_next_day(house)

@@ -31,6 +31,7 @@ def assert_sound(house, *coups):
         assert check_pack(export(house.context, coup), house.casino.public_key())["ok"]
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("game", "cards", "position", "banker", "cagnotte"),
     [
@@ -73,6 +74,7 @@ def test_a_face_with_which_the_coup_could_not_stand_is_not_resettled(house):
         house.supervisor.do(c.RequestResettlement(coup=second, position=7, card="2c", **WHY))
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(("ruling", "said"), [("stands", "stands as"), ("void", "is void")])
 def test_forbidden_play_is_in_the_replay_and_the_days_exceptions(house, ruling, said):
     open_physical(house, forbidden_draw=ruling)
@@ -138,6 +140,7 @@ def test_a_shoe_in_factory_order_and_one_that_repeats_it_raise_alerts(house):
     assert {"factory_order", "repeated_run"} <= kinds
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("game", ["chemin_de_fer", "banque"])
 def test_the_simulated_crowd_plays_a_physical_shoe_to_its_cut_card(house, game):
     house.open_table(game=game, preset="casino", shoe="physical", decks=1)
@@ -159,6 +162,7 @@ def test_the_simulated_crowd_plays_a_physical_shoe_to_its_cut_card(house, game):
     assert_sound(house, ended[-1]["coup"])
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("topic", "forged"),
     [

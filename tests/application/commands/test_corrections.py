@@ -259,6 +259,7 @@ def test_a_hold_blocks_withdrawals_until_it_is_released(pit):
     assert pit.cashier.do(cage(c.Withdraw, "C1", "1.00"))["balance"] == "1094.00"
 
 
+@pytest.mark.slow
 def test_a_dispute_runs_from_the_command_line(pit):
     supervisor, compliance = pit.environment("supervisor"), pit.environment("compliance")
     croupier(supervisor, "dispute", "open", "T1-1-1", "--customer", "C2", "--note", "Underpaid")

@@ -69,6 +69,7 @@ def verified(casino):
     return note
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("way", WAYS_OUT)
 @pytest.mark.parametrize("game", ["punto_banco", "chemin_de_fer", "banque"])
 def test_with_cards_face_down_the_stakes_return_and_every_record_says_so(house, game, way):
@@ -113,6 +114,7 @@ def test_a_seed_sealed_under_a_wrong_key_does_not_stop_a_loss_being_recorded(hou
         assert "cannot be proved" in verified(casino)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("way", WAYS_OUT)
 def test_a_key_that_is_only_hidden_or_wrong_abandons_nothing(house, way):
     deal_face_down(house, "chemin_de_fer")

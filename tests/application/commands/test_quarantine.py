@@ -51,6 +51,7 @@ JUNK = {
 }
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("junk", JUNK)
 def test_once_it_is_set_aside_everything_goes_on(house, junk):
     topic, stream, changes = JUNK[junk]

@@ -156,6 +156,7 @@ def test_a_pack_can_be_linked_to_any_checkpoint_that_its_reader_kept(played, mon
     assert check.check_pack(played.casino.evidence("T1-1-1", checkpoint=kept), key, kept)["ok"]
 
 
+@pytest.mark.slow
 def test_a_reader_who_closes_the_pipe_is_no_finding(played):
     command, pipe = [PROGRAM, "report", "ledger"], subprocess.PIPE
     with subprocess.Popen(command, env=played.environment(), stdout=pipe, stderr=pipe) as process:

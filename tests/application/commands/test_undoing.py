@@ -210,6 +210,7 @@ def test_an_undo_runs_from_the_command_line(pit):
     assert "T1-1-1.2 (undo of T1-1-1.1)" in croupier(pit.environment(), "replay", "T1-1-1").out
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("seed", range(3))
 def test_any_run_of_corrections_undone_in_reverse_leaves_everyones_money_as_it_was(pit, seed):
     chance, customers = random.Random(seed), ("C1", "C2")

@@ -124,6 +124,7 @@ def test_an_altered_closing_state_is_reported_and_a_rebuild_restores_it(house):
     assert house.casino.verify()["findings"] == []
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     "changes", [{"leaves": 3}, {"root": "00" * 32}, {"previous": None}, {"state": "00" * 32}]
 )
@@ -145,6 +146,7 @@ def test_a_quarantined_row_belongs_to_the_day_in_which_it_lies(house):
     assert house.casino.verify(since="2026-03-17")["findings"] == []
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("is_ended", [False, True])
 def test_a_result_says_which_days_it_read_and_counts_their_events(house, is_ended):
     if is_ended:

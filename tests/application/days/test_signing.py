@@ -152,6 +152,7 @@ def test_a_shortage_leaves_the_live_bank_alone_and_is_not_found_again(worked):
     assert len(over_short(worked)) == 1
 
 
+@pytest.mark.slow
 def test_a_signed_days_book_is_the_same_after_an_amendment_a_correction_and_a_rebuild(worked):
     sign(worked)
     book = worked.casino.day_book(DAY)

@@ -28,6 +28,7 @@ def found(house, day=DAY, code="wrong_audit"):
     return " ".join(whole)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("topic", "changes", "wrong"),
     [

@@ -213,6 +213,7 @@ def test_a_reversal_takes_a_buy_in_from_where_the_approver_was_shown(house):
         corrected(house, c.RequestReversal, transfer=wrong)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("command", [c.RedeemChips, c.SellChips])
 @pytest.mark.parametrize(("who", "tender"), [(None, "cash"), ("C1", "cash"), ("C1", "account")])
 def test_an_exchange_at_the_cage_is_reversed_and_that_undone(house, command, who, tender):

@@ -54,6 +54,7 @@ def seating_off_the_record(house, patch):
     house.dealer.do(c.Sit(table="T1", customer="G2"))
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("act", "finding"),
     [

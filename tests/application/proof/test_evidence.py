@@ -329,6 +329,7 @@ def test_the_real_key_cannot_change_repeat_or_misname_sealed_events(venue):
     assert "is not in the log that the checkpoint seals" in finding("T1-1-2", events)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("topic", "nth", "changes", "finding"),
     [

@@ -116,6 +116,7 @@ def test_nothing_is_signed_past_a_bad_tag_or_a_missing_version(house, code):
     assert [sealing.latest_note(house.context)] == [note] == saved(house)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("forgery", "code"),
     [

@@ -98,6 +98,7 @@ def test_an_edited_first_event_is_named(played):
     assert f"event {edited} " in croupier(played.environment(), "verify", expect=1).err
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     "topic", ["table.card_dealt", "receipt.command_answered", "access.recorded"]
 )
@@ -145,6 +146,7 @@ def test_a_cut_tail_is_caught_even_when_the_seal_and_projections_are_cut_to_matc
     assert codes(played) == {"log_cut"}
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     "edit",
     [
@@ -162,6 +164,7 @@ def test_an_edited_projection_is_caught_and_a_rebuild_mends_it(played, edit):
     assert played.casino.verify()["ok"]
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("edit", "code"),
     [
@@ -254,6 +257,7 @@ def test_a_checkpoint_or_key_of_another_venue_is_bad_input(played, tmp_path):
             played.casino.verify(**given)
 
 
+@pytest.mark.slow
 def test_two_processes_find_just_what_one_does(played, monkeypatch):
     rewrite(played, "table.winnings_paid", nth=2, amount=7777)
     deleted = position(played, "table.card_dealt", 40)

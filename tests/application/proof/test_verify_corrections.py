@@ -67,6 +67,7 @@ def test_a_second_undo_of_one_correction_is_a_finding(pit, monkeypatch):
     assert "C1.1 was undone by C1.2" in found(pit)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("topic", "changes", "says"),
     [

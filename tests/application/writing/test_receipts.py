@@ -32,6 +32,7 @@ def deposit(customer, amount="5.00"):
     return c.Deposit(customer=customer, amount=amount, tender="cash", reference="r")
 
 
+@pytest.mark.slow
 def test_every_money_command_sent_twice_moves_money_once(house):
     customer, others = house.customer(deposit=None), [house.customer(), house.customer()]
     cage = {"customer": customer, "tender": "cash", "reference": "r"}

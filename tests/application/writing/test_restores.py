@@ -38,6 +38,7 @@ def other(house):
         yield casino
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("backup", [dump, cut_tail])
 def test_neither_process_pays_out_or_deals_again_after_a_sealed_loss(house, other, backup):
     house.customer("1000.00")
@@ -70,6 +71,7 @@ def test_neither_process_pays_out_or_deals_again_after_a_sealed_loss(house, othe
     assert house.casino.verify()["findings"] == []
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("backup", [dump, cut_tail])
 def test_a_process_that_answered_for_an_unsealed_event_stops_its_host(house, other, backup):
     house.customer("1000.00")
@@ -93,6 +95,7 @@ def test_a_process_that_answered_for_an_unsealed_event_stops_its_host(house, oth
         house.administrator.do(LOSS)
 
 
+@pytest.mark.slow
 def test_a_later_dump_that_has_everything_ends_the_stop(house):
     house.customer("1000.00")
     earlier = dump(house)

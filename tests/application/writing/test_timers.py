@@ -58,6 +58,7 @@ def test_timers_go_on_after_a_restart_and_two_services_act_once(house):
     assert house.casino.table("T1")["phase"] == "betting"
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("table", "spot"),
     [

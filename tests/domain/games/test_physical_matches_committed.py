@@ -72,6 +72,7 @@ def before_the_cards(table, chance):
         table.close_bets()
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("seed", range(3))
 @pytest.mark.parametrize("preset", ["club", "casino"])
 @pytest.mark.parametrize("kind", [CheminDeFerFelt, BanqueFelt])

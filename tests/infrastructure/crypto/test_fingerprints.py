@@ -46,6 +46,7 @@ def migrate_from_before_fingerprints(house, home):
     croupier(house.environment() | {"CROUPIER_HOME": str(home)}, "db", "migrate")
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("purpose", PURPOSES)
 def test_a_wrong_key_is_refused_before_use(house, other_home, purpose):
     house.open_table()
@@ -88,6 +89,7 @@ def test_a_host_that_lacks_the_newest_key_neither_rotates_nor_writes(house, othe
     assert not key_file(house, "tag-2", other_home).exists()
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("purpose", PURPOSES)
 def test_a_rotation_undone_by_a_crash_or_restore_is_taken_up_again(house, purpose, caplog):
     house.open_table()

@@ -127,6 +127,7 @@ DAMAGE = {
 }
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("version", [1, 2])
 @pytest.mark.parametrize("damage", DAMAGE)
 def test_a_damaged_event_stops_loading_and_projections(damaged, damage, version):

@@ -105,6 +105,7 @@ def example(house, file):
             process.kill()
 
 
+@pytest.mark.slow
 def test_the_example_follows_a_live_venue_and_resumes_from_its_tracking(house, tmp_path):
     with House(house.database_url, tmp_path / "home", name="followed") as live:
         customer, file = live.customer(), tmp_path / "deposits.db"

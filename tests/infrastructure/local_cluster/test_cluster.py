@@ -285,6 +285,7 @@ finally:
         PrivateCluster(open_folder).start()
 
 
+@pytest.mark.slow
 @needs_root
 @needs_proc
 def test_no_other_user_connects_even_in_an_open_home(open_folder):

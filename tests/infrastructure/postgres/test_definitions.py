@@ -101,6 +101,7 @@ def test_a_filtered_view_is_found_and_mended_beneath_a_users_view(played):
     assert played.sql("SELECT * FROM my_coups") == [("T1-1-1",)]
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("condition", ["false", "event > 1", "1 / (event - event) = 1", None])
 def test_a_view_that_hides_the_venue_itself_is_named_and_mended(played, condition):
     if condition:
@@ -136,6 +137,7 @@ def test_a_users_own_objects_are_left_alone_and_granted_to_nobody(played):
     assert played.sql(granted) == [(None,)] * 3
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("alteration", "named"),
     [

@@ -42,6 +42,7 @@ def play(house, deposit):
     return check_pack(house.casino.evidence(coup), house.casino.public_key())["ok"]
 
 
+@pytest.mark.slow
 def test_two_venues_play_report_and_verify_through_one_pool(pooled, home, monkeypatch):
     monkeypatch.setattr(workers, "WORTH_A_PROCESS", 0)
     with House(pooled, home, name="east") as east, House(pooled, home, name="west") as west:

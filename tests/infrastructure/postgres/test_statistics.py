@@ -32,6 +32,7 @@ def old(database_url, monkeypatch):
         yield connection
 
 
+@pytest.mark.slow
 def test_migrating_discards_the_statistics_and_none_return(old, database_url, new_database):
     old.execute("CREATE VIEW mine WITH (security_barrier) AS SELECT hash, content FROM texts")
     schemas.migrate(old, SCHEMA)

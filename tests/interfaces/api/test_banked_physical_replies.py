@@ -1,10 +1,13 @@
 """The replies about a physical shoe in the banked games fit the OpenAPI document."""
 
+import pytest
+
 from support.physical_banked import open_physical
 from support.replies import Checker
 from support.serving import serving
 
 
+@pytest.mark.slow
 def test_a_terminal_follows_a_physical_coup_by_its_replies(house):
     open_physical(house)
     coup = house.bet("C2", "punter", "100.00")["coup"]

@@ -2,6 +2,8 @@
 
 import json
 
+import pytest
+
 from croupier.application.casework.catalogue import CASEWORK_COMMANDS
 from croupier.interfaces.api.commands import operation_id
 from support.alerts import alerts, naturals, physical
@@ -13,6 +15,7 @@ from support.serving import serving
 ALERT = "20260314-little_play-C1"
 
 
+@pytest.mark.slow
 def test_the_replies_about_reviews_and_cases_fit_the_document(house):
     cash_and_leave(house)
     with serving(house.reopen()) as served:
@@ -71,6 +74,7 @@ def test_from_an_alert_to_a_decided_case_on_the_command_line(house):
     assert "K1" in croupier(first, "review", "history").out
 
 
+@pytest.mark.slow
 def test_an_alert_gives_every_coup_stake_and_transfer(house):
     physical(house)
     customer = house.seat()

@@ -199,6 +199,7 @@ def test_every_commands_reply_fits_the_document(house):
     assert {*map(operation_id, own), "look_at_cards"} - api.seen == {"venue_record_loss"}
 
 
+@pytest.mark.slow
 def test_the_reply_to_a_recorded_loss_fits_the_document(house):
     house.open_table()
     house.new_shoe()

@@ -1,9 +1,12 @@
 """Real replies of a count sheet's import are what the OpenAPI document says."""
 
+import pytest
+
 from support.replies import Checker
 from support.serving import serving
 
 
+@pytest.mark.slow
 def test_a_count_sheets_replies_fit_the_document(house):
     counts = [{"table": house.open_table(), "day": "2026-03-14", "closer": "5", "drop": "1"}]
     with serving(house.reopen()) as served:

@@ -1,11 +1,14 @@
 """Real replies of an auditor's commands are what the OpenAPI document says."""
 
+import pytest
+
 from support import audited
 from support.audited import DAY
 from support.replies import Checker
 from support.serving import serving
 
 
+@pytest.mark.slow
 def test_every_reply_of_a_mornings_audit_is_as_documented(house):
     audited.play_worked_day(house)
     audited.count(house)

@@ -1,10 +1,13 @@
 """Real replies about gaming days are what the OpenAPI document says."""
 
+import pytest
+
 from support.replies import Checker
 from support.serving import serving
 from support.worked_day import COUNT, DAY, play_worked_day
 
 
+@pytest.mark.slow
 def test_a_days_replies_fit_the_document_from_its_count_to_its_signature(house):
     play_worked_day(house)
     with serving(house.reopen()) as served:

@@ -1,5 +1,7 @@
 """Real replies about a dispute's file are what the OpenAPI document says."""
 
+import pytest
+
 from support.disputes import WHY, misread_coup
 from support.replies import Checker
 from support.serving import serving
@@ -7,6 +9,7 @@ from support.serving import serving
 CASE, NOTE = {"dispute": "D1"}, {"note": "Simulated note"}
 
 
+@pytest.mark.slow
 def test_the_replies_about_a_disputes_file_fit_the_document(controlled):
     customer, other = misread_coup(controlled)
     with serving(controlled.reopen()) as served:

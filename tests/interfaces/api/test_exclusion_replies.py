@@ -1,5 +1,7 @@
 """Real replies about exclusion are what the OpenAPI document says, and the command line agrees."""
 
+import pytest
+
 from croupier.application import commands as c
 from support.cli import croupier
 from support.replies import Checker
@@ -10,6 +12,7 @@ ZOE = {"full_name": "Zoe Simulated", "birth_date": "1980-02-03", "document": "AB
 IVO = {"full_name": "Ivo Invented", "birth_date": "1975-11-30"}
 
 
+@pytest.mark.slow
 def test_every_reply_about_exclusion_is_as_documented(house):
     house.open_table(shoe="physical", burn=False)
     house.new_shoe()

@@ -1,9 +1,12 @@
 """The replies to removing a member of staff and to reversing a fill fit the OpenAPI document."""
 
+import pytest
+
 from support.replies import Checker
 from support.serving import serving
 
 
+@pytest.mark.slow
 def test_the_replies_to_a_reversed_fill_and_a_removal_fit_the_document(house):
     house.open_table()
     token = house.hire("supervisor", "administrator")

@@ -1,10 +1,13 @@
 """The replies about guests and chips fit the OpenAPI document, and the command line has them."""
 
+import pytest
+
 from support.cli import croupier
 from support.replies import Checker
 from support.serving import serving
 
 
+@pytest.mark.slow
 def test_the_replies_about_guests_and_chips_fit_the_document(house):
     house.open_table()
     customer = house.customer()

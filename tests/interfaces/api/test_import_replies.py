@@ -1,9 +1,12 @@
 """Real replies of an import are what the OpenAPI document says."""
 
+import pytest
+
 from support.replies import Checker
 from support.serving import serving
 
 
+@pytest.mark.slow
 def test_an_imports_replies_fit_the_document(house):
     people = [{"full_name": "Simulated person", "balance": "10.00", "document": "X1"}]
     with serving(house.reopen()) as served:

@@ -1,11 +1,14 @@
 """Real replies about markers are what the OpenAPI document says, and the command line agrees."""
 
+import pytest
+
 from support.cli import croupier
 from support.credit import WHY
 from support.replies import Checker
 from support.serving import serving
 
 
+@pytest.mark.slow
 def test_every_reply_about_markers_is_as_documented(house):
     house.open_table()
     who = {"customer": house.seat()}

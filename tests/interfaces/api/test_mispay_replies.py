@@ -1,5 +1,7 @@
 """Real replies about mispays and dealing errors are what the OpenAPI document says."""
 
+import pytest
+
 from support.cli import croupier
 from support.replies import Checker
 from support.serving import serving
@@ -7,6 +9,7 @@ from support.serving import serving
 WHY = {"reason": "Simulated reason"}
 
 
+@pytest.mark.slow
 def test_every_reply_is_as_documented_and_the_command_line_agrees(house):
     house.open_table(shoe="physical", burn=False, card_too_many="opens_next_coup")
     house.new_shoe()

@@ -1,10 +1,13 @@
 """Real previews and correction files are what the OpenAPI document says."""
 
+import pytest
+
 from support.misread import WHY, deal_two_coups, retire, withdraw
 from support.replies import Checker
 from support.serving import serving
 
 
+@pytest.mark.slow
 def test_previews_of_a_coup_a_shoe_and_their_undos_match_the_document(house):
     withdraw(deal_two_coups(house), "C1", "1075.00")
     retire(house)

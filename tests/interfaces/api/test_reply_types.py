@@ -73,6 +73,7 @@ def test_the_check_fails_on_an_undeclared_key_a_missing_key_and_a_wrong_type(doc
         assert document.faults(schema, wrong)
 
 
+@pytest.mark.slow
 def test_a_key_that_no_type_declares_is_still_sent_and_allowed(house, dealer, monkeypatch):
     monkeypatch.setattr(reader.Reader, "venue", lambda self: {"new": 1})
     assert dealer.get("/v1/venue").json() == {"new": 1}

@@ -79,6 +79,7 @@ def test_a_sign_in_is_recorded_once_and_not_for_every_request(house, dealer):
     assert [(row["actor"], row["activity"]) for row in later] == [("S2", "sign_in")]
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     "path", ["coups", "customers", "staff", "tables", "tables/T1/events", "reports/ledger"]
 )
@@ -122,6 +123,7 @@ def test_a_full_queue_answers_503_at_once_and_the_key_is_still_free(house, table
         assert dealer.do("table.buy-in", key="k", **SIT, amount="2").json()["stack"] == "1003.00"
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("limit", "path", "refusal"),
     [
@@ -138,6 +140,7 @@ def test_each_limit_is_enforced(house, table, limit, path, refusal):
     assert int(answer.headers["retry-after"]) >= 1
 
 
+@pytest.mark.slow
 def test_a_missing_key_is_told_to_the_log_and_its_path_to_no_caller(house, table, served, caplog):
     supervisor = served.client(house.tokens["supervisor"])
     (house.context.keys.folder / "shoe-1.key").unlink()

@@ -110,6 +110,7 @@ def reading(path):
     return status
 
 
+@pytest.mark.slow
 def test_the_table_covers_every_route_and_none_opens_without_a_token(floor):
     paths = floor.client().get("/openapi.json").json()["paths"]
     # test_casework_secrecy.py holds every route of casework against every role.
@@ -124,6 +125,7 @@ def test_the_table_covers_every_route_and_none_opens_without_a_token(floor):
             assert (answer.status_code, answer.headers["www-authenticate"]) == (401, "Bearer")
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(("route", "roles"), READS.items())
 def test_who_may_read(floor, route, roles):
     # The floor's one day is still open, so a book or pack is asked of a day that it never had.
@@ -131,6 +133,7 @@ def test_who_may_read(floor, route, roles):
     assert admitted(floor, reading(route.format(**names))) == roles
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("name", REPORTS)
 def test_who_may_take_each_report(floor, name):
     for path in (f"/v1/reports/{name}", f"/v1/reports/{name}/file"):

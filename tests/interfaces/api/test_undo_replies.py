@@ -1,9 +1,12 @@
 """The replies about an undo fit the OpenAPI document."""
 
+import pytest
+
 from support.replies import Checker
 from support.serving import serving
 
 
+@pytest.mark.slow
 def test_the_replies_to_an_undo_and_its_approval_fit_the_document(house):
     house.open_table(shoe="physical", burn=False)
     house.new_shoe()

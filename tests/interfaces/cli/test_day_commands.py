@@ -2,6 +2,8 @@
 
 from datetime import UTC, datetime
 
+import pytest
+
 from support import audited
 from support.cli import croupier
 from support.house import House
@@ -9,6 +11,7 @@ from support.house import House
 DAY = "2020-03-14"
 
 
+@pytest.mark.slow
 def test_a_day_is_shown_amended_explained_prepared_and_signed(database_url, home):
     start = datetime(2020, 3, 14, 19, tzinfo=UTC)
     with House(database_url, home, start=start, controls="standard") as house:

@@ -39,6 +39,7 @@ def verify(pack, key, *more, expect=0):
     return croupier({}, "evidence", "verify", pack, "--key", key, *more, expect=expect)
 
 
+@pytest.mark.slow
 def test_a_pack_is_checked_with_no_database_and_no_home(venue, pack, key, tmp_path):
     kept, nowhere = tmp_path / "kept.note", tmp_path / "nowhere"
     kept.write_text(venue.early)

@@ -27,6 +27,7 @@ def test_an_unexpected_error_exits_4_and_says_where_but_not_what(house, monkeypa
     assert "4: an unexpected error" in " ".join(croupier({}, "--help").out.split())
 
 
+@pytest.mark.slow
 def test_the_service_reports_a_crashed_verification_as_one_that_could_not_run(
     house, monkeypatch, tmp_path
 ):

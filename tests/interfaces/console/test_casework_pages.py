@@ -59,6 +59,7 @@ def test_an_alert_that_grew_unread_is_not_dismissed_and_the_reason_is_kept(house
     assert ">A system</textarea>" in answer.text
 
 
+@pytest.mark.slow
 def test_every_step_of_a_case_can_be_taken_from_its_page(house, served):
     first, second = served.officer, signed_in(served, token := house.hire("compliance"))
     here = post(first, "/casework/cases/new", people="c1,", note="A tip").headers["location"]
@@ -83,6 +84,7 @@ def test_every_step_of_a_case_can_be_taken_from_its_page(house, served):
     assert "A tip" in first.get("/casework/cases?person=C1").text
 
 
+@pytest.mark.slow
 def test_casework_and_the_pages_that_it_links_leave_the_venues_log_as_it_was(house, served):
     def log():
         return house.casino.context.follower.catch_up().position

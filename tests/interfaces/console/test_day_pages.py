@@ -123,6 +123,7 @@ def test_an_amended_count_keeps_its_old_figure_in_view(house, page_as):
         expect(second.locator("#counts")).to_contain_text("Was: closer 185,000.00")
 
 
+@pytest.mark.slow
 def test_preparing_posts_only_what_its_page_showed_and_only_once(house):
     play_worked_day(house)
     house.auditor.do(c.StartSigning(day=DAY))
@@ -142,6 +143,7 @@ def test_preparing_posts_only_what_its_page_showed_and_only_once(house):
     assert [one["amount"] for one in house.casino.day(DAY)["postings"]] == ["-100.00"]
 
 
+@pytest.mark.slow
 def test_one_tick_explains_every_exception_of_a_kind_and_no_tick_loses_no_note(house):
     play_worked_day(house)
     with serving(house.reopen()) as served:
@@ -166,6 +168,7 @@ def test_the_list_of_days_is_paged_newest_first(house):
     assert earlier.index("/days/2026-03-15") < earlier.index(PAGE)
 
 
+@pytest.mark.slow
 def test_the_overview_names_the_oldest_day_that_waits_for_a_signature(house):
     def waiting():
         return re.findall(r'href="/days/([-\d]+)"', signed_in(served, token).get("/").text)

@@ -246,6 +246,7 @@ def test_every_column_of_a_wide_report_is_on_a_screen_of_1280_pixels(venue, page
     assert set(page.locator("thead th").all_inner_texts()) == {one.heading for one in columns}
 
 
+@pytest.mark.slow
 def test_the_pages_of_a_report_hold_every_row_once_under_the_totals_of_all(demo):
     client, address, pages = signed_in(demo, demo.tokens["auditor"]), "/reports/ledger?table=T1", []
     while address:

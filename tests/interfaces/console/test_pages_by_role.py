@@ -136,6 +136,7 @@ def test_the_table_names_every_route():
     assert {one for one in found if " /casework" not in one} == PUBLIC | set(ROUTES)
 
 
+@pytest.mark.slow
 def test_a_stranger_is_sent_to_sign_in(demo, call):
     client = demo.client()
     for route in ROUTES:

@@ -14,6 +14,7 @@ from support.identity import via_provider
 from support.serving import serving
 
 
+@pytest.mark.slow
 def test_a_sign_in_outlives_its_service_and_ends_in_all_of_them_at_once(house):
     with serving(house.reopen()) as first:
         client = signed_in(first, house.tokens["auditor"])
@@ -70,6 +71,7 @@ def test_the_applications_database_role_keeps_sign_ins_and_the_auditors_cannot_r
     assert held == [[True] * 4, [False] * 4]
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("keyless", [False, True])
 def test_a_console_that_cannot_write_keeps_its_sign_ins_in_memory(house, keyless):
     url = make_conninfo(house.database_url, options="-c default_transaction_read_only=on")
@@ -83,6 +85,7 @@ def test_a_console_that_cannot_write_keeps_its_sign_ins_in_memory(house, keyless
         assert Visits(served.service.casino).find(from_the_primary) is None
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(("role", "restored"), [("supervisor", True), ("compliance", False)])
 def test_what_was_typed_comes_back_once_unsent_and_only_to_its_writer(house, role, restored):
     token = house.administrator.do(c.IssueStaffToken(staff=house.supervisor.name))

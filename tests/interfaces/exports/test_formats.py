@@ -19,6 +19,7 @@ def demo(new_database, tmp_path_factory):
         yield casino
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("name", REPORTS)
 def test_every_report_has_the_same_rows_as_a_workbook_and_in_json(demo, name):
     report, files = demo.report(name), {"json": io.BytesIO(), "xlsx": io.BytesIO()}

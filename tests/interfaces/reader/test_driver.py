@@ -80,6 +80,7 @@ def test_withheld_faces_are_sent_in_the_order_of_the_deal_once_they_are_turned(p
     assert (pit.dealt("T1-1-1"), pit.house.coup()) == (NATURAL, "T1-1-2")
 
 
+@pytest.mark.slow
 def test_cards_wait_on_disk_and_none_is_sent_twice_though_every_answer_is_lost(pit):
     shoe = pit.open(burn=True)
     pit.line.away = True
@@ -137,6 +138,7 @@ def test_a_card_that_opens_the_next_coup_is_secret_while_bets_are_taken(pit):
     assert (pit.dealt("T1-1-2"), pit.house.coup()) == (NATURAL, "T1-1-3")
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("fault", "cause"),
     [
@@ -213,6 +215,7 @@ def test_a_refusal_is_told_and_the_step_is_tried_again_after_a_restart(pit, monk
     assert pit.dealt("T1-1-1") == NATURAL
 
 
+@pytest.mark.slow
 def test_a_service_that_has_stopped_is_waited_for(house, tmp_path, monkeypatch):
     monkeypatch.setenv("no_proxy", "127.0.0.1")
     with serving(house.reopen()) as served:
@@ -248,6 +251,7 @@ def test_the_dealer_may_close_the_bets_and_settle(pit):
     assert pit.house.coup() == "T1-1-3"
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("burn", [True, False])
 def test_the_reader_follows_the_table_to_a_new_shoe(pit, burn):
     shoe = pit.open(burn=burn)
@@ -264,6 +268,7 @@ def test_the_reader_follows_the_table_to_a_new_shoe(pit, burn):
     assert pit.dealt("T1-2-1") == NATURAL
 
 
+@pytest.mark.slow
 def test_the_command_drives_a_table_through_a_serial_port_and_survives_being_killed(pit):
     shoe, (wire, port) = pit.open(burn=True), os.openpty()
     customer = pit.house.seat()
@@ -314,6 +319,7 @@ def test_what_stops_the_command_from_starting_is_named(tmp_path, monkeypatch):
     assert "is damaged" in croupier({}, *start, "--show", expect=2).err
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("ending", "flags"),
     [

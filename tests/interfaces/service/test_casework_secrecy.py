@@ -38,6 +38,7 @@ def sign_in_to_casework(client, token):
     return client.post("/sign-in", data={"csrf": field(page, "csrf"), "next": PAGE, "token": token})
 
 
+@pytest.mark.slow
 def test_every_route_and_page_gives_every_other_role_one_answer(served):
     house = served.house
     paths = served.client().get("/openapi.json").json()["paths"]

@@ -146,6 +146,7 @@ def test_a_failure_to_end_a_day_is_counted_leaves_the_service_ready_and_is_tried
     assert recorded(house, "day.ended") == [day(0), day(1)]
 
 
+@pytest.mark.slow
 def test_old_days_are_read_oldest_first_within_the_budget_and_another_host_goes_on(house, host):
     play(house, 4)
     service = host(reread_events=HOURLY)
@@ -183,6 +184,7 @@ def test_a_day_is_not_read_again_before_it_is_due(house, host):
     assert proof(service)["latest_readings"][0]["time"] > first[0]["time"]
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("options", "days_read"), [({"verify_hours": 0}, []), ({"reread_events": 0}, [day(1)])]
 )
@@ -235,6 +237,7 @@ def test_a_changed_old_day_is_found_and_later_clean_readings_do_not_hide_it(
     assert ("not_as_sealed", position) in {(one.code, one.event) for one in findings}
 
 
+@pytest.mark.slow
 def test_the_api_and_the_console_show_a_failed_reading_and_the_oldest(house, host):
     play(house, 2)
     service = host()
@@ -276,6 +279,7 @@ def test_the_open_day_is_verified_alone_unless_a_wider_verification_has_failed(h
     assert read(service) == [day(1), day(0)]
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("role", ["application", "auditor", "replica"])
 def test_only_a_login_that_may_write_ends_and_reads_days(house, host, role):
     with house.context.database.get_connection() as connection:
@@ -293,6 +297,7 @@ def test_only_a_login_that_may_write_ends_and_reads_days(house, host, role):
     assert read(service) == [day(0)]
 
 
+@pytest.mark.slow
 def test_the_real_clock_ends_a_simulations_days_only_once_someone_has_used_it(database_url, home):
     with House(database_url, home, start=days.wall_clock() - timedelta(days=20)) as house:
         house.clock.advance(days=1)

@@ -152,6 +152,7 @@ def test_lines_by_a_witnesss_other_keys_are_left_out(house):
     assert (cosigners(house, note), note.count("—")) == ({"a", "b"}, 4)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("start", [b"", b"HTTP/1.1 200 OK\r\nX: ", b"HTTP/1.1 200 OK\r\n\r\n"])
 def test_a_silent_or_trickling_witness_is_given_up_on(house, start):
     def trickle(handler, honest):
@@ -166,6 +167,7 @@ def test_a_silent_or_trickling_witness_is_given_up_on(house, start):
     assert states(house)["a"] == "slow"
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("status", "body"), [(400, b""), (403, b""), (404, b""), (409, b""), (409, b"99999\n")]
 )
