@@ -11,6 +11,7 @@ from ...domain.refusal import NotFound
 from .coups import coup_findings, natural, playable, result, totals
 from .coverage import Coverage
 from .entries import Entry, Finding, show
+from .pay_tables import OtherPayTable, Payouts
 from .shoes import Shoes
 from .wagers import Due, PayTable, mispayment, plain_amount, settlement
 
@@ -25,6 +26,7 @@ class Verdict:
     #: The rows whose cards or totals say too little to settle their wager.
     unsettled: list[int] = field(default_factory=list)
     coverage: Coverage = field(default_factory=Coverage)
+    other_pay_tables: list[OtherPayTable] = field(default_factory=list)
 
     def report(self) -> dict[str, Any]:
         """What was checked and what was not, and the findings, as JSON would hold them."""
@@ -33,9 +35,11 @@ class Verdict:
 
 
 def check(entries: Iterable[Entry], rules: PuntoBancoRules) -> Verdict:
-    verdict, shoes = Verdict(), Shoes()
-    for entry, due, findings in _judged(entries, rules):
+    verdict, shoes, payouts = Verdict(), Shoes(), Payouts()
+    for entry, coup, due, findings in _judged(entries, rules):
         verdict.findings += findings
+        if entry.wager and due:
+            payouts.add(entry.wager, coup, due)
         if not entry.void:
             _cover(verdict.coverage, entry, due)
         if entry.had_cards:
@@ -49,6 +53,7 @@ def check(entries: Iterable[Entry], rules: PuntoBancoRules) -> Verdict:
     verdict.wagers = verdict.coverage.checked["payouts"]
     verdict.shoes = verdict.coverage.checked["shoes"] = len(shoes)
     verdict.findings += shoes.findings(rules.decks)
+    verdict.other_pay_tables += payouts.other_pay_tables(rules)
     return verdict
 
 
@@ -56,7 +61,7 @@ def faulty_rows(entries: Iterable[Entry], rules: PuntoBancoRules) -> tuple[int, 
     """How many rows have a finding, and how many there are. Rows that are alike count once."""
     faulty = {
         (entry.player, entry.banker, entry.winner, entry.wager, entry.player or entry.row): found
-        for entry, _, found in _judged(entries, rules)
+        for entry, _, _, found in _judged(entries, rules)
     }
     return sum(map(bool, faulty.values())), len(faulty)
 
@@ -67,6 +72,7 @@ def _cover(coverage: Coverage, entry: Entry, due: Due | None) -> None:
     elif entry.wager or entry.unchecked:
         why = entry.unchecked or "the log says too little of the cards"
         coverage.skipped["payouts", why] += 1
+        coverage.overlooked_money |= not entry.waived
     if entry.continues and not entry.had_cards:
         return
     if entry.player:
@@ -89,7 +95,7 @@ def explain(
     """The steps of a row's coup, and the row's findings."""
     steps: list[str] = []
     found: list[Finding] = []
-    for entry, due, findings in _judged(entries, rules):
+    for entry, _, due, findings in _judged(entries, rules):
         if entry.row > row:
             break
         if entry.row == row:
@@ -105,14 +111,15 @@ def explain(
 
 def _judged(
     entries: Iterable[Entry], rules: PuntoBancoRules
-) -> Iterator[tuple[Entry, Due | None, list[Finding]]]:
+) -> Iterator[tuple[Entry, Entry, Due | None, list[Finding]]]:
+    """Each entry, with the one that has its cards, what its wager was due, and its findings."""
     pays, coup = PayTable(rules), Entry(0)
     for entry in entries:
         if entry.had_cards or not entry.continues:
             coup = entry
         if coup.void:
             entry.void = True
-            yield entry, None, []
+            yield entry, coup, None, []
             continue
         findings, due = [*entry.faults, *coup_findings(entry)], None
         if entry.wager:
@@ -121,7 +128,7 @@ def _judged(
                 wrong = Finding(entry.row, "wrong_payout", mispayment(entry.wager, due))
                 owed, paid = plain_amount(due.net), plain_amount(entry.wager.net)
                 findings.append(wrong._replace(owed=owed, paid=paid))
-        yield entry, due, [_with_source(finding, entry) for finding in findings]
+        yield entry, coup, due, [_with_source(finding, entry) for finding in findings]
 
 
 def _with_source(finding: Finding, entry: Entry) -> Finding:

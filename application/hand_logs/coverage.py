@@ -25,7 +25,7 @@ class Coverage:
     skipped: Counter[tuple[Subject, str]] = field(default_factory=Counter)
     #: Why whole columns were not checked. A reader adds these.
     unread: list[tuple[Subject, str]] = field(default_factory=list)
-    #: The log has columns of money that were neither checked nor switched off.
+    #: The log has money that was neither checked nor switched off.
     overlooked_money: bool = False
 
     def report(self, findings: int) -> dict[str, Any]:
@@ -34,13 +34,11 @@ class Coverage:
         judged = bool(self.checked["cards"] or self.checked["winners"] or self.checked["payouts"])
         gaps = {subject for subject, _ in (*self.skipped, *self.unread)}
         whole = judged and not gaps & {"cards", "payouts"}
-        has_wagers = self.overlooked_money or any(each == "payouts" for each, _ in self.skipped)
-        money_ignored = has_wagers and not self.checked["payouts"]
         verdict = self._verdict(findings, gaps) if judged or findings else "Nothing was checked."
         return {
             "checked": parts,
             "outcome": "findings" if findings else "clean" if whole else "incomplete",
-            "passed": judged and not findings and not money_ignored,
+            "passed": judged and not findings and not self.overlooked_money,
             "verdict": verdict,
         }
 

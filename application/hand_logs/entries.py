@@ -70,6 +70,8 @@ class Entry:
     bet_id: str = ""
     #: In place of ``wager``: why the row's money cannot be checked, such as an unknown spot.
     unchecked: str = ""
+    #: The person said to leave that money unchecked.
+    waived: bool = False
 
 
 def show(cards: Hand) -> str:

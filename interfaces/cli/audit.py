@@ -96,7 +96,8 @@ def _read(paths: Iterable[str]) -> list[tuple[str, bytes]]:
     multiple=True,
     metavar="TEXT=MEANING",
     callback=_pairs,
-    help="The log's own name for a winner or spot, such as 1=banker.",
+    help="The log's own name for a winner or spot, such as 1=banker. Big=unchecked leaves "
+    "a spot out.",
 )
 @click.option("--card-codes", type=click.Choice(CARD_CODES), help="How the log numbers a deck.")
 @click.option("--decimal-mark", type=click.Choice([".", ","]), help="Settles amounts like 1.250.")
@@ -133,8 +134,8 @@ def audit(
     """Check the draws, totals, winners, payouts and shoes in a punto banco hand log.
 
     FILE is CSV, TSV, xlsx, JSON, JSON Lines or a raw capture of an Angel Eye shoe, or - for
-    standard input. It may also be a live-dealer vendor's history in JSON or XML, whose pages may
-    be several files or a zip. Nothing is stored.
+    standard input. It may also be a live-dealer vendor's history in JSON or XML. Several files,
+    or a zip, are audited as one log. Nothing is stored.
     """
     output = given.pop("output")
     options = AuditOptions(words=dict(words), **given)

@@ -9,10 +9,8 @@ from typing import Any, NamedTuple
 from ...application import BadInput
 from ...domain.games.presets import PRESETS
 from ..hand_logs.archives import Files
-from ..hand_logs.cards import Cards, Notation
 from ..hand_logs.files import sheets
 from ..hand_logs.header_row import find_headers
-from ..hand_logs.headers import meanings
 from ..hand_logs.options import CARD_CODES, COLUMN_MARKS, ROLES, AuditOptions
 from ..hand_logs.profiles.profile import Profile
 from ..hand_logs.profiles.reading import recognise
@@ -66,7 +64,7 @@ def options_of(
     """``columns`` are from ``outline``. What was typed overrides the profile."""
     chosen = {at: typed[f"c{at + 1}"] for at in range(MOST_COLUMNS) if f"c{at + 1}" in typed}
     headers = [column.header for column in columns]
-    pairs = [(role, _name(headers, at)) for at, role in _with_third_cards(chosen, columns).items()]
+    pairs = [(role, _name(headers, at)) for at, role in chosen.items()]
     pairs += [(role, "") for skip, role in _SKIPS.items() if f"skip_{skip}" in typed]
     if profile and profile.columns:
         replaced = {role for role, _ in pairs} - {"unused"}
@@ -103,24 +101,6 @@ def _name(headers: Sequence[str], at: int) -> str:
     return header if header and named_columns(headers, header) == [at] else f"#{at + 1}"
 
 
-def _with_third_cards(chosen: dict[int, str], columns: Sequence[LogColumn]) -> dict[int, str]:
-    """A column of single cards that is given to a hand with two such columns is its third."""
-    cards, roles = Cards(Notation()), dict(chosen)
-    for hand in ("player", "banker"):
-        named = [at for at, role in chosen.items() if role == hand and at < len(columns)]
-        places = {
-            meaning.place
-            for at, column in enumerate(columns)
-            for meaning in meanings(column.header)
-            if at not in chosen and meaning.role == hand
-        }
-        if len(named) == 1 and places >= {1, 2}:
-            values = columns[named[0]].values
-            if all(len(cards.read(text) or ()) < 2 for text in values):
-                roles[named[0]] = f"{hand}_third"
-    return roles
-
-
 def _pairs(text: str) -> dict[str, str]:
     pairs = [pair.partition("=") for pair in text.split(",") if pair.strip()]
     if not all(equals for _, equals, _ in pairs):
@@ -136,8 +116,8 @@ def _value(text: str) -> object:
 def outline(
     files: Sequence[tuple[str, bytes]], typed: dict[str, str], profile: Profile | None
 ) -> dict[str, Any]:
-    """The names of the files, zips unpacked. For a single one that is not a vendor's history,
-    also its sheets and columns, as far as it can be read."""
+    """The names of the files, zips unpacked. Unless they are a vendor's history,
+    also the first one's sheets and columns, as far as it can be read."""
     found: dict[str, Any] = {"files": {}, "sheets": {}, "columns": [], "is_history": False}
     sheet = typed.get("sheet", profile.sheet if profile else None)
     encoding = typed.get("encoding", profile.encoding if profile else None)
@@ -145,7 +125,7 @@ def outline(
         options, unpacked = AuditOptions(encoding=encoding, profile=profile), Files(files)
         found["files"] = {name: name for name in unpacked.names}
         name, data = next(iter(unpacked))
-        if len(unpacked.names) > 1 or recognise(data, options):
+        if any(recognise(each, options) for _, each in unpacked):
             return found | {"is_history": True}
         every = sheets(data, name, options)
         found["sheets"] = {sheet.name: sheet.name for sheet in every if sheet.name}
@@ -162,7 +142,7 @@ def without_flags(message: str, advice: str = _ADVICE) -> str:
     """The readers end by naming a flag of the command line. Here the form stands for them all."""
     message = re.sub(r" \(see --[a-z-]+\)", "", message)
     message = re.sub("with --profile(?: FILE)?", "when you upload the log", message)
-    flag = re.search("--(column|word|card-codes|decimal-mark|sheet|encoding)", message)
+    flag = re.search("--(column|word|card-codes|decimal-mark|sheet|encoding|preset|rule)", message)
     if not flag:
         return message
     ends = [end.start() for end in re.finditer("[;.:] ", message[: flag.start()])]

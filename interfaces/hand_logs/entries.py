@@ -17,12 +17,20 @@ from .currencies import Currencies
 from .hands import Hands, Unreadable
 from .headers import meanings
 from .layout import lay_out
-from .money import holds_money, money_among
+from .money import holds_money, restates, unread_names
 from .options import ROLES, AuditOptions
 
 _SAMPLE = 2_000
 _WAGER_ROLES = ("spot", "stake", "net", "returned")
 _PROSE = re.compile(r"[^\W\d_]{4}|[\u4e00-\u9fff]{2}|^\W+$|^\s*(#|//)|^\W*(end|cut|fin)\W*$", re.I)
+_UNREAD = (
+    "The log holds money that was not read. Name its columns with --column, "
+    "describe it in a --profile, or leave it out with --column stake=."
+)
+_MORE_UNREAD = (
+    "The log holds more money than was checked. To leave it out, give --column unused=HEADER, "
+    "or --word NAME=unchecked for another part of the file."
+)
 
 
 class Entries:
@@ -36,7 +44,7 @@ class Entries:
         self._rows = chain(first, rows)
         sample = [row for _, row in first if row and not self._repeats_headers(row)]
         self._sample, self._more_rows, self._given = sample, len(first) == _SAMPLE, options.columns
-        vocabulary = words.Vocabulary(options.words)
+        self._words = vocabulary = words.Vocabulary(options.words)
         self.layout = lay_out(found.headers, sample, options.columns, vocabulary)
         self._at = at = {role: self.layout.column(role) for role in ROLES}
         self._paid = max(at["net"], at["returned"])
@@ -90,30 +98,32 @@ class Entries:
 
     def report_unread(self, coverage: Coverage) -> None:
         """Adds the money that the file holds in columns and parts that have no role."""
-        layout, headers = self.layout, self._found.headers
+        layout, headers, sample = self.layout, self._found.headers, self._sample
+        wagers = [entry and entry.wager for entry in self._sampled_entries(len(sample))]
         columns = [
             at
             for at in layout.free()
-            if holds_money(headers[at], [r[at] for r in self._sample], more_rows=self._more_rows)
+            if holds_money(headers[at], [row[at] for row in sample], more_rows=self._more_rows)
+            and not restates([self._amount(row[at]) for row in sample], wagers)
         ]
         unused = {at for r, n in self._given if r == "unused" for at in named_columns(headers, n)}
         waived = any(not name and role in _WAGER_ROLES for role, name in self._given)
-        elsewhere = money_among(self._found.sheet.names_elsewhere)
         if columns:
             coverage.unread.append(
                 ("payouts", f"the money in {layout.listed(columns)} was not read")
             )
-        if elsewhere:
-            listed = ", ".join(map(quoted, elsewhere[:10]))
-            coverage.unread.append(("payouts", f"another part of the file has {listed}"))
+        if elsewhere := unread_names(self._found.sheet.names_elsewhere, self._words):
+            coverage.unread.append(("payouts", f"another part of the file has {elsewhere}"))
         if not waived and (elsewhere or set(columns) - unused):
             coverage.overlooked_money = True
-            if self._paid < 0:
-                layout.notes.insert(
-                    0,
-                    "The log holds money that was not read. Name its columns with --column, "
-                    "describe it in a --profile, or leave it out with --column stake=.",
-                )
+            layout.notes.insert(0, _UNREAD if self._paid < 0 else _MORE_UNREAD)
+
+    def _sampled_entries(self, count: int) -> list[Entry | None]:
+        """The first rows' entries, read without adding to the notes."""
+        noted, self._noted = self._noted, {}
+        entries = [self._entry(0, row) for row in self._sample[:count]]
+        self._noted = noted
+        return entries
 
     def _padded(self, rows: Iterable[Row]) -> Iterator[Row]:
         width = len(self._found.headers)
@@ -127,7 +137,7 @@ class Entries:
     def unless_unreadable(self) -> Self:
         """One bad row is a finding. When most are bad, it is the reading that is wrong."""
         rows = self._sample[:300]
-        coups = [entry for row in rows if (entry := self._entry(0, row)) and entry.had_cards]
+        coups = [entry for entry in self._sampled_entries(len(rows)) if entry and entry.had_cards]
         faults = [entry.faults[0] for entry in coups if not entry.player and not entry.void]
         if len(faults) >= 5 and 10 * len(faults) > 9 * len(coups):
             raise BadInput(
@@ -145,7 +155,6 @@ class Entries:
                 f"{self.layout.listed([at])} holds {listed}; say what each means with "
                 "--word TEXT=player, banker or tie, or choose another --column winner=HEADER",
             )
-        self._noted.clear()
         return self
 
     def _entry(self, number: int, row: list[str]) -> Entry | None:
@@ -229,6 +238,7 @@ class Entries:
         elif spot is None:
             self._note_row("Payout not checked: the spot is unknown (see --word)", entry.row)
             entry.unchecked = f"the spot {quoted(named)} is unknown"
+            entry.waived = self._words.own(named) == "unchecked"
         elif stake < 0:
             _fault(entry, "wrong_payout", f"The stake {quoted(staked)} is negative")
         else:

@@ -1,24 +1,19 @@
 """Auditing a hand log from its bytes. Nothing is stored, and every refusal is a ``BadInput``."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from typing import Any, cast
 
 from ...application.hand_logs import checker
-from ...application.hand_logs.entries import Entry
 from ...application.hand_logs.wagers import RULES_MONEY
 from ...domain.games import presets
 from ...domain.games.punto_banco.rules import PuntoBancoRules
-from ...domain.refusal import BadInput, NotFound
+from ...domain.refusal import NotFound
 from .archives import Files
-from .entries import rows_note
-from .files import sheets
-from .header_row import find_headers
 from .options import AuditOptions
-from .profiles.history import History
+from .pay_tables import pay_table_notes
 from .profiles.loading import with_profile
-from .profiles.profile import Profile
 from .profiles.reading import read_history
-from .readings import read_entries
+from .sheet_log import SheetLog
 
 _DEFAULTS = AuditOptions()
 
@@ -34,64 +29,25 @@ def audit_files(
     """As ``audit_log``, for the names and contents of several files or zips of one history."""
     options, unpacked = with_profile(options), Files(files)
     rules = _rules(options)
-    if history := read_history(unpacked, options):
-        return _audit_history(history, unpacked.names, rules)
-    [(name, data)] = unpacked
-    return _named(options.profile) | _audit_sheet(data, name, options, rules)
-
-
-def _audit_history(history: History, names: list[str], rules: PuntoBancoRules) -> dict[str, Any]:
-    verdict = checker.check(history.entries(), rules)
-    order = {name: at for at, name in enumerate(names)}
+    history = read_history(unpacked, options, rules)
+    log = history or SheetLog(unpacked, options, rules)
+    verdict = checker.check(log.entries(), rules)
+    reading = log.reading(verdict)
+    reading["notes"][:0] = pay_table_notes(verdict.other_pay_tables, rules.preset, options)
+    if unpacked.names[1:]:
+        reading["format"] += f", in {len(unpacked.names):,} files"
+    order = {name: at for at, name in enumerate(unpacked.names)}
     verdict.findings.sort(key=lambda each: (not each.row, order.get(each.file, 0), each.row or 0))
+    profile = history.profile if history else options.profile
     return {
-        **_named(history.profile),
+        **({"profile": profile.name, "unconfirmed": list(profile.unconfirmed)} if profile else {}),
         "coups": verdict.coups,
         "totals_only": verdict.totals_only,
         "wagers": verdict.wagers,
         "shoes": verdict.shoes,
         "preset": rules.preset,
         "decks": rules.decks,
-        "format": "a history of records" + (f" in {len(names):,} files" if names[1:] else ""),
-        "columns": {},
-        "ignored_columns": [],
-        "notes": history.notes(),
-        "passed_over": history.passed_over(),
-        **verdict.report(),
-    }
-
-
-def _named(profile: Profile | None) -> dict[str, Any]:
-    return {"profile": profile.name, "unconfirmed": list(profile.unconfirmed)} if profile else {}
-
-
-def _audit_sheet(
-    data: bytes, name: str, options: AuditOptions, rules: PuntoBancoRules
-) -> dict[str, Any]:
-    found = find_headers(sheets(data, name, options), options.columns)
-    entries = read_entries(found, options, rules)
-    verdict = checker.check(entries, rules)
-    entries.report_unread(verdict.coverage)
-    layout, notes = entries.layout, [*found.sheet.notes, *entries.notes()]
-    if not (verdict.coups or verdict.totals_only or verdict.findings):
-        taken = "; ".join(f"{role}: {', '.join(names)}" for role, names in layout.taken().items())
-        raise BadInput(
-            "no_coups", f"no row has cards or totals in the columns taken ({taken}); see --column"
-        )
-    if verdict.unsettled:
-        what = "Payout not checked, since the log says too little of the cards"
-        notes.append(rows_note(what, verdict.unsettled))
-    return {
-        "coups": verdict.coups,
-        "totals_only": verdict.totals_only,
-        "wagers": verdict.wagers,
-        "shoes": verdict.shoes,
-        "preset": rules.preset,
-        "decks": rules.decks,
-        "format": found.sheet.format,
-        "columns": layout.taken(),
-        "ignored_columns": [layout.name(at) for at in layout.free() if found.headers[at].strip()],
-        "notes": notes,
+        **reading,
         **verdict.report(),
     }
 
@@ -109,16 +65,11 @@ def explain_in_files(
     """As ``explain_row``. Among several files, ``file`` is the one that a finding names."""
     options, unpacked = with_profile(options), Files(files)
     rules = _rules(options)
-    entries: Iterable[Entry]
-    if history := read_history(unpacked, options):
-        if unpacked.names[1:] and file not in unpacked.names:
-            example = f"{unpacked.names[0]}:{row}"
-            raise NotFound("no_such_row", f"name one of the files with the row, as in {example}")
-        entries = history.round_entries(file if unpacked.names[1:] else "", row)
-    else:
-        [(name, data)] = unpacked
-        found = find_headers(sheets(data, name, options), options.columns)
-        entries = read_entries(found, options, rules)
+    if unpacked.names[1:] and file not in unpacked.names:
+        example = f"{unpacked.names[0]}:{row}"
+        raise NotFound("no_such_row", f"name one of the files with the row, as in {example}")
+    log = read_history(unpacked, options, rules) or SheetLog(unpacked, options, rules)
+    entries = log.round_entries(file if unpacked.names[1:] else "", row)
     steps, findings = checker.explain(entries, rules, row)
     return {"row": row, "steps": steps, "findings": [finding.as_json() for finding in findings]}
 

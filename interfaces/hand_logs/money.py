@@ -4,9 +4,11 @@ import re
 from collections.abc import Iterable, Sequence
 from functools import lru_cache
 
+from ...application.hand_logs.entries import Wager
 from ..spreadsheets.amounts import Amounts
+from ..spreadsheets.sheet import quoted
 from ..spreadsheets.text import folded
-from .words import is_blank
+from .words import Vocabulary, is_blank
 
 _MONEY = re.compile(
     r"\b(bet|wager|stake|pay(out|off|ment)?|paid|win(ning)?|won|loss|net|profit|amount|amt|pnl"
@@ -16,6 +18,7 @@ _MONEY = re.compile(
 _NOT_A_WAGER = re.compile(
     r"\b(id|no|num|number|count|time|date|type|streak|rate|odds|min|max|limit|balance|bankroll"
     r"|total|score|points?|value|margin)$|^(player|banker|tie) (wins?|won)$|balance|commission"
+    r"|^(min|max)"
 )
 _LOOKS_LIKE_MONEY = re.compile(r".*[$£¥€].*|[+-]?[\d,. ]+[.,][05]0|-\d\d+([.,]\d+)?")
 
@@ -43,7 +46,25 @@ def holds_money(header: str, cells: Sequence[str], *, more_rows: bool) -> bool:
     return 3 * shown > len(cells) and not _NOT_A_WAGER.search(_words(header))
 
 
-def money_among(names: Iterable[str]) -> list[str]:
-    """The names of money, if there are enough of them for a stake and its payout."""
-    found = [name for name in dict.fromkeys(names) if len(name) < 40 and names_money(name)]
-    return found if len(found) > 1 else []
+def restates(amounts: Sequence[int | None], wagers: Sequence[Wager | None]) -> bool:
+    """Whether a column only repeats the wagers beside it, as a gross win or a balance does."""
+    before, odd = 0, []
+    for amount, wager in zip(amounts, wagers, strict=True):
+        if amount:
+            stake = wager.stake + sum(each for _, each in wager.beside) if wager else 0
+            net = wager.net if wager else 0
+            same = abs(amount) in (stake, abs(net), stake + net, stake - net, 2 * stake)
+            odd.append(not same and amount != before + net)
+        before = amount or 0
+    # A balance's first value follows from nothing in the log.
+    return bool(odd) and not any(odd[len(odd) > 2 :])
+
+
+def unread_names(names: Iterable[str], words: Vocabulary) -> str:
+    """The names of money in a list, if there are enough of them for a stake and its payout."""
+    found = [
+        name
+        for name in dict.fromkeys(names)
+        if len(name) < 40 and names_money(name) and words.own(name) != "unchecked"
+    ]
+    return ", ".join(map(quoted, found[:10])) if len(found) > 1 else ""

@@ -2,7 +2,9 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, get_args
+
+from ...domain.games.punto_banco.rules import PuntoSpot
 
 if TYPE_CHECKING:
     from .profiles.profile import Profile
@@ -16,6 +18,8 @@ ROLES = (
 )
 #: Said of a column in place of a role. The other columns are still recognised as usual.
 COLUMN_MARKS = ("unused", "player_third", "banker_third")
+#: What one of the log's own words may mean. Money that is ``unchecked`` is left out on purpose.
+WORD_MEANINGS = (*get_args(PuntoSpot), "void", "unchecked")
 CARD_CODES = tuple(
     f"{span}-by-{order}{ace}"
     for span in ("0-51", "1-52")

@@ -8,6 +8,7 @@ from ...domain.games.punto_banco.rules import PuntoSpot
 from ...domain.refusal import BadInput
 from ..spreadsheets.sheet import quoted
 from ..spreadsheets.text import folded
+from .options import WORD_MEANINGS
 
 PLAYER = "player players punto ponte joueur jugador punter ply plr 闲家 閒家 閑家 闲 閒 閑"
 BANKER = "banker bankers banco banque banquier banca banquero bank bnk bkr 庄家 莊家 庄 莊"
@@ -86,13 +87,16 @@ class Vocabulary:
     """The usual words for winners and spots, and the log's own."""
 
     def __init__(self, own: Mapping[str, str]) -> None:
-        meanings = (*get_args(PuntoSpot), "void")
         self._own = {folded(word): folded(meaning) for word, meaning in own.items()}
         for meaning in self._own.values():
-            if meaning not in meanings:
+            if meaning not in WORD_MEANINGS:
                 raise BadInput(
-                    "unknown_meaning", f"{quoted(meaning)} is not one of {', '.join(meanings)}"
+                    "unknown_meaning", f"{quoted(meaning)} is not one of {', '.join(WORD_MEANINGS)}"
                 )
+
+    def own(self, text: str) -> str | None:
+        """What the person said that this word means."""
+        return self._own.get(plain_number(folded(text)))
 
     def winner(self, text: str) -> str | None:
         """``player``, ``banker``, ``tie`` or ``void``."""

@@ -6,6 +6,7 @@ import zipfile
 from pathlib import Path
 
 from croupier.interfaces.hand_logs.hand_log import audit_files, audit_log
+from croupier.interfaces.hand_logs.options import AuditOptions
 
 HISTORIES = Path(__file__).parents[1] / "cases" / "histories"
 EXPECTED = json.loads((HISTORIES / "expected.json").read_bytes())
@@ -35,8 +36,8 @@ def saved(document):
     return (document if isinstance(document, str) else json.dumps(document)).encode()
 
 
-def audit(document):
-    return audit_log(saved(document), "history")
+def audit(document, **options):
+    return audit_log(saved(document), "history", AuditOptions(**options))
 
 
 def audit_pages(*pages):

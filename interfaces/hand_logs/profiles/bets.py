@@ -1,7 +1,7 @@
 """A record's bets, read as a profile says."""
 
 from functools import lru_cache
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, cast, get_args
 
 from ....application.hand_logs.entries import PLACES, Wager
 from ....application.hand_logs.wagers import plain_amount
@@ -9,10 +9,11 @@ from ....domain.cards import total
 from ....domain.games.punto_banco.rules import PuntoSpot
 from ...spreadsheets.amounts import Amounts
 from ...spreadsheets.sheet import Number, quoted
+from ..words import Vocabulary
 from . import profile
 from .conditions import condition
 from .coups import Result
-from .paths import Getter, Misfit, getter, opened, text
+from .paths import Getter, Misfit, getter, opened, text, whole
 
 _UNIT: int = 10**PLACES
 
@@ -32,8 +33,8 @@ class Bet(NamedTuple):
 
 
 class BetReader:
-    def __init__(self, bets: profile.Bets, decimal_mark: str | None) -> None:
-        self._profile = bets
+    def __init__(self, bets: profile.Bets, decimal_mark: str | None, words: Vocabulary) -> None:
+        self._profile, self._own = bets, lru_cache(1_000)(words.own)
         self.id, self.customer = getter(bets.id), getter(bets.customer)
         self.currency, self._each = getter(bets.currency), getter(bets.each)
         self._spot, self._stake, self._paid = map(getter, (bets.spot, bets.stake, bets.paid))
@@ -62,12 +63,20 @@ class BetReader:
             raise Misfit(f"it has no list of bets in {self._profile.each}")
         bets = []
         for bet in objects(self._each, holder) if self._profile.each else [holder]:
-            if not (code := text(self._spot(bet))):
+            if not (code := whole(text(self._spot(bet)))):
                 raise Misfit(f"a bet has no {self._profile.spot}")
             stake = self._amount(self._stake(bet), self._profile.stake)
             paid = self._amount(self._paid(bet), self._profile.paid)
             bets.append(self._bet(text(self.id(bet)), code, stake, paid, without))
         return [bet for bet in bets if bet.stake or bet.net], ""
+
+    def moved_money(self, holder: dict[str, Any]) -> bool:
+        """Whether a record that has no result still shows a win or a loss."""
+        paid = self._paid(holder) if self._profile.paid else self._total_paid(holder)
+        stake = self._stake(holder) if self._profile.paid else self._total_stake(holder)
+        amount = self._read_amount(text(paid))
+        refund = self._read_amount(text(stake)) if self._profile.paid_includes_stake else 0
+        return bool(amount) and amount != refund
 
     def _by_spot(
         self, holder: dict[str, Any], without: bool, result: Result | None
@@ -114,7 +123,10 @@ class BetReader:
         return bets, "; ".join(differences)
 
     def _known(self, code: str) -> tuple[PuntoSpot | None, bool]:
-        return self._spots.get(code.casefold(), (None, False))
+        if known := self._spots.get(code.casefold()):
+            return known
+        own = self._own(code)
+        return cast(PuntoSpot, own) if own in get_args(PuntoSpot) else None, False
 
     def _bet(self, name: str, code: str, stake: int, paid: int, without: bool) -> Bet:
         if stake < 0:

@@ -3,10 +3,14 @@
 from collections.abc import Callable
 from typing import Any
 
-from .paths import getter, text
+from .paths import getter, text, whole
 from .profile import Condition
 
 _EMPTY = frozenset(("", "{}", "[]", "null"))
+
+
+def _key(code: str) -> str:
+    return whole(code).lower()
 
 
 def condition(conditions: list[Condition]) -> Callable[[dict[str, Any]], str | None]:
@@ -15,7 +19,7 @@ def condition(conditions: list[Condition]) -> Callable[[dict[str, Any]], str | N
     A field that is missing or empty ``is ""``, and never meets an ``is_not``.
     """
     tests = [
-        (each.field, getter(each.field), each.is_ is not None, {code.lower() for code in codes})
+        (each.field, getter(each.field), each.is_ is not None, set(map(_key, codes)))
         for each in conditions
         for codes in [each.is_ or each.is_not or []]
     ]
@@ -27,7 +31,7 @@ def condition(conditions: list[Condition]) -> Callable[[dict[str, Any]], str | N
             if said in _EMPTY:
                 if wanted and "" in codes:
                     return f"{field} is empty"
-            elif (said.lower() in codes) == wanted:
+            elif (_key(said) in codes) == wanted:
                 return f"{field} is {said}"
         return None
 

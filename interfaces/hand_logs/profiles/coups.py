@@ -9,7 +9,7 @@ from ....application.hand_logs.entries import Hand, Winner
 from ....domain.cards import RANKS
 from ...spreadsheets.sheet import quoted
 from . import profile
-from .paths import Misfit, getter, opened, text
+from .paths import Misfit, getter, opened, text, whole
 
 #: A finding's rule and message.
 Fault = tuple[str, str]
@@ -83,7 +83,7 @@ class CoupReader:
                     player = banker = ()
         totals = []
         for name, get in self._totals.items():
-            said = text(get(record))
+            said = whole(text(get(record)))
             totals.append(_TOTALS.get(said))
             if said and said not in _TOTALS:
                 faults.append(("wrong_total", f"{name}'s total {quoted(said)} is not 0–9"))
@@ -151,7 +151,7 @@ class CoupReader:
         said = code = text(self._winner(record))
         if part := self._profile.winner_part:
             code = "".join(said.split(",")[part - 1 : part]).strip()
-        winner = self._winners.get(code.casefold())
+        winner = self._winners.get(whole(code).casefold())
         if said and not winner:
             message = f"The winner {quoted(said)} is not Player, Banker or Tie"
             faults.append(("wrong_winner", message))

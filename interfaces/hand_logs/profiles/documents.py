@@ -23,7 +23,10 @@ MAX_XML_GAP = 10_000_000
 
 _SAMPLE_BYTES = 200_000
 _CHUNK = 16_384
-_START = re.compile(r'((?:\s*+(?://|#|```)[^\n]*+\n)*+)\s*+(?:<[?!\w]|\{\s*["}]|\[\s*[\[{\]"])')
+_START = re.compile(
+    r'((?:\s*+(?://|#|```)[^\n]*+\n)*+)\s*+(?:<[?!\w]|\{\s*["}]|\[\s*(?:[\[{\]"]|null)|"\[?\{\\")'
+)
+_BETWEEN_DOCUMENTS = re.compile(rb"(?<=[}\]])\s*+(?=[{\[])")
 _COMMENT_LINE = re.compile(rb"(?m)^(?:\xef\xbb\xbf)?[ \t]*+(?://|#|```).*")
 
 T = TypeVar("T")
@@ -53,6 +56,8 @@ class Records(Generic[T]):
         #: The names of the lists that held records, and of those that held other objects.
         self.lists: set[str] = set()
         self.other_lists: set[str] = set()
+        #: The keys of each kind of object that is in a list and is no record.
+        self.strays: set[frozenset[str]] = set()
 
     def find(self, data: bytes) -> list[T]:
         is_xml = re.match(rb"(?:\xef\xbb\xbf)?\s*<", data)
@@ -75,6 +80,8 @@ class Records(Generic[T]):
             self.lists.add(name)
             yield value
         elif isinstance(value, dict):
+            if sum(isinstance(inner, self._result) for inner in value.values()) > 1:
+                self.strays.update(frozenset(v) for v in value.values() if type(v) is dict)
             for key, inner in value.items():
                 yield from self._gather(inner, key)
         elif isinstance(value, list):
@@ -90,10 +97,20 @@ class Records(Generic[T]):
                 yield item
             elif found := list(self._gather(item, name)):
                 yield from found
-            elif item and among_records:
+            elif item and among_records and not self._is_summary(item):
                 yield self._read(item if isinstance(item, dict) else {})
-            elif item and isinstance(item, dict) and [] not in item.values():
-                self.other_lists.add(name)
+            elif item and isinstance(item, dict):
+                self.strays.add(frozenset(item))
+                if not among_records and name not in item and [] not in item.values():
+                    self.other_lists.add(name)
+
+    def _is_summary(self, item: Any) -> bool:
+        """Such as a line of totals or an empty page: it has no record's field, and no list."""
+        return (
+            isinstance(item, dict)
+            and all(map(item.keys().isdisjoint, self._shapes))
+            and not any(value and isinstance(value, dict | list) for value in item.values())
+        )
 
     def _json(self, data: bytes) -> Any:
         try:
@@ -111,8 +128,15 @@ class Records(Generic[T]):
                 if each.strip():
                     values.append(self._decoder(each.strip().removesuffix(",")))
             except (ValueError, ArithmeticError):
-                raise BadInput("bad_json", f"line {number} is not one whole JSON value") from None
+                return self._joined_pages(data, f"line {number} is not one whole JSON value")
         return values
+
+    def _joined_pages(self, data: bytes, otherwise: str) -> list[Any]:
+        self._count = 0
+        try:
+            return [self._decoder(_text(page)) for page in _BETWEEN_DOCUMENTS.split(data)]
+        except (ValueError, ArithmeticError):
+            raise BadInput("bad_json", otherwise) from None
 
     def _xml(self, data: bytes) -> Any:
         try:

@@ -39,7 +39,12 @@ def load_profile(data: bytes, name: str = "the profile") -> Profile:
 
     try:
         # With parse_float, a rule such as commission_percent = 4.5 never becomes a float.
-        profile = Profile.model_validate(tomllib.loads("\n".join(lines), parse_float=str))
+        document = tomllib.loads("\n".join(lines), parse_float=str)
+        if "based_on" in document:
+            if (base := shipped().get(str(document.pop("based_on")))) is None:
+                raise wrong(["based_on"], f"the shipped profiles are {', '.join(shipped())}")
+            document = _merged(base.model_dump(by_alias=True, exclude_unset=True), document)
+        profile = Profile.model_validate(document)
     except tomllib.TOMLDecodeError as error:
         fault = str(error).replace("end of document", f"the end, line {len(lines)}")
         raise BadInput("bad_profile", f"{name} is not TOML: {fault}") from None
@@ -99,6 +104,12 @@ def with_profile(options: AuditOptions) -> AuditOptions:
         rules=profile.rules | dict(options.rules),
         **{key: getattr(options, key) or getattr(profile, key) for key in _SINGLE_CHOICES},
     )
+
+
+def _merged(base: Any, changes: Any) -> Any:
+    if not (isinstance(base, dict) and isinstance(changes, dict)):
+        return changes
+    return base | {key: _merged(base.get(key), value) for key, value in changes.items()}
 
 
 def _line_of(lines: list[str], keys: Sequence[str | int]) -> int:

@@ -22,6 +22,7 @@ MAX_STRING_DEPTH = 3
 Getter = Callable[[Any], Any]
 
 _PLAIN = re.compile(r"[A-Za-z_]\w*(?:\.[A-Za-z_]\w*)*", re.ASCII)
+_NO_FRACTION = re.compile(r"(?<=\d)\.0+$")
 _JSON_START = re.compile(r'\s*(?:\{\s*["}]|\[\s*[\[\]{"\d]|"\s*[\[{\\])')
 
 
@@ -71,6 +72,11 @@ def text(value: Any) -> str:
     if value:
         raise Misfit("it has a list or an object where a single value belongs")
     return ""
+
+
+def whole(said: str) -> str:
+    """A code or a total without the decimals that some exports give every number."""
+    return _NO_FRACTION.sub("", said) if "." in said else said
 
 
 def valid_path(path: str) -> str:

@@ -7,7 +7,7 @@ from pydantic import AfterValidator, BaseModel, BeforeValidator, ConfigDict, Fie
 from ....application.hand_logs.entries import Winner
 from ....domain.games.presets import PRESETS
 from ....domain.games.punto_banco.rules import PuntoSpot
-from ..options import CARD_CODES, COLUMN_MARKS, ROLES
+from ..options import CARD_CODES, COLUMN_MARKS, ROLES, WORD_MEANINGS
 from .paths import valid_path
 
 
@@ -75,6 +75,7 @@ class Record(_Section):
     other_game: Conditions = []
     void: Conditions = []
     unsettled: Conditions = []
+    no_result: Conditions = []
     reversal: Conditions = []
     reverses: Path | None = None
     without_cards: Conditions = []
@@ -126,6 +127,7 @@ class Bets(_Section):
     stake: Path | None = None
     paid: Path | None = None
     paid_includes_stake: bool
+    void_returns_stake: bool = False
     stakes: Path | None = None
     payments: Path | None = None
     payment_suffix: str = ""
@@ -165,7 +167,7 @@ class Profile(_Section):
 
     # The command line's choices.
     columns: dict[Annotated[str, _among(*ROLES, *COLUMN_MARKS)], Codes] = {}
-    words: dict[str, Annotated[str, _among(*get_args(PuntoSpot), "void")]] = {}
+    words: dict[str, Annotated[str, _among(*WORD_MEANINGS)]] = {}
     card_codes: Annotated[str, _among(*CARD_CODES)] | None = None
     decimal_mark: Literal[".", ","] | None = None
     encoding: str | None = None
@@ -179,6 +181,6 @@ class Profile(_Section):
         history = self.model_fields_set & {"record", "coup", "cards", "bets"}
         if history and not (self.record and self.coup):
             raise ValueError("a history's profile needs both [record] and [coup]")
-        if history and (self.columns or self.words or self.card_codes or self.sheet):
-            raise ValueError("columns, words, card_codes and sheet are not for use with [record]")
+        if history and (self.columns or self.card_codes or self.sheet):
+            raise ValueError("columns, card_codes and sheet are not for use with [record]")
         return self

@@ -1,16 +1,21 @@
 """One record of a history, read as a profile says."""
 
+import re
+from contextlib import suppress
 from dataclasses import dataclass
 from sys import intern
 from typing import Any, Literal, NamedTuple
 
+from ..words import Vocabulary
 from . import profile
 from .bets import Bet, BetReader, objects
 from .conditions import condition
 from .coups import CoupReader, Place, Result
 from .paths import Misfit, getter, text
 
-State = Literal["settled", "other_game", "reversal", "void", "unsettled"]
+State = Literal["settled", "other_game", "reversal", "void", "unsettled", "no_result"]
+
+_KEY = re.compile(r'"(\w{1,40})\\*"\s*:')
 
 
 class Ticket(NamedTuple):
@@ -22,9 +27,12 @@ class Ticket(NamedTuple):
     id: str = ""
     customer: str = ""
     currency: str = ""
+    #: On a void ticket, only those whose stake did not come back.
     bets: tuple[Bet, ...] = ()
     #: How the record's totals differ from the sums of its bets.
     wrong_totals: str = ""
+    #: It was won or lost, though it has no result.
+    moved_money: bool = False
 
 
 @dataclass(slots=True)
@@ -43,12 +51,17 @@ class Record:
 
 
 class RecordReader:
-    def __init__(self, described: profile.Profile, decimal_mark: str | None) -> None:
+    def __init__(
+        self, described: profile.Profile, decimal_mark: str | None, words: Vocabulary
+    ) -> None:
         record, coup, bets = described.record, described.coup, described.bets
         if record is None or coup is None:
             raise ValueError(f"the profile {described.name} does not describe a history")
         self._coup = CoupReader(coup, described.cards)
-        self._bets = BetReader(bets, decimal_mark) if bets else None
+        self._bets = BetReader(bets, decimal_mark, words) if bets else None
+        self._void_returns_stake = bool(bets and bets.void_returns_stake)
+        #: Where the profile describes no bets, the records' keys, which show if they hold any.
+        self.keys: set[str] = set()
         self._groups = getter(bets.groups) if bets and bets.groups else None
         self._bets_expected = condition(bets.expected if bets else [])
         self._id_path = " and ".join(coup.id)
@@ -60,6 +73,7 @@ class RecordReader:
             "reversal": record.reversal,
             "void": record.void,
             "unsettled": record.unsettled,
+            "no_result": record.no_result,
         }
         self._states = [(state, condition(tests)) for state, tests in states.items() if tests]
 
@@ -76,6 +90,8 @@ class RecordReader:
         if state == "other_game":
             record.tickets = (Ticket(state, why),)
             return
+        if self._bets is None:
+            self._note_keys(fields)
         record.table, record.round_id = self._coup.ids(fields)
         if state == "reversal":
             record.reverses = text(self._reverses(fields))
@@ -102,6 +118,16 @@ class RecordReader:
             tickets.append(Ticket(state, why))
         record.tickets = tuple(tickets)
 
+    def _note_keys(self, value: Any) -> None:
+        if type(value) is dict:
+            self.keys.update(value)
+            value = value.values()
+        for inner in value:
+            if type(inner) in (dict, list):
+                self._note_keys(inner)
+            elif type(inner) is str and inner.startswith(("{", "[")):
+                self.keys.update(_KEY.findall(inner))
+
     def _state(self, fields: dict[str, Any]) -> tuple[State, str]:
         for state, holds in self._states:
             if why := holds(fields):
@@ -120,8 +146,14 @@ class RecordReader:
         if reader is None:
             return Ticket(state, why)
         name, customer = text(reader.id(holder)), intern(text(reader.customer(scope)))
-        if state != "settled":
-            return Ticket(state, why, name, customer)
-        bets, wrong_totals = reader.read(holder, scope, result)
+        if state == "settled":
+            bets, wrong_totals = reader.read(holder, scope, result)
+        elif state == "void" and self._void_returns_stake:
+            bets, wrong_totals = [], ""
+            with suppress(Misfit):  # A void record need not give its amounts.
+                bets = [bet for bet in reader.read(holder, scope, None)[0] if bet.net]
+        else:
+            moved = state == "no_result" and reader.moved_money(holder)
+            return Ticket(state, why, name, customer, moved_money=moved)
         currency = intern(text(reader.currency(scope)))
         return Ticket(state, why, name, customer, currency, tuple(bets), wrong_totals)

@@ -166,6 +166,8 @@ UNREAD_MONEY = {
     "unknown spots": "player,banker,spot,stake,net\nK 9,K 3,P,,\nK 9,K 3,B,,\nK 9,K 3,17,5,900",
     "a payout for each spot": "player,banker,Player Bet,Banker Bet,Player Payout,Banker Payout\n"
     "K 9,K 3,100,0,900,0",
+    "one unknown spot": "player,banker,spot,stake,net\nK 9,K 3,P,5,5\nK 9,K 3,Big,5,900",
+    "a second wager": "player,banker,spot,stake,net,side bet,side payout\nK 9,K 3,P,5,5,20,900",
     "nested": json.dumps([COUP | {"seats": [{"who": "a", "placed": [BET]}]}]),
     "like a card": json.dumps([COUP | {"placed": [BET]}]),
     "another list": json.dumps({"rounds": [COUP], "tickets": [BET]}),
@@ -185,6 +187,19 @@ def test_money_that_is_left_out_on_purpose_passes_and_is_still_named():
     told = audited(UNREAD_MONEY["no spot"], columns=[("stake", "")])
     assert (told["outcome"], told["passed"]) == ("incomplete", True)
     assert "'paid_out'" in told["checked"]["payouts"]["text"]
+
+
+def test_a_spot_may_be_left_out_on_purpose():
+    assert audited(UNREAD_MONEY["one unknown spot"], words={"big": "unchecked"})["passed"]
+
+
+def test_columns_that_only_restate_a_checked_wager_are_not_unread_money():
+    rows = ["P,100,100,200,100,600.00", "B,20,-20,0,20,580.00", "P,5,5,10,5,585.00"]
+    headers = "player,banker,spot,stake,net,paid out,valid bet,chips"
+
+    told = audited("\n".join([headers, *(f"K 9,K 3,{row}" for row in rows)]))
+
+    assert (told["wagers"], told["outcome"]) == (3, "clean")
 
 
 def test_flags_ids_and_counts_are_not_money():

@@ -24,7 +24,6 @@ def without(record, key):
     [
         {"winOrLoss": 400},
         {"gameRoundId": 7},
-        {"state": 1},
         {"gameResult": "{101,107,-1},{101,101,-1}"},
     ],
 )
@@ -39,6 +38,38 @@ def test_a_bet_that_is_settled_on_a_later_page_is_judged_once():
     waiting = BETS[3] | {"gameResult": "", "winOrLoss": 0}
 
     assert summary(audit_pages([waiting], [BETS[3]], [waiting])) == (1, 1, ["wrong_payout"])
+
+
+@pytest.mark.parametrize("way", [1, -1])
+def test_a_bet_listed_as_settled_and_as_void_is_judged_and_noted(way):
+    result = audit([BETS[3], BETS[3] | {"state": 1, "winOrLoss": 0}][::way])
+
+    assert summary(result) == (1, 1, ["wrong_payout"])
+    assert "state is 1, but also listed as settled" in result["notes"][0]
+
+
+def test_a_shoe_number_that_comes_back_each_day_is_another_shoe():
+    bet = records("sagaming")[0]
+    days = [bet | {"BetID": n, "GameID": n, "BetTime": f"2030-01-{n}T12:00"} for n in range(10, 22)]
+
+    assert (audit(days)["shoes"], audit(days)["findings"]) == (12, [])
+
+
+@pytest.mark.parametrize(
+    "document",
+    [
+        {"gameResult": records("pragmatic"), "bets": [{"stake": 5, "payout": 900}]},
+        {"a": BETS[0], "b": BETS[1], "c": {"stake": 5, "payout": 900}},
+        [*records("pragmatic"), records("pragmatic")[0] | {"seat": {"stake": 5, "payout": 900}}],
+        [*BETS, {"stake": 5, "payout": 900}],
+    ],
+)
+def test_money_that_the_profile_does_not_read_is_named(document):
+    why = ["the profile does not read 'payout', 'stake'"]
+
+    assert audit(document)["checked"]["payouts"]["why"] == why
+    assert not audit(document)["passed"]
+    assert audit(document, words={"stake": "unchecked"})["checked"]["payouts"]["why"] != why
 
 
 def test_a_round_that_each_customers_export_repeats_has_all_their_bets():
@@ -93,8 +124,10 @@ def test_a_bet_without_a_payout_does_not_borrow_the_games():
         (f"{json.dumps(BETS[0])}\n{{broken\n", "bad_json: line 2"),
         (without(records("evolution")[0], "participants"), "wager is 540, but it lists no bets"),
         (json.dumps(records("evolution")).replace('"bets"', '"wagers"'), "no list of bets"),
+        (f"callback({json.dumps(BETS)});", "it has Allbet's fields, but is not their JSON"),
         (XML[:-30], "bad_xml"),
         (zipped({"a": BETS, "b": records("wm")}), "mixed_histories: b: it is WM's"),
+        ({"a": BETS, "b": records("wm")}, "records of both Allbet and WM"),
         (zipped({"a": BETS, "b": {"error": "timed out"}}), "b: it is no known vendor's"),
         (zipped({"a": BETS, "b": {"rows": [{"bet": 5}], "x": []}}), "b: it is no known vendor's"),
         (zipped({"a.zip": zipped({"a": BETS})}), "a zip inside a zip"),
@@ -158,5 +191,6 @@ def test_the_command_takes_several_files_and_explains_a_row_of_one(tmp_path, mon
 def test_the_command_says_what_money_it_did_not_check():
     run = CliRunner().invoke(command, ["-"], saved([BETS[0], BETS[1] | {"betType": 1005}]))
 
+    assert run.exit_code == 1
     assert "not checked: the profile does not know the spot '1005' (1 payout)" in run.output
     assert "No findings, but the log holds money that was not checked." in run.output

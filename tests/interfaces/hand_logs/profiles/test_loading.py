@@ -14,7 +14,7 @@ from support.hand_logs import audited, refusal
 from support.histories import HISTORIES, summary
 
 GUIDE = (Path(__file__).parents[4] / "docs/guides/audit-profiles.md").read_text()
-PROFILE, COLUMNS = re.findall(r"(?s)```toml\n(.*?)```", GUIDE)
+PROFILE, BASED, COLUMNS = re.findall(r"(?s)```toml\n(.*?)```", GUIDE)
 [HISTORY] = re.findall(r"(?s)```json\n(.*?)```", GUIDE)
 
 
@@ -25,6 +25,13 @@ def test_the_guides_profile_reads_the_guides_history(tmp_path):
 
     assert run.exit_code == 1
     assert "Row 1, round R1, bet B1, wrong_payout: 100.00 on Banker wins 95.00" in run.output
+
+
+def test_a_profile_based_on_another_changes_only_what_it_gives():
+    own, base = load_profile(BASED.encode()), shipped()["evolution"]
+
+    assert (own.coup, own.bets.spots) == (base.coup, base.bets.spots)
+    assert own.bets.no_commission and not base.bets.no_commission
 
 
 def test_a_path_may_be_any_jmespath_expression():
@@ -45,6 +52,7 @@ def test_a_path_may_be_any_jmespath_expression():
         ('tie = "T"', 'draw = "T"', "bets.spots.draw"),
         ('is = "VOID"', 'was = "VOID"', "record.void.was"),
         ('name = "Example"', 'rules.tie_pays = "x"\nname = "Example"', "rules.tie_pays"),
+        ('name = "Example"', 'based_on = "evo"', "the shipped profiles are allbet, "),
         ('name = "Example"', 'preset = "maxi"\nname = "Example"', "'maxi' is not one of mini"),
     ],
 )

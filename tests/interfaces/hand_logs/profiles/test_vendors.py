@@ -40,6 +40,10 @@ def number_as_string(value):
     return str(value) if type(value) in (int, float) else value
 
 
+def with_decimals(value):
+    return f"{value:.2f}" if type(value) in (int, float) else value
+
+
 def string_as_number(value):
     is_number = isinstance(value, str) and re.fullmatch(r"-?\d+(\.\d+)?", value)
     return json.loads(value) if is_number else value
@@ -58,6 +62,16 @@ FORMS = {
     "an envelope's JSON string": lambda rows: {"data": json.dumps(rows)},
     "JSON Lines": lambda rows: "\r\n".join(map(json.dumps, rows)) + "\n\n",
     "a page on each line": lambda rows: "\n".join(json.dumps({"data": [row]}) for row in rows),
+    "a last line of totals": lambda rows: "\n".join(
+        map(json.dumps, [*rows, {"rows": len(rows), "totalBet": 5, "totalWin": 7}])
+    ),
+    "each in a wrapper": lambda rows: {"hits": [{"_id": 1, "_source": row} for row in rows]},
+    "an object by id": lambda rows: dict(enumerate(rows)),
+    "pages joined end to end": lambda rows: "".join(
+        json.dumps({"data": page}, indent=1) for page in (rows[:3], rows[3:], None)
+    ),
+    "all in one JSON string": lambda rows: json.dumps(json.dumps([None, *rows][::-1])),
+    "numbers with decimals": lambda rows: everywhere(with_decimals, rows),
     "a Markdown fence": lambda rows: f"```json\n{json.dumps(rows)}\n```\n",
     "UTF-16": lambda rows: json.dumps(rows, ensure_ascii=False).encode("utf-16"),
     "a byte order mark": lambda rows: json.dumps(rows, ensure_ascii=False).encode("utf-8-sig"),
@@ -123,6 +137,7 @@ def test_the_newer_allbet_api_is_read():
     assert summary(audit([row | {"status": 111} for row in rows])) == expected("allbet")
 
 
+REFUNDED = {"playerId": "ann", "bets": [{"code": "BAC_Tie", "stake": 5, "payout": 5}]}
 NEW_IDS = {
     "evolution": {"id": "x"},
     "pragmatic": {"gameId": "x"},
@@ -138,7 +153,7 @@ NEW_IDS = {
 @pytest.mark.parametrize(
     ("vendor", "change", "counted_as"),
     [
-        ("evolution", {"status": "Cancelled", "result": {}}, "void"),
+        ("evolution", {"status": "Cancelled", "result": {}, "participants": [REFUNDED]}, "void"),
         ("evolution", {"gameType": "roulette", "result": {"outcomes": [7]}}, "other_game"),
         (
             "pragmatic",
@@ -150,7 +165,7 @@ NEW_IDS = {
         ("wm", {"reset": "Y"}, "void"),
         ("wm", {"gid": "102", "gameResult": "龙:♣3 虎:♦2"}, "other_game"),
         ("allbet", {"state": 1}, "void"),
-        ("allbet", {"gameResult": ""}, "unsettled"),
+        ("allbet", {"gameResult": "", "winOrLoss": 0}, "unsettled"),
         ("allbet", {"status": 120}, "void"),
         ("allbet", {"status": 110}, "unsettled"),
         ("allbet", {"gameType": 301, "gameResult": "{101},{202}"}, "other_game"),
@@ -181,11 +196,40 @@ def test_void_and_unsettled_records_and_other_games_are_counted_apart(vendor, ch
 def test_a_participants_status_overrides_the_games():
     game = records("evolution")[0]
     [customer] = game["participants"]
-    left = game | {"participants": [customer | {"status": "Cancelled"}]}
+    left = game | {"participants": [REFUNDED | {"status": "Cancelled"}]}
     stayed = game | {"status": "Cancelled", "participants": [customer | {"status": "Resolved"}]}
 
     assert summary(audit(left)) == (1, 0, [])
     assert summary(audit(stayed)) == (1, 2, [])
+
+
+def test_a_cancelled_game_must_return_its_stakes():
+    first, second = records("evolution")[:2]
+
+    findings = audit([first | {"status": "Cancelled"}, second])["findings"]
+
+    assert [(each["bet_id"], each["owed"], each["paid"]) for each in findings[:2]] == [
+        ("sim-tx-001", "0.00", "38.00"),
+        ("sim-tx-002", "0.00", "-500.00"),
+    ]
+
+
+@pytest.mark.parametrize(
+    ("vendor", "change"),
+    [
+        ("allbet", {"gameResult": "", "winOrLoss": 900}),
+        ("wm", {"gameResult": "", "winLoss": "-500.0000"}),
+        ("ezugi", {"GameString": "", "Win": "900.00"}),
+        ("dreamgaming", {"result": "{}", "winOrLoss": 900}),
+    ],
+)
+def test_a_bet_won_or_lost_with_no_result_is_not_a_pass(vendor, change):
+    sound = records(vendor)[0]
+
+    result = audit([sound, sound | NEW_IDS[vendor] | change])
+
+    assert (result["findings"], result["passed"]) == ([], False)
+    assert "a bet was won or lost, but" in result["checked"]["payouts"]["text"]
 
 
 def test_a_reversed_ticket_is_not_judged_even_from_another_page():
@@ -234,6 +278,9 @@ def test_a_spot_that_cannot_be_checked_is_counted_and_named():
     assert (summary(result), result["outcome"]) == ((1, 2, []), "incomplete")
     assert result["checked"]["payouts"]["not_checked"] == 1
     assert "BAC_PerfectPair" in result["checked"]["payouts"]["text"]
+    assert not result["passed"]
+    assert audit(game, words={"BAC_PerfectPair": "unchecked"})["passed"]
+    assert summary(audit(game, words={"BAC_PerfectPair": "tie"})) == (1, 3, ["wrong_payout"])
 
 
 def test_a_bet_of_2019_has_no_cards_so_it_is_counted_as_not_checked():
