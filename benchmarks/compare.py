@@ -39,10 +39,10 @@ def main(url, rounds="5"):
     rate, fold = "commands_per_second", middle["baseline fold_events_per_second"]
     best = max(middle[f"baseline {rate} {callers}"] for callers in (1, 8, 64))
     for measure, against, target in (
-        (f"{rate} 64", best, 4),
-        (f"{rate} 1", middle[f"baseline {rate} 1"], 1.2),
-        ("verify_events_per_second", fold, 1),
-        ("rebuild_events_per_second", fold, 1),
+        (f"{rate} 64", best, 6),
+        (f"{rate} 1", middle[f"baseline {rate} 1"], 1.8),
+        ("verify_events_per_second", fold, 2.5),
+        ("rebuild_events_per_second", fold, 2),
     ):
         ratio = middle[f"croupier {measure}"] / against
         print(f"{measure}: {ratio:.2f} times the baseline, for a target of {target}")

@@ -4,25 +4,23 @@ python benchmarks/growth.py [EVENTS ...]
 """
 
 import json
-import os
 import random
-import secrets
 import subprocess
 import sys
 import time
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import contextmanager, suppress
+from contextlib import suppress
 from dataclasses import dataclass
 from datetime import UTC, datetime, timedelta
-from http.client import HTTPConnection
 from pathlib import Path
 from statistics import median, quantiles
 from urllib.parse import urlencode
 
+from over_http import PROGRAM, Client, environment_of, service
+
 from croupier.application.simulation.bench import rate, throwaway
 from croupier.infrastructure.settings import Settings
 
-PROGRAM = Path(sys.executable).with_name("croupier")
 TABLES, COUP_SECONDS, LOAD_SECONDS, SAMPLES = 200, 30, 60, 60
 
 
@@ -37,31 +35,12 @@ class FastClock:
         return datetime.fromtimestamp(self.began, UTC) - timedelta(days=2) + passed
 
 
-class Client:
-    def __init__(self, port, token):
-        self.connection = HTTPConnection("127.0.0.1", port, timeout=120)
-        self.headers = {"Authorization": f"Bearer {token}", "Content-Type": "application/json"}
-
-    def timed(self, path, **body):
-        """Returns how many milliseconds the call took, and its result."""
-        headers = self.headers | {"Idempotency-Key": secrets.token_hex(8)}
-        began = time.perf_counter()
-        method, content = ("POST", json.dumps(body).encode()) if body else ("GET", None)
-        self.connection.request(method, f"/v1/{path}", content, headers)
-        answer = self.connection.getresponse()
-        content = answer.read()
-        taken = 1000 * (time.perf_counter() - began)
-        if answer.status != 200:
-            raise RuntimeError(f"{path}: {content}")
-        return taken, None if path.endswith("evidence") else json.loads(content)
-
-
 def grow(casino, callers, events):
     head, speed = casino.context.store.recorder.head, 20_000
-    while (missing := events - (before := head()[0])) > 0:
+    while (missing := events - (before := head())) > 0:
         seconds = max(0.2, missing / speed - 1)
         rate(casino, callers, seconds, processes=2)
-        speed = (head()[0] - before) / (seconds + 1)
+        speed = (head() - before) / (seconds + 1)
 
 
 def tree_memory(pid):
@@ -83,19 +62,6 @@ def run(environment, *arguments):
     if process.returncode:
         raise RuntimeError(f"{arguments} exited {process.returncode}")
     return {"seconds": round(time.perf_counter() - began, 2), "megabytes": round(peak)}
-
-
-@contextmanager
-def service(environment):
-    command = [PROGRAM, "serve", "--port", "0", "--verify-every", "0"]
-    with subprocess.Popen(command, env=environment, stderr=subprocess.PIPE) as process:
-        port = int(json.loads(process.stderr.readline())["url"].rpartition(":")[2])
-        with ThreadPoolExecutor(1) as drain:
-            drain.submit(lambda: sum(1 for _ in process.stderr))
-            try:
-                yield port
-            finally:
-                process.terminate()
 
 
 def play_coup(client, caller, moments=None):
@@ -165,11 +131,7 @@ def measure(events):
         casino, context = floor.casino, floor.casino.context
         callers = [floor.table(f"T{number + 1}") for number in range(TABLES)]
         grow(casino, callers, events)
-        environment = os.environ | {
-            "CROUPIER_HOME": str(context.settings.home),
-            "CROUPIER_DATABASE_URL": context.database.url,
-            "CROUPIER_VENUE": context.charter.name,
-        }
+        environment = environment_of(context)
         result = {
             "events": context.store.recorder.head(),
             "rebuild": run(environment, "rebuild"),
