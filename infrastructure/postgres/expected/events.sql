@@ -20,7 +20,7 @@ PRIMARY KEY (originator_id, originator_version)
 -- default: notification_id
 nextval('events_notification_id_seq'::regclass)
 -- index: events_in_order
-CREATE UNIQUE INDEX events_in_order ON events USING btree (notification_id)
+CREATE UNIQUE INDEX events_in_order ON events USING btree (notification_id) WITH (fillfactor='100')
 -- not-null rule: notification_id
 NOT NULL
 -- not-null rule: originator_id
