@@ -35,9 +35,11 @@ def add_api(app: FastAPI, service: Service, elsewhere: ASGIApp) -> None:
     # FastAPI silences this itself, but not for models that are built on first use.
     warnings.filterwarnings("ignore", "The 'alias' attribute with value '(query|command)'")
     api = APIRouter(prefix="/v1", generate_unique_id_function=lambda route: route.name)
+    # Routes are tried in order, so the busiest come first.
     for module in (
-        exclusions,
+        commands,
         tables,
+        exclusions,
         record,
         customer_file,
         guests,
@@ -47,7 +49,6 @@ def add_api(app: FastAPI, service: Service, elsewhere: ASGIApp) -> None:
         day_book,
         day_packs,
         reports,
-        commands,
         casework,
         *casework.READERS,
     ):

@@ -36,7 +36,9 @@ def _route(model: type[Command]) -> Callable[..., Awaitable[Response]]:
     return send
 
 
-for _name, _model in sorted(COMMANDS.items()):
+# Routes are tried in order, and nearly every request is about a coup.
+for _name in sorted(COMMANDS, key=lambda name: (not name.startswith("coup."), name)):
+    _model = COMMANDS[_name]
     router.add_api_route(
         f"/{_name}",
         _route(_model),
