@@ -2,7 +2,6 @@
 
 import hmac
 from collections.abc import Sequence
-from concurrent.futures import Future
 from contextlib import nullcontext
 from dataclasses import dataclass, field
 from datetime import date, datetime
@@ -36,7 +35,8 @@ class Job:
     key: str
     id: str
     received: datetime
-    future: Future[Answer] = field(default_factory=Future)
+    #: False if the writer made the key, which no earlier command can then have had.
+    may_repeat: bool
     queued: float = field(default_factory=monotonic)
 
 

@@ -34,7 +34,13 @@ MAX_ATTEMPTS = 12
 
 _log = logging.getLogger("croupier.commands")
 
-Decided = tuple[Batch, list[Answer | Exception]]
+Outcome = Answer | Exception
+Decided = tuple[Batch, list[Outcome]]
+
+
+class _Waiting(NamedTuple):
+    job: Job
+    future: Future[Answer]
 
 
 class _Answered(NamedTuple):
@@ -63,7 +69,7 @@ class Writer:
         self._checked_file: int | None = None
         self._answered: _Answered | None = None
         self._unsound: Sequence[int] = ()
-        self._waiting: deque[Job] = deque()
+        self._waiting: deque[_Waiting] = deque()
         self._changed = Condition()
         self._closing = False
         #: A batch is being served, by the writer's thread or by a lone caller.
@@ -79,15 +85,18 @@ class Writer:
         return self._queue(self._job(command, claim, key))
 
     def _job(self, command: Command, claim: Claim, key: str | None) -> Job:
+        may_repeat = key is not None
         if key is None:
             key = f"{self._key_prefix}-{next(self._keys_made)}"
         if not 0 < len(key) <= MAX_KEY_LENGTH or not key.isprintable():
             raise BadInput(
                 "bad_key", f"an idempotency key is 1 to {MAX_KEY_LENGTH} printable characters"
             )
-        return Job(command, claim, key, command_id(claim.holder, key), self._context.now())
+        identity = command_id(claim.holder, key)
+        return Job(command, claim, key, identity, self._context.now(), may_repeat)
 
     def _queue(self, job: Job) -> Future[Answer]:
+        future: Future[Answer] = Future()
         with self._changed:
             if self._closing:
                 raise Unavailable("shutting_down", "the venue is closing; send the command again")
@@ -96,9 +105,9 @@ class Writer:
             if self._thread is None:
                 self._thread = Thread(target=self._run, name="croupier-writer", daemon=True)
                 self._thread.start()
-            self._waiting.append(job)
+            self._waiting.append(_Waiting(job, future))
             self._changed.notify()
-        return job.future
+        return future
 
     def do(self, command: Command, claim: Claim, key: str | None = None) -> Answer:
         """A caller who is alone serves itself, which spares it two switches of thread."""
@@ -109,7 +118,8 @@ class Writer:
         if not alone:
             return self._queue(job).result()
         try:
-            self._serve([job])
+            [outcome], written = self._serve([job])
+            self._cache.tidy(written)
         except BaseException:
             self._disconnect()  # Interrupted half way. Connecting again empties the cache.
             raise
@@ -118,7 +128,9 @@ class Writer:
                 self._busy = False
                 if self._waiting or self._closing:
                     self._changed.notify_all()
-        return job.future.result()
+        if isinstance(outcome, Exception):
+            raise outcome
+        return outcome
 
     def close(self) -> None:
         """Answer the commands that are waiting, and take no more."""
@@ -132,49 +144,52 @@ class Writer:
             self._disconnect()
 
     def _run(self) -> None:
-        while jobs := self._take():
-            self._serve([job for job in jobs if job.future.set_running_or_notify_cancel()])
+        while taken := self._take():
+            wanted = [one for one in taken if one.future.set_running_or_notify_cancel()]
+            outcomes, written = self._serve([one.job for one in wanted])
+            for (_, future), outcome in zip(wanted, outcomes, strict=True):
+                if isinstance(outcome, Exception):
+                    future.set_exception(outcome)
+                else:
+                    future.set_result(outcome)
+            self._cache.tidy(written)
             with self._changed:
                 self._busy = False
 
-    def _take(self) -> list[Job]:
+    def _take(self) -> list[_Waiting]:
         with self._changed:
             self._changed.wait_for(lambda: not self._busy and (self._waiting or self._closing))
-            jobs: list[Job] = []
-            while self._waiting and len(jobs) < MAX_BATCH:
-                jobs.append(self._waiting.popleft())
-                if jobs[-1].command.reads_store:
+            taken: list[_Waiting] = []
+            while self._waiting and len(taken) < MAX_BATCH:
+                taken.append(self._waiting.popleft())
+                if taken[-1].job.command.reads_store:
                     break
             # It reads beyond the cache, so it must follow the commit of any command before it.
-            if len(jobs) > 1 and jobs[-1].command.reads_store:
-                self._waiting.appendleft(jobs.pop())
-            self._busy, self._last_batch = bool(jobs), len(jobs)
-            return jobs
+            if len(taken) > 1 and taken[-1].job.command.reads_store:
+                self._waiting.appendleft(taken.pop())
+            self._busy, self._last_batch = bool(taken), len(taken)
+            return taken
 
-    def _serve(self, jobs: Sequence[Job]) -> None:
+    def _serve(self, jobs: Sequence[Job]) -> tuple[list[Outcome], set[str]]:
+        """Each job's outcome, and the streams that were written."""
         try:
             batch, outcomes = self._commit(jobs)
         except Exception as error:
-            self._answer(jobs, [error] * len(jobs))
-            return
+            return self._observed(jobs, [error] * len(jobs)), set()
         if batch.last:
             self.has_written, self._answered = True, _Answered(batch.last, max(batch.readings).time)
         # Only now: an attempt that rested on a stale cache may fail for no fault of the code's.
         for job, outcome in zip(jobs, outcomes, strict=True):
             if isinstance(outcome, Exception) and not isinstance(outcome, CroupierError):
                 _log_fault(job.command, outcome)
-        self._answer(jobs, outcomes)
-        self._cache.tidy(batch.written)
+        return self._observed(jobs, outcomes), batch.written
 
-    def _answer(self, jobs: Sequence[Job], outcomes: Sequence[Answer | Exception]) -> None:
-        for job, outcome in zip(jobs, outcomes, strict=True):
-            if self.observer:
+    def _observed(self, jobs: Sequence[Job], outcomes: list[Outcome]) -> list[Outcome]:
+        if self.observer:
+            for job, outcome in zip(jobs, outcomes, strict=True):
                 error = outcome if isinstance(outcome, Exception) else None
                 self.observer(job.command.name, error, monotonic() - job.queued)
-            if isinstance(outcome, Exception):
-                job.future.set_exception(outcome)
-            else:
-                job.future.set_result(outcome)
+        return outcomes
 
     def _commit(self, jobs: Sequence[Job]) -> Decided:
         """Decide freely first. After a conflict, hold the gate, so that no writer is starved."""
@@ -214,7 +229,7 @@ class Writer:
         batch, premises = Batch(self._context, self._cache, self._day), Premises()
         try:
             # A lone command is rarely a repeat, and spoils no other's work if it is one.
-            if len(jobs) > 1 or not first:
+            if not first or (len(jobs) > 1 and any(job.may_repeat for job in jobs)):
                 batch.find_receipts(connection, jobs)
             outcomes = batch.decide(jobs)
             if batch.day > self._day:
