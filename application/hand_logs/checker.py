@@ -46,7 +46,7 @@ def check(entries: Iterable[Entry], rules: PuntoBancoRules) -> Verdict:
             verdict.coups += 1
             if entry.shoe:
                 shoes.add(entry)
-        elif totals(entry):
+        elif entry.player_total is not None and totals(entry):
             verdict.totals_only += 1
         if entry.wager and not due and not entry.void:
             verdict.unsettled.append(entry.row)
@@ -121,14 +121,16 @@ def _judged(
             entry.void = True
             yield entry, coup, None, []
             continue
-        findings, due = [*entry.faults, *coup_findings(entry)], None
+        findings, due = [*entry.faults], None
+        if coup is entry or entry.player_total is not None:
+            findings += coup_findings(entry)
         if entry.wager:
             due = pays.due(entry.wager, coup)
             if due and not due.was_paid:
                 wrong = Finding(entry.row, "wrong_payout", mispayment(entry.wager, due))
                 owed, paid = plain_amount(due.net), plain_amount(entry.wager.net)
                 findings.append(wrong._replace(owed=owed, paid=paid))
-        yield entry, coup, due, [_with_source(finding, entry) for finding in findings]
+        yield entry, coup, due, findings and [_with_source(each, entry) for each in findings]
 
 
 def _with_source(finding: Finding, entry: Entry) -> Finding:

@@ -1,6 +1,7 @@
 """Judging one coup's draws, totals and winner by the engine's own drawing table."""
 
 from collections.abc import Iterator
+from functools import lru_cache
 
 from ...domain.cards import is_natural, total
 from ...domain.games.punto_banco import draws
@@ -14,10 +15,20 @@ def playable(hand: Hand) -> Hand:
     return tuple(["T" if card == "0" else card for card in hand]) if "0" in hand else hand
 
 
+@lru_cache(maxsize=10_000)
+def _count(cards: Hand) -> int:
+    """Of a hand's first two cards, or of its third. A deck has few enough to remember."""
+    return total(playable(cards))
+
+
 def totals(entry: Entry) -> tuple[int, int] | None:
     """From the cards, or failing those from the recorded totals."""
-    if entry.player:
-        return total(playable(entry.player)), total(playable(entry.banker))
+    if player := entry.player:
+        banker = entry.banker
+        return (
+            (_count(player[:2]) + _count(player[2:])) % 10,
+            (_count(banker[:2]) + _count(banker[2:])) % 10,
+        )
     if entry.had_cards or entry.player_total is None or entry.banker_total is None:
         return None
     return entry.player_total, entry.banker_total
@@ -38,16 +49,15 @@ def coup_findings(entry: Entry) -> Iterator[Finding]:
     counts = totals(entry)
     if counts is None:
         return
-    wrong = [
-        f"{name}'s {show(hand)} counts {count}, but the log says {recorded}"
-        for name, hand, count, recorded in (
-            ("Player", entry.player, counts[0], entry.player_total),
-            ("Banker", entry.banker, counts[1], entry.banker_total),
-        )
-        if recorded is not None and recorded != count
-    ]
-    if wrong:
-        yield Finding(entry.row, "wrong_total", "; ".join(wrong))
+    recorded = entry.player_total, entry.banker_total
+    if recorded not in (counts, (None, None)):
+        hands = (("Player", entry.player), ("Banker", entry.banker))
+        if wrong := [
+            f"{name}'s {show(hand)} counts {count}, but the log says {said}"
+            for (name, hand), count, said in zip(hands, counts, recorded, strict=True)
+            if said is not None and said != count
+        ]:
+            yield Finding(entry.row, "wrong_total", "; ".join(wrong))
     if entry.winner and entry.winner != winner(*counts):
         message = f"{result(*counts)}, but the log says {entry.winner.capitalize()}"
         yield Finding(entry.row, "wrong_winner", message)
@@ -59,18 +69,18 @@ def is_lawful(player: Hand, banker: Hand) -> bool:
 
 def _draws(entry: Entry) -> Iterator[tuple[str, str]]:
     player, banker = playable(entry.player), playable(entry.banker)
-    if is_natural(player[:2]) or is_natural(banker[:2]):
+    count, bankers = _count(player[:2]), _count(banker[:2])
+    if count >= 8 or bankers >= 8:
         if len(player) + len(banker) > 4:
             hands = (("Player", entry.player), ("Banker", entry.banker))
             drew = " and ".join(f"{name} drew {hand[2]}" for name, hand in hands if len(hand) > 2)
             yield "draw_after_natural", f"{natural(player, banker)}, but {drew}"
         return
-    count = total(player[:2])
     if draws.player_draws(count) != (len(player) == 3):
         yield _breach("player", entry.player, draws.player_rule(count))
-    count, third = total(banker[:2]), draws.third_card(player)
-    if draws.banker_draws(count, third) != (len(banker) == 3):
-        yield _breach("banker", entry.banker, draws.banker_rule(count, third))
+    third = draws.third_card(player)
+    if draws.banker_draws(bankers, third) != (len(banker) == 3):
+        yield _breach("banker", entry.banker, draws.banker_rule(bankers, third))
 
 
 def natural(player: Hand, banker: Hand) -> str:

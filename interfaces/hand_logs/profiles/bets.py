@@ -1,5 +1,6 @@
 """A record's bets, read as a profile says."""
 
+from decimal import Decimal
 from functools import lru_cache
 from typing import Any, NamedTuple, cast, get_args
 
@@ -56,7 +57,7 @@ class BetReader:
 
         ``scope`` also has the fields of the record around it. Amounts never come from there.
         """
-        without = bool(self._no_commission(scope))
+        without = self._no_commission(scope)[0]
         if self._profile.stakes:
             return self._by_spot(holder, without, result)
         if self._profile.each and self._each(holder) is None:
@@ -67,8 +68,9 @@ class BetReader:
                 raise Misfit(f"a bet has no {self._profile.spot}")
             stake = self._amount(self._stake(bet), self._profile.stake)
             paid = self._amount(self._paid(bet), self._profile.paid)
-            bets.append(self._bet(text(self.id(bet)), code, stake, paid, without))
-        return [bet for bet in bets if bet.stake or bet.net], ""
+            if stake or paid:
+                bets.append(self._bet(text(self.id(bet)), code, stake, paid, without))
+        return bets, ""
 
     def moved_money(self, holder: dict[str, Any]) -> bool:
         """Whether a record that has no result still shows a win or a loss."""
@@ -81,46 +83,46 @@ class BetReader:
     def _by_spot(
         self, holder: dict[str, Any], without: bool, result: Result | None
     ) -> tuple[list[Bet], str]:
-        paths, suffix = self._profile, self._profile.payment_suffix
-        stakes = self._amounts(self._stakes(holder), paths.stakes)
-        if paths.stakes == paths.payments:
-            paid = {code: stakes.pop(code) for code in list(stakes) if code.endswith(suffix)}
-        else:
-            paid = self._amounts(self._payments(holder), paths.payments)
-        if not stakes:
-            raise Misfit(f"it has no stakes in {paths.stakes}")
-        paid = {code.removesuffix(suffix): amount for code, amount in paid.items()}
-        total_stake, total_paid = (
-            None if value in (None, "") else self._amount(value, path)
-            for value, path in (
-                (self._total_stake(holder), paths.total_stake),
-                (self._total_paid(holder), paths.total_paid),
-            )
-        )
-        if paths.paid_includes_stake and result and total(result.player) == total(result.banker):
+        paths = self._profile
+        stakes, paid = self._stakes_and_payments(holder)
+        total_stake = self._amount_if_given(self._total_stake(holder), paths.total_stake)
+        total_paid = self._amount_if_given(self._total_paid(holder), paths.total_paid)
+        if paths.paid_includes_stake and result and total_paid not in (None, sum(paid.values())):
             # Stakes that come back on a tie may show only in the total.
             pushed = {
                 code: stake
                 for code, stake in stakes.items()
                 if code not in paid and self._known(code)[0] in ("player", "banker")
             }
-            if total_paid == sum(paid.values()) + sum(pushed.values()):
+            is_tie = total(result.player) == total(result.banker)
+            if is_tie and total_paid == sum(paid.values()) + sum(pushed.values()):
                 paid |= pushed
         bets, name = [], text(self.id(holder))
         for code in stakes | paid:
             stake = stakes.get(code, 0)
-            paid.setdefault(code, 0 if paths.paid_includes_stake else -stake)
-            if stake or paid[code]:
-                bets.append(self._bet(name, code, stake, paid[code], without))
-        differences = [
-            f"{path} is {plain_amount(said)}, but the spots add up to {plain_amount(added)}"
-            for path, said, added in (
-                (paths.total_stake, total_stake, sum(stakes.values())),
-                (paths.total_paid, total_paid, sum(paid.values())),
-            )
-            if said is not None and said != added
-        ]
-        return bets, "; ".join(differences)
+            back = paid.setdefault(code, 0 if paths.paid_includes_stake else -stake)
+            if stake or back:
+                bets.append(self._bet(name, code, stake, back, without))
+        said, added = (total_stake, total_paid), (sum(stakes.values()), sum(paid.values()))
+        if said == added:
+            return bets, ""
+        totals = zip((paths.total_stake, paths.total_paid), said, added, strict=True)
+        return bets, "; ".join(
+            f"{path} is {plain_amount(given)}, but the spots add up to {plain_amount(due)}"
+            for path, given, due in totals
+            if given is not None and given != due
+        )
+
+    def _stakes_and_payments(self, holder: dict[str, Any]) -> tuple[dict[str, int], dict[str, int]]:
+        paths, suffix = self._profile, self._profile.payment_suffix
+        stakes = self._amounts(self._stakes(holder), paths.stakes)
+        if paths.stakes == paths.payments:
+            paid = {c.removesuffix(suffix): stakes.pop(c) for c in [*stakes] if c.endswith(suffix)}
+        else:
+            paid = self._amounts(self._payments(holder), paths.payments, suffix)
+        if not stakes:
+            raise Misfit(f"it has no stakes in {paths.stakes}")
+        return stakes, paid
 
     def _known(self, code: str) -> tuple[PuntoSpot | None, bool]:
         if known := self._spots.get(code.casefold()):
@@ -135,21 +137,28 @@ class BetReader:
         net = paid - stake if self._profile.paid_includes_stake else paid
         return Bet(name, code, stake, net, spot, without or never_commission)
 
-    def _amounts(self, value: Any, path: str | None) -> dict[str, int]:
-        by_spot = opened(value) or {}
+    def _amounts(self, value: Any, path: str | None, suffix: str = "") -> dict[str, int]:
+        by_spot = value if type(value) is dict else opened(value) or {}
         if type(by_spot) is not dict:
             raise Misfit(f"{path} does not give an amount for each spot")
-        return {
-            code: self._amount(amount, f"{path}.{code[:50]}")
-            for code, amount in by_spot.items()
-            if amount not in (None, "")
-        }
+        amounts = {}
+        for code, given in by_spot.items():
+            if (amount := self._amount_if_given(given, f"{path}.{code[:50]}")) is not None:
+                amounts[code.removesuffix(suffix)] = amount
+        return amounts
 
     def _amount(self, value: Any, path: str | None) -> int:
+        if (amount := self._amount_if_given(value, path)) is None:
+            raise Misfit(f"a bet has no {path}")
+        return amount
+
+    def _amount_if_given(self, value: Any, path: str | None) -> int | None:
         if type(value) is int and abs(value) < 10**15:
             return value * _UNIT
+        if type(value) is Decimal and value.is_finite() and value.adjusted() < 15:
+            return round(value * _UNIT)
         if not (said := text(value)):
-            raise Misfit(f"a bet has no {path}")
+            return None
         amount = self._read_amount(said if type(value) is str else Number(said))
         if amount is None:
             raise Misfit(f"{path} is {quoted(said)}, which is not an amount")

@@ -1,38 +1,51 @@
 """Testing a record against a profile's conditions, such as the one for a void round."""
 
-from collections.abc import Callable
-from typing import Any
+from collections.abc import Callable, Mapping
+from functools import lru_cache
+from typing import Any, TypeVar
 
 from .paths import getter, text, whole
 from .profile import Condition
 
 _EMPTY = frozenset(("", "{}", "[]", "null"))
+_LONGEST_CODE = 50
+
+T = TypeVar("T")
 
 
-def _key(code: str) -> str:
-    return whole(code).lower()
+def first_to_hold(
+    conditions: Mapping[T, list[Condition]], otherwise: T
+) -> Callable[[dict[str, Any]], tuple[T, str]]:
+    """A function that gives the key of the first condition to hold, and describes it."""
+    tests = [(key, getter(c.field), _test(c)) for key, each in conditions.items() for c in each]
 
-
-def condition(conditions: list[Condition]) -> Callable[[dict[str, Any]], str | None]:
-    """A function that describes the first condition to hold, or gives None.
-
-    A field that is missing or empty ``is ""``, and never meets an ``is_not``.
-    """
-    tests = [
-        (each.field, getter(each.field), each.is_ is not None, set(map(_key, codes)))
-        for each in conditions
-        for codes in [each.is_ or each.is_not or []]
-    ]
-
-    def first_to_hold(record: dict[str, Any]) -> str | None:
-        for field, get, wanted, codes in tests:
+    def first(record: dict[str, Any]) -> tuple[T, str]:
+        for key, get, test in tests:
             value = get(record)
-            said = "…" if value and type(value) in (dict, list) else text(value)[:50]
-            if said in _EMPTY:
-                if wanted and "" in codes:
-                    return f"{field} is empty"
-            elif (_key(said) in codes) == wanted:
-                return f"{field} is {said}"
-        return None
+            kind = type(value)
+            if kind is dict or kind is list or (kind is str and len(value.strip()) > _LONGEST_CODE):
+                value = "…" if value else ""
+            if why := test(value):
+                return key, why
+        return otherwise, ""
 
-    return first_to_hold
+    return first
+
+
+def condition(conditions: list[Condition]) -> Callable[[dict[str, Any]], tuple[bool, str]]:
+    return first_to_hold({True: conditions}, False)
+
+
+def _test(given: Condition) -> Callable[[Any], str]:
+    """A field that is missing or empty ``is ""``, and never meets an ``is_not``."""
+    wanted = given.is_ is not None
+    codes = {whole(code).lower() for code in given.is_ or given.is_not or []}
+
+    @lru_cache(maxsize=1_000, typed=True)
+    def test(value: Any) -> str:
+        said = text(value)[:_LONGEST_CODE]
+        if said in _EMPTY:
+            return f"{given.field} is empty" if wanted and "" in codes else ""
+        return f"{given.field} is {said}" if (whole(said).lower() in codes) == wanted else ""
+
+    return test

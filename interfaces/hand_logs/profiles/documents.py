@@ -172,10 +172,13 @@ class Records(Generic[T]):
         """Adds each element as JSON would hold it. A name that repeats makes a list."""
         for child in children:
             name = child.tag
-            value: Any = child.text or ""
+            value: Any = child.text
             if len(child) or (not value and child.keys()):
-                own = self._begun.pop(child, None) or dict(child.items())
-                value = self._take(self._add_children(own, child))
+                value = self._add_children(self._begun.pop(child, None) or child.attrib, child)
+                if len(value) >= self._fewest:
+                    value = self._take(value)
+            elif value is None:
+                value = ""
             if "}" in name:
                 name = name.rpartition("}")[2]  # Without its namespace.
             if name not in fields:

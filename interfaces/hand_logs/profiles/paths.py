@@ -1,7 +1,7 @@
 """Finding values in a record by JMESPath, also inside fields that hold JSON as a string."""
 
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Iterable, Sequence
 from contextlib import suppress
 from decimal import Decimal
 from operator import methodcaller
@@ -117,6 +117,35 @@ def getter(path: str | None) -> Getter:
         return value
 
     return follow
+
+
+def getters(paths: Sequence[str | None]) -> Callable[[Any], list[Any]]:
+    """Several paths' values. Where all are fields of one object, it is found only once."""
+    given = [path for path in paths if path]
+    parents = {path.rpartition(".")[0] for path in given}
+    if len(parents) != 1 or not all(map(_PLAIN.fullmatch, given)):
+        each = [getter(path) for path in paths]
+        return lambda record: [get(record) for get in each]
+    keys = [path and path.rpartition(".")[2] for path in paths]
+    if not (parent := parents.pop()):
+        return lambda record: list(map(record.get, keys))
+    get_parent = getter(parent)
+
+    def fields(record: Any) -> list[Any]:
+        holder = get_parent(record)
+        if type(holder) is not dict and type(holder := opened(holder)) is not dict:
+            holder = {}
+        return list(map(holder.get, keys))
+
+    return fields
+
+
+def roots(paths: Iterable[str]) -> list[str] | None:
+    """The record's own fields on which these paths depend, if that is plain from the paths."""
+    choices = [choice.strip() for path in paths for choice in path.split("||")]
+    if not all(map(_PLAIN.fullmatch, choices)):
+        return None
+    return sorted({choice.partition(".")[0] for choice in choices})
 
 
 def _searcher(path: str) -> Getter:

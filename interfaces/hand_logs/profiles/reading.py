@@ -18,7 +18,7 @@ from .paths import getter
 from .profile import Profile
 from .records import Record, RecordReader
 
-_LOOKALIKE_BYTES = 10_000
+_START_BYTES = 10_000
 _LONGEST_EMPTY_PAGE = 2_000
 _EMPTY_LIST = re.compile(rb'(?i)\[\s*\]|List"\s*:\s*(?:\{\s*\}|""|null)|List\s*/>|List>\s*</')
 
@@ -33,7 +33,13 @@ def recognise(data: bytes, options: AuditOptions) -> Profile | None:
         return options.profile
     if options.columns or not (plain := document(data, options.encoding)):
         return None
-    return next((each for each in shipped().values() if _is_in(plain, each)), None)
+    # Searching a large file for each profile's names is slow, so its start is searched first.
+    likely = _with_names_in(plain[:_START_BYTES])
+    found = next((each for each in likely if _is_in(plain, each)), None)
+    if found or len(plain) <= _START_BYTES:
+        return found
+    others = (each for each in _with_names_in(plain) if each not in likely)
+    return next((each for each in others if _is_in(plain, each)), None)
 
 
 def read_history(files: Files, options: AuditOptions, rules: PuntoBancoRules) -> History | None:
@@ -78,9 +84,7 @@ def read_history(files: Files, options: AuditOptions, rules: PuntoBancoRules) ->
 
 def lookalike(data: bytes) -> str | None:
     """The vendor whose field names the file starts with, though it was not recognised."""
-    words = {word.decode() for word in re.findall(rb"\w+", data[:_LOOKALIKE_BYTES])}
-    fits = (each.name for each in shipped().values() if any(s <= words for s in _shapes(each)))
-    return next(fits, None)
+    return next((each.name for each in _with_names_in(data[:_START_BYTES])), None)
 
 
 def _mixed(what: str) -> BadInput:
@@ -91,8 +95,15 @@ def _shapes(profile: Profile) -> list[frozenset[str]]:
     return [frozenset(fields.split()) for fields in (profile.record.has if profile.record else [])]
 
 
+def _with_names_in(data: bytes) -> list[Profile]:
+    return [
+        each
+        for each in shipped().values()
+        if any(all(name.encode() in data for name in sorted(shape)) for shape in _shapes(each))
+    ]
+
+
 def _is_in(data: bytes, profile: Profile) -> bool:
-    shapes = [s for s in _shapes(profile) if all(name.encode() in data for name in sorted(s))]
     test = profile.record.recognise if profile.record else None
     confirms = getter(test)
 
@@ -102,8 +113,7 @@ def _is_in(data: bytes, profile: Profile) -> bool:
         return Record()
 
     try:
-        if shapes:
-            Records(shapes, look, Record).find(data)
+        Records(_shapes(profile), look, Record).find(data)
     except _Recognised:
         return True
     except BadInput as error:

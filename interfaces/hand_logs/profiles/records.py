@@ -9,7 +9,7 @@ from typing import Any, Literal, NamedTuple
 from ..words import Vocabulary
 from . import profile
 from .bets import Bet, BetReader, objects
-from .conditions import condition
+from .conditions import condition, first_to_hold
 from .coups import CoupReader, Place, Result
 from .paths import Misfit, getter, text
 
@@ -75,7 +75,7 @@ class RecordReader:
             "unsettled": record.unsettled,
             "no_result": record.no_result,
         }
-        self._states = [(state, condition(tests)) for state, tests in states.items() if tests]
+        self._state = first_to_hold(states, "settled")
 
     def read(self, fields: dict[str, Any]) -> Record:
         record = Record()
@@ -95,13 +95,12 @@ class RecordReader:
         record.table, record.round_id = self._coup.ids(fields)
         if state == "reversal":
             record.reverses = text(self._reverses(fields))
-        parts: list[tuple[dict[str, Any], dict[str, Any], State, str]]
-        parts = [(fields, fields, state, why)]
+        parts: list[tuple[dict[str, Any], dict[str, Any], State, str]] = []
         if self._groups:
             if (
                 state == "settled"
                 and self._groups(fields) is None
-                and (sign := self._bets_expected(fields))
+                and (sign := self._bets_expected(fields)[1])
             ):
                 raise Misfit(f"{sign}, but it lists no bets")
             groups = objects(self._groups, fields)
@@ -110,11 +109,15 @@ class RecordReader:
         if state == "settled" or any(each == "settled" for _, _, each, _ in parts):
             if not record.round_id:
                 raise Misfit(f"it has no {self._id_path}")
-            record.place, record.result = self._coup.place(fields), self._coup.result(fields)
-            if record.result is None and not self._without_cards(fields):
+            record.place = self._coup.place(fields)
+            record.result = self._coup.result(fields, record.table)
+            if record.result is None and not self._without_cards(fields)[0]:
                 raise Misfit(f"it has no cards in {self._cards_path}")
+        if not self._groups:
+            record.tickets = (self._ticket(record.result, fields, fields, state, why),)
+            return
         tickets = [self._ticket(record.result, *part) for part in parts]
-        if self._groups and all(ticket.state != state for ticket in tickets):
+        if all(ticket.state != state for ticket in tickets):
             tickets.append(Ticket(state, why))
         record.tickets = tuple(tickets)
 
@@ -127,12 +130,6 @@ class RecordReader:
                 self._note_keys(inner)
             elif type(inner) is str and inner.startswith(("{", "[")):
                 self.keys.update(_KEY.findall(inner))
-
-    def _state(self, fields: dict[str, Any]) -> tuple[State, str]:
-        for state, holds in self._states:
-            if why := holds(fields):
-                return state, intern(why)
-        return "settled", ""
 
     def _ticket(
         self,
