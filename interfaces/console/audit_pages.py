@@ -119,12 +119,14 @@ def _audit(upload: Upload, typed: dict[str, str]) -> dict[str, Any]:
         told, rules = audit_files(files, options), with_profile(options).rules
     except BadInput as error:
         return found | {"told": None} | refusal(_plainly(error))
-    told["notes"] = [without_flags(note) for note in told["notes"]]
+    notes = [without_flags(note) for note in told["notes"]]
+    told["notes"] = [without_flags(note, advice=".") for note in told["notes"]]  # For paper.
     for part in told["checked"].values():
         for why in part["why"]:
             part["text"] = part["text"].replace(why, without_flags(why, advice=""))
     return found | {
         "told": told,
+        "notes": notes,
         "coverage": coverage_facts(told),
         "reading": reading_facts(told, rules),
         "rules": rules,

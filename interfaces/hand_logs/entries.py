@@ -16,9 +16,9 @@ from . import words
 from .currencies import Currencies
 from .hands import Hands, Unreadable
 from .headers import meanings
-from .layout import lay_out
 from .money import holds_money, restates, unread_names
 from .options import ROLES, AuditOptions
+from .roles import lay_out
 
 _SAMPLE = 2_000
 _WAGER_ROLES = ("spot", "stake", "net", "returned")

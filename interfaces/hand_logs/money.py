@@ -16,15 +16,16 @@ _MONEY = re.compile(
     r"|注|派彩|输赢|輸贏|金[额額]"
 )
 _NOT_A_WAGER = re.compile(
-    r"\b(id|no|num|number|count|time|date|type|streak|rate|odds|min|max|limit|balance|bankroll"
-    r"|total|score|points?|value|margin)$|^(player|banker|tie) (wins?|won)$|balance|commission"
-    r"|^(min|max)"
+    r"\b(id|no|num|number|count|time|date|type|streak|rate|ratio|percent|odds|min|max|limit|total"
+    r"|score|points?|value|margin)$|^(player|banker|tie) (wins?|won)$"
+    r"|^(min|max|running|cumul)|balance|bankroll|commission"
 )
-_LOOKS_LIKE_MONEY = re.compile(r".*[$£¥€].*|[+-]?[\d,. ]+[.,][05]0|-\d\d+([.,]\d+)?")
+_LOOKS_LIKE_MONEY = re.compile(r"[^a-z]*[$£¥€][^a-z]*|[+-]?[\d,. ]+[.,][05]0|-\d\d+([.,]\d+)?")
 
 
 def _words(name: str) -> str:
-    return " ".join(re.findall(r"[^\W_]+", folded(re.sub("(?<=[a-z])(?=[A-Z])", " ", name))))
+    spaced = re.sub("(?<=[a-z])(?=[A-Z])", " ", name.replace("%", " percent"))
+    return " ".join(re.findall(r"[^\W_]+", folded(spaced)))
 
 
 @lru_cache(maxsize=1_000)
@@ -40,8 +41,10 @@ def holds_money(header: str, cells: Sequence[str], *, more_rows: bool) -> bool:
     if any(map(names_money, set(nested))):
         return True
     if names_money(header):
-        amounts = [Amounts(None).read(text) or re.search(r"\d\d", text) for text in cells]
-        return (any(amounts) and not {*cells} <= {"0", "1"}) or (more_rows and not cells)
+        amounts = [Amounts(None).read(text) or re.search(r"[1-9]\d", text) for text in cells]
+        if more_rows and all(Amounts(None).read(text) == 0 for text in cells):
+            return True
+        return any(amounts) and not {*cells} <= {"0", "1"}
     shown = sum(bool(_LOOKS_LIKE_MONEY.fullmatch(text.strip()[:40])) for text in cells)
     return 3 * shown > len(cells) and not _NOT_A_WAGER.search(_words(header))
 

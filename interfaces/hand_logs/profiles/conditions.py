@@ -4,6 +4,7 @@ from collections.abc import Callable, Mapping
 from functools import lru_cache
 from typing import Any, TypeVar
 
+from ...spreadsheets.text import folded
 from .paths import getter, text, whole
 from .profile import Condition
 
@@ -36,16 +37,20 @@ def condition(conditions: list[Condition]) -> Callable[[dict[str, Any]], tuple[b
     return first_to_hold({True: conditions}, False)
 
 
+def _key(code: str) -> str:
+    return whole(folded(code)).rstrip(".") or code
+
+
 def _test(given: Condition) -> Callable[[Any], str]:
     """A field that is missing or empty ``is ""``, and never meets an ``is_not``."""
     wanted = given.is_ is not None
-    codes = {whole(code).lower() for code in given.is_ or given.is_not or []}
+    codes = {_key(code) for code in given.is_ or given.is_not or []}
 
     @lru_cache(maxsize=1_000, typed=True)
     def test(value: Any) -> str:
         said = text(value)[:_LONGEST_CODE]
         if said in _EMPTY:
             return f"{given.field} is empty" if wanted and "" in codes else ""
-        return f"{given.field} is {said}" if (whole(said).lower() in codes) == wanted else ""
+        return f"{given.field} is {said}" if (_key(said) in codes) == wanted else ""
 
     return test

@@ -95,6 +95,12 @@ class History:
                 "The history holds money that was not read. Describe it in a profile, or leave "
                 "it out with --word NAME=unchecked."
             )
+        for why, count in self._passed_over["other_game"].items():
+            game = why.rpartition(" is ")[2]
+            if "baccarat" in game.lower():
+                why = f"{quoted(game)} is a baccarat that the profile does not describe"
+                verdict.coverage.unread.append(("payouts", f"{why} ({counted(count, 'record')})"))
+                verdict.coverage.overlooked_money |= self._words.own(game) != "unchecked"
         counts = {state: reasons.total() for state, reasons in self._passed_over.items()}
         return {
             "format": "a history of records",

@@ -172,6 +172,7 @@ UNREAD_MONEY = {
     "like a card": json.dumps([COUP | {"placed": [BET]}]),
     "another list": json.dumps({"rounds": [COUP], "tickets": [BET]}),
     "another sheet": workbook(Log=[COUP, COUP.values()], Money=[BET, BET.values()]),
+    "below zeros": "player,banker,side bet\n" + "K 9,K 3,0\n" * 2100 + "K 9,K 3,100",
     "far down": "player,banker,side bet\n" + "K 9,K 3,\n" * 2100 + "K 9,K 3,100",
 }
 
@@ -203,7 +204,10 @@ def test_columns_that_only_restate_a_checked_wager_are_not_unread_money():
 
 
 def test_flags_ids_and_counts_are_not_money():
-    told = audited("player,banker,player_win,bet_id,win streak,seconds\nK 9,K 3,1,1234,12,31.27")
+    told = audited(
+        "player,banker,player_win,bet_id,win streak,seconds,Loss %,Payout ratio,Note\n"
+        "K 9,K 3,1,1234,12,31.27,45.50,8.00,tip of $5"
+    )
     assert (told["outcome"], told["passed"]) == ("clean", True)
     assert told["verdict"].endswith("Checked: cards. Not checked: winners, payouts, shoes.")
 

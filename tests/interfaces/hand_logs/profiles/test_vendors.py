@@ -232,6 +232,14 @@ def test_a_bet_won_or_lost_with_no_result_is_not_a_pass(vendor, change):
     assert "a bet was won or lost, but" in result["checked"]["payouts"]["text"]
 
 
+def test_another_kind_of_baccarat_is_not_just_another_game():
+    sound = records("ezugi")[0]
+    rows = [sound, sound | NEW_IDS["ezugi"] | {"GameTypeName": "Knockout Baccarat"}]
+
+    assert (summary(audit(rows)), audit(rows)["passed"]) == ((1, 1, []), False)
+    assert audit(rows, words={"Knockout Baccarat": "unchecked"})["passed"]
+
+
 def test_a_reversed_ticket_is_not_judged_even_from_another_page():
     tickets = records("dreamgaming")
     reversal = tickets[3] | {"id": 1, "isRevocation": 2, "parentBetId": 9005, "betPoints": -100}
