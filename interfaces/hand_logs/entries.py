@@ -99,7 +99,7 @@ class Entries:
     def report_unread(self, coverage: Coverage) -> None:
         """Adds the money that the file holds in columns and parts that have no role."""
         layout, headers, sample = self.layout, self._found.headers, self._sample
-        wagers = [entry and entry.wager for entry in self._sampled_entries(len(sample))]
+        wagers = [each.wager if each else None for each in self._sampled_entries(len(sample))]
         columns = [
             at
             for at in layout.free()

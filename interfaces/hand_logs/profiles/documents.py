@@ -174,7 +174,7 @@ class Records(Generic[T]):
             name = child.tag
             value: Any = child.text
             if len(child) or (not value and child.keys()):
-                value = self._add_children(self._begun.pop(child, None) or child.attrib, child)
+                value = self._add_children(self._begun.pop(child, child.attrib), child)
                 if len(value) >= self._fewest:
                     value = self._take(value)
             elif value is None:
