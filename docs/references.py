@@ -25,7 +25,8 @@ An event with a **transfer kind** posts one transfer, and also has the fields `t
 COMMANDS_HEAD = """\
 # Commands
 
-Every change goes through one of these. `table.buy-in` is the class `BuyIn` in
+Every change to a venue's log goes through one of these; [casework](library.md#casework) has its
+own. `table.buy-in` is the class `BuyIn` in
 `croupier.application.commands`, and `croupier table buy-in` on the command line. Fields in brackets
 may be left out. The role `customer` is a customer's own token, which acts only for that customer. A
 dealer acts only at the table to which they are assigned. `docs/references.py` writes this page from
@@ -68,6 +69,7 @@ table's events, somebody who is excluded has simply stood.
 
 Reading, exporting and verifying from the command line or a `Casino` need no token: whoever has that
 much access to the database could read it anyway. [Storage](storage.md) has the database's roles.
+[Casework](../operations/casework-log.md) is the exception: it always needs a token of compliance.
 
 ## Tokens
 
