@@ -31,6 +31,7 @@ def _interrupt(number: int, frame: FrameType | None) -> None:
 def main() -> int:
     parser = argparse.ArgumentParser("python -m benchmarks.faults", description=__doc__)
     parser.add_argument("--faults", type=int, default=DECK, help=f"{DECK} has every kind")
+    parser.add_argument("--days", type=int, default=3, choices=range(1, 26), metavar="1..25")
     parser.add_argument("--seed", type=int, default=1)
     parser.add_argument(
         "--only",
@@ -47,12 +48,12 @@ def main() -> int:
         signal.signal(number, _interrupt)
 
     def tell(step: str) -> None:
-        print(f"{time.monotonic() - started:6.1f} s  {step}", file=sys.stderr)
+        print(f"{time.monotonic() - started:6.1f} s  {step}", file=sys.stderr, flush=True)
 
     with tempfile.TemporaryDirectory(prefix="croupier-faults-") as folder, ExitStack() as stack:
         stack.enter_context(threads := ThreadPoolExecutor(len(TABLES) + 1))
         try:
-            venue = Venue(given.seed, Path(folder), stack)
+            venue = Venue(given.seed, given.days, Path(folder), stack)
             result = run(Floor(venue, threads), venue, given.faults, given.only, tell)
         except Failure as failure:
             result = {"findings": [str(failure)]}

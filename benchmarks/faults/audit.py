@@ -32,6 +32,8 @@ _POSTS = {
     "marker.repay": "account.marker_repaid",
 }
 _ONCE_A_DAY = ("day.ended", "audit.prepared", "audit.signed")
+#: Croupier itself ends and checks days, and notes that a witness lacks a new key or epoch.
+_UNASKED = ("day.", "witness_refusal.")
 _ENDINGS = ("table.coup_settled", "table.coup_voided")
 
 
@@ -69,7 +71,7 @@ def check_commands(journal: Journal, log: list[Logged]) -> Iterator[Finding]:
     for entry in journal.entries:
         yield from _check_command(entry, by_command.pop(entry.id, []))
     for command, events in by_command.items():
-        if not events[0].name.startswith("day."):  # Croupier itself ends and checks days.
+        if not events[0].name.startswith(_UNASKED):
             yield "doubled", f"nobody sent the command {command}, which wrote {events[0].name}"
     once = Counter((one.stream, one.name) for one in log if one.name in _ONCE_A_DAY)
     yield from (("doubled", f"{name} of {day}") for (day, name), n in once.items() if n > 1)

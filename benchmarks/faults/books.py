@@ -1,7 +1,7 @@
 """The simulation's own books, kept from what was acknowledged, with none of Croupier's code.
 
 Punto banco is paid here from the acknowledged bets and cards. Where a customer banks, a coup's
-gains and losses are taken from its transfers.
+gains and losses are taken from its transfers. A resettlement must post what its preview showed.
 """
 
 from collections import Counter, defaultdict
@@ -17,6 +17,13 @@ _CHIPS, _CASH = "chips:outstanding", "cage:cash"
 _KEPT = ("chips:", "drop:", "marker:", _CASH)
 #: How many times each command moves a mispay's excess to the person. Reopening follows a write-off.
 _MISPAYS = {"mispay.record": 1, "mispay.put-right": -1, "mispay.take-back": -1}
+#: The command that reverses each of these, and the field by which it names what to reverse.
+_REVERSED_BY = {
+    "account.deposit": ("correction.reverse", "transfer"),
+    "marker.issue": ("marker.reverse", "marker"),
+    "marker.repay": ("marker.reverse-payment", "marker"),
+}
+_REVERSALS = {reversal for reversal, _ in _REVERSED_BY.values()}
 
 #: By ledger account, credits less debits.
 Changes = Counter[str]
@@ -35,6 +42,13 @@ def _move(amount: int, debit: str, credit: str) -> Changes:
 
 def _opposite(changes: Changes) -> Changes:
     return Counter({account: -change for account, change in changes.items()})
+
+
+def _previewed(parties: list[dict[str, str]]) -> Changes:
+    changes = Changes()
+    for one in parties:
+        changes[_own(one["party"])] += cents(one["amount"])
+    return changes
 
 
 def recorded_drop(entries: list[Entry], table: str) -> tuple[int, int]:
@@ -77,6 +91,7 @@ class _Books:
         opened = (event.data for event in log if event.name == "table.coup_opened")
         self._bankers = {data["coup"]: data["banker"] for data in opened}
         self._corrections: dict[str, Changes] = {}
+        self._posted: dict[tuple[str, str], Changes] = {}
         self._excess: dict[tuple[str, str], int] = {}
         self._tray, self._entries = cents(OPENER), entries
         for number, entry in enumerate(entries):
@@ -92,7 +107,10 @@ class _Books:
         elif entry.answer.get("correction"):
             self._corrections[entry.answer["correction"]] = self._changes(entry)
         else:
-            self.held.update(self._changes(entry))
+            self.held.update(changes := self._changes(entry))
+            if entry.name in _REVERSED_BY:
+                reversal, field = _REVERSED_BY[entry.name]
+                self._posted[reversal, (entry.answer | entry.fields)[field]] = changes
 
     def _changes(self, entry: Entry) -> Changes:
         name, fields = entry.name, entry.fields
@@ -100,6 +118,10 @@ class _Books:
             return self._coup(entry.answer["ended"]["coup"])
         if name == "correction.void":
             return _opposite(self._coup(fields["coup"]))
+        if name == "correction.resettle":
+            return _previewed(entry.answer["changes"])
+        if name in _REVERSALS:
+            return _opposite(self._posted[name, fields.get("transfer") or fields["marker"]])
         if name == "correction.undo":
             return _opposite(self._corrections[fields["correction"]])
         if name in _MISPAYS:

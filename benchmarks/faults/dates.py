@@ -3,17 +3,16 @@
 from datetime import UTC, date, datetime, timedelta
 from pathlib import Path
 
-DAYS = 3
 #: The file that set_clock.py reads, in the run's folder.
 BEHIND = "days-behind"
 
 
 class Calendar:
-    def __init__(self, folder: Path) -> None:
+    def __init__(self, folder: Path, days: int) -> None:
         self._file, self.began = folder / BEHIND, datetime.now(UTC)
         #: Half a day from now, so that no gaming day ends of its own accord.
         self._cutoff = self.began - timedelta(hours=12)
-        self._set(DAYS)
+        self._set(days)
 
     @property
     def cutoff(self) -> str:

@@ -85,6 +85,7 @@ def restore_without_wal(floor: Floor, venue: Venue) -> None:
 def record_loss(floor: Floor, venue: Venue, open_coup: str, **fields: str) -> None:
     answer = floor.administer("venue.record-loss", reason="Simulated restore", **fields)
     require(open_coup in answer["coups_voided"], "the open coup would be void")
+    venue.witness.enrol(venue.hosts[0], new_epoch=True)
     venue.hosts[0].run("checkpoint")
 
 
@@ -94,6 +95,7 @@ def rotate_keys(floor: Floor, venue: Venue) -> None:
     for rotation in [first.launch("keys", "rotate", purpose) for purpose in PURPOSES]:
         output_of(rotation)
     venue.copy_keys(first.home, second.home)
+    venue.witness.enrol(first)
     for host in venue.hosts:
         floor.play_round(meanwhile=partial(restart, host))
 

@@ -19,7 +19,8 @@ class Errands:
 
     def __init__(self, chance: Random, customers: list[str], journal: Journal) -> None:
         self._chance, self._customers, self._journal = chance, customers, journal
-        self._next = cycle((self._visit, self._marker, self._mispay, self._chips, self._mispay))
+        money = (self._visit, self._marker, self._mispay, self._chips, self._mispay)
+        self._next = cycle((*money, self._miskeyed, *money, self._exclusion))
         self._visited = cycle((UNTRACKED, "T2"))
         self._lenders = cycle((UNTRACKED, "chips", "a tracked table", "account"))
         self._remedies: Iterator[tuple[str, ...]] = cycle(
@@ -34,12 +35,16 @@ class Errands:
         return f"{self._chance.randrange(least, most)}.{self._chance.randrange(100):02d}"
 
     def _visit(self, send: Send) -> None:
-        """A guest buys chips for cash, walks away with them, and redeems some."""
+        """A guest buys chips for cash, walks away, is identified, and redeems some."""
         table = next(self._visited)
         guest = send("dealer", "table.seat-guest", table=table, bystander=True)["guest"]
         place = {"table": table, "customer": guest}
         send("dealer", "table.drop-cash", amount=self._amount(300, 900), **place)
         send("dealer", "table.stand", **place)
+        customer = self._chance.choice(self._customers)
+        send("cashier", "guest.identify", guest=guest, customer=customer)
+        if table == UNTRACKED:
+            send("supervisor", "guest.undo-identification", guest=guest, **_WHY)
         paid = {"amount": self._amount(1, 300), "tender": "cash", "reference": "SIM"}
         send("cashier", "chips.redeem", customer=guest, **paid)
 
@@ -73,6 +78,27 @@ class Errands:
             asked = _agreed(send, "correction.write-off", **rest)
             if lender == "account":
                 _agreed(send, "correction.undo", correction=asked["correction"], **_WHY)
+
+    def _miskeyed(self, send: Send) -> None:
+        """A deposit, a marker and its payment were keyed in error. The customer complains."""
+        who = {"customer": self._chance.choice(self._customers)}
+        dispute = send("supervisor", "dispute.open", note="Simulated complaint", **who)["dispute"]
+        slip = {"amount": self._amount(1, 200), "tender": "cash", "reference": "SIM"}
+        deposit = send("cashier", "account.deposit", **slip, **who)
+        _agreed(send, "correction.reverse", transfer=deposit["transfer"], **_WHY)
+        terms = {"amount": self._amount(500, 900), "proceeds": "account"}
+        who["marker"] = send("cashier", "marker.issue", **terms, **who)["marker"]
+        send("cashier", "marker.repay", **slip, **who)
+        _agreed(send, "marker.reverse-payment", **who, **_WHY)
+        _agreed(send, "marker.reverse", **who, **_WHY)
+        send("supervisor", "dispute.decide", dispute=dispute, outcome="upheld", note="Simulated")
+
+    def _exclusion(self, send: Send) -> None:
+        """Somebody opens an account and is excluded, and that is lifted."""
+        person = {"full_name": "Simulated visitor", "birth_date": "1980-02-03"}
+        who = {"customer": send("cashier", "account.open", **person)["customer"]}
+        send("supervisor", "account.exclude", **who, **_WHY)
+        send("compliance", "account.lift-exclusion", **who, **_WHY)
 
     def _mispay(self, send: Send) -> None:
         """The dealer paid somebody wrongly in the last round."""

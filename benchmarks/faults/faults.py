@@ -10,7 +10,7 @@ from typing import Any
 import psycopg
 
 from .floor import Floor
-from .hosts import Host, kill
+from .hosts import Host
 from .journal import Entry
 from .line import Link, Moment
 from .postgres import SQL
@@ -181,11 +181,11 @@ def kill_sealer(floor: Floor, venue: Venue, moment: Moment) -> None:
 
 def kill_rebuild(floor: Floor, venue: Venue, moment: Moment) -> None:
     trap = Trap(venue, b"LOCK TABLE transfer_rows IN ACCESS SHARE MODE")
-    rebuild = venue.hosts[0].launch("rebuild", quiet=True)
+    rebuild = venue.hosts[0].launch("rebuild")
     trap.catch("rebuild")
 
     def fault() -> None:
         with _at_commit(venue, trap, "rebuild", moment):
-            kill(rebuild)
+            rebuild.kill()
 
     floor.play_round(meanwhile=fault)

@@ -14,7 +14,7 @@ from croupier.application.simulation.crowd import Crowd
 
 from .errands import Errands
 from .journal import Client, Entry
-from .tables import OPENER, TABLES, TRACKED, UNTRACKED, is_guest, is_physical
+from .tables import BORN, OPENER, TABLES, TRACKED, UNTRACKED, is_guest, is_physical
 from .venue import Venue
 from .waiting import Failure, require
 
@@ -60,7 +60,7 @@ class Floor:
         self._venue, self._threads = venue, threads
         self.office = office = venue.client("office")
         self._clients = {place: venue.client(place) for place in (*TABLES, CAGE)}
-        self.supervisor, self.cashier, self._compliance, self._dealer, *self.auditors = (
+        self.supervisor, self.cashier, self.compliance, self._dealer, *self.auditors = (
             office.do(
                 venue.administrator, "staff.add", full_name=f"Simulated {role}", grant=[role]
             )["token"]
@@ -71,12 +71,14 @@ class Floor:
         self._crowds = {table: self._open(table) for table in TABLES}
         self._errands = Errands(self._clients[CAGE].chance, list(self.customers), venue.journal)
         self._others, self._rounds = cycle(list(TABLES)[1:]), count()
-        #: The last round's coups, of which the cage voids one now and then.
+        #: The last round's coups, of which the cage corrects one now and then.
         self.recent: list[str] = []
+        self._cards: dict[str, list[dict[str, Any]]] = {}
 
     def _register(self, number: int) -> tuple[str, str]:
         do = partial(self.office.do, self.cashier)
-        customer = do("account.open", full_name=f"Simulated customer {number}")["customer"]
+        person = {"full_name": f"Simulated customer {number}", "birth_date": BORN}
+        customer = do("account.open", **person)["customer"]
         do("account.deposit", customer=customer, amount="5000000", tender="wire", reference="SIM")
         line = do("marker.set-line", customer=customer, amount="500000", reason="Simulated line")
         self.office.do(self.supervisor, "correction.approve", correction=line["correction"])
@@ -84,8 +86,10 @@ class Floor:
 
     def _open(self, table: str) -> Crowd:
         (game, rules), do = TABLES[table], partial(self.office.do, self.supervisor)
-        opener = {"opener": OPENER} if game == "punto_banco" else {}
-        do("table.open", table=table, game=game, rules=rules, **opener)
+        opener = {"opener": OPENER, "reference": "SIM"} if game == "punto_banco" else {}
+        opened = do("table.open", table=table, game=game, rules=rules, **opener)
+        if opener:
+            self.office.do(self.compliance, "correction.approve", correction=opened["correction"])
         do("table.assign", table=table, post="dealer", staff=self._dealer.partition(".")[0])
         for customer in self.customers if table in TRACKED else ():
             do("table.sit", table=table, customer=customer)
@@ -147,6 +151,7 @@ class Floor:
                     "ended"
                 )
                 if ended and ended["status"] == "settled" and (aim is None or aim.landed):
+                    self._cards[ended["coup"]] = ended["cards"]
                     return str(ended["coup"])
         raise Failure(f"table {table} is stuck at {view['turn']}")
 
@@ -161,7 +166,7 @@ class Floor:
         tokens = {
             "supervisor": self.supervisor,
             "cashier": self.cashier,
-            "compliance": self._compliance,
+            "compliance": self.compliance,
             "dealer": self._dealer,
         }
 
@@ -192,7 +197,10 @@ class Floor:
             fields = {"table": chance.choice(TRACKED), **some_money()}
             client.deliver(client.write(self.supervisor, name, fields))
         asked = None
-        if self.recent and chance.random() < 0.7:
+        number = next(self._rounds)
+        if self.recent and number % 2:
+            asked = self._resettle(client)
+        if self.recent and not asked and chance.random() < 0.7:
             fields = {"coup": chance.choice(self.recent), "reason": "Simulated misdeal"}
             void = client.deliver(client.write(self.supervisor, "correction.void", fields))
             asked = void.answer if void.accepted else None
@@ -200,12 +208,25 @@ class Floor:
             self.supervisor, "correction.adjust", reason="Simulated goodwill", **some_money()
         )
         fields = {"correction": asked["correction"]}
-        approval = client.write(self._compliance, "correction.approve", fields)
+        approval = client.write(self.compliance, "correction.approve", fields)
         if not self._send(client, approval, "correction", aim).accepted:
             raise Failure(f"an approval was refused: {approval.answer}")
-        if next(self._rounds) % 3 == 1:
+        if number % 3 == 1:
             undo = client.do(self.supervisor, "correction.undo", reason="Simulated slip", **fields)
-            client.do(self._compliance, "correction.approve", correction=undo["correction"])
+            client.do(self.compliance, "correction.approve", correction=undo["correction"])
+
+    def _resettle(self, client: Client) -> Any:
+        """Ask to correct a card of a physical coup of the last round. The rules may refuse."""
+        for coup in self.recent:
+            if (table := coup.partition("-")[0]) in TRACKED and is_physical(table):
+                dealt = self._cards[coup]
+                card, *drawn = (rank + "s" for rank in client.chance.sample("A23456789", 3))
+                fields = {"coup": coup, "position": dealt[-1]["position"], "card": card}
+                fields |= {"next_cards": drawn, "reason": "Simulated miskeying"}
+                entry = client.deliver(client.write(self.supervisor, "correction.resettle", fields))
+                if entry.accepted:
+                    return entry.answer
+        return None
 
     def leave_a_stake(self, table: str) -> str:
         """Bets on the table's next coup, which it names, and leaves that coup open."""

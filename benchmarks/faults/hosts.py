@@ -3,18 +3,21 @@
 import json
 import os
 import signal
-import subprocess
-import sys
 from contextlib import ExitStack, suppress
 from http.client import HTTPConnection, HTTPException
+from itertools import count
 from pathlib import Path
 from typing import Any, NamedTuple
 
+import psutil
+
 from .dates import BEHIND
+from .launcher import Process
 from .line import LOOPBACK, reserve_port
 from .waiting import PATIENCE_SECONDS, require, starting, until
 
-_PROGRAM = (sys.executable, "-P", str(Path(__file__).with_name("set_clock.py")))
+#: The file that names the witness, in the run's folder.
+POLICY = "policy.txt"
 
 
 class Reply(NamedTuple):
@@ -35,17 +38,9 @@ def reply_of(connection: HTTPConnection | None) -> Reply | None:
         connection.close()
 
 
-def kill(process: subprocess.Popen[Any]) -> None:
-    """SIGKILL, for the process and any that it started."""
-    if process.returncode is None:
-        os.killpg(process.pid, signal.SIGKILL)
-        process.wait()
-
-
-def output_of(process: subprocess.Popen[str], status: int = 0) -> str:
-    printed, _ = process.communicate(timeout=5 * PATIENCE_SECONDS)
-    said = f"{process.args!s} would exit {status}, not {process.returncode}"
-    require(process.returncode == status, f"{said}: {printed[:2000]}")
+def output_of(process: Process, status: int = 0) -> str:
+    ended, printed = process.wait(), process.printed.read_text(encoding="utf-8")
+    require(ended == status, f"{process.words} would exit {status}, not {ended}: {printed[:2000]}")
     return printed
 
 
@@ -55,16 +50,11 @@ class Host:
         self.home, self.log = folder / name, folder / f"{name}.log"
         #: While this file exists, the host's clock is 13 hours ahead.
         self.clock_switch, self._behind = folder / f"{name}-is-ahead", folder / BEHIND
-        self._output = stack.enter_context(self.log.open("a"))
-        self._port: int = stack.enter_context(reserve_port()).getsockname()[1]
+        self._policy, self._launches = folder / POLICY, count(1)
+        self.log.touch()
+        self.port: int = stack.enter_context(reserve_port()).getsockname()[1]
 
-    def launch(
-        self,
-        *words: str,
-        url: str | None = None,
-        token: str = "",
-        quiet: bool = False,
-    ) -> subprocess.Popen[str]:
+    def launch(self, *words: str, url: str | None = None, token: str = "") -> Process:
         """Start a subcommand, with HOST-SUBCOMMAND as its PostgreSQL application name."""
         outside = ("CROUPIER_", "PG")
         settings = {name: it for name, it in os.environ.items() if not name.startswith(outside)}
@@ -73,26 +63,22 @@ class Host:
             "CROUPIER_DATABASE_URL": f"{url or self.url}&application_name={self.name}-{words[0]}",
             "CROUPIER_TOKEN": token,
         }
+        if self.url:
+            settings["CROUPIER_WITNESSES"] = str(self._policy)
+        printed = self.log.with_suffix(f".{next(self._launches)}.out")
+        clock = (str(self._behind), str(self.clock_switch))
         with starting():
-            process = subprocess.Popen(
-                [*_PROGRAM, self._behind, self.clock_switch, *words],
-                env=settings,
-                stdin=subprocess.DEVNULL,
-                stdout=self._output if quiet else subprocess.PIPE,
-                stderr=self._output,
-                text=True,
-                start_new_session=True,
-            )
-            self._stack.callback(kill, process)
+            process = Process((*clock, *words), settings, printed, self.log)
+            self._stack.callback(process.kill)
         return process
 
     def run(self, *words: str, url: str | None = None, token: str = "", status: int = 0) -> str:
         return output_of(self.launch(*words, url=url, token=token), status)
 
     def serve(self, *, verifying: bool = False) -> None:
-        options = ("--port", str(self._port), "--seal-every", "1")
+        options = ("--port", str(self.port), "--seal-every", "1")
         hours = "24" if verifying else "0"
-        self._service = self.launch("serve", *options, "--verify-every", hours, quiet=True)
+        self._service = self.launch("serve", *options, "--verify-every", hours)
 
     def key_files(self, purpose: str) -> list[Path]:
         """Oldest first."""
@@ -103,29 +89,30 @@ class Host:
         until(f"{self.name} to be ready", self._is_ready, 0.05)
 
     def _is_ready(self) -> bool:
-        require(self._service.poll() is None, f"the service on {self.name} would still run")
+        require(self._service.status is None, f"the service on {self.name} would still run")
         reply = reply_of(self.send("/readyz"))
         return reply is not None and reply.status == 200
 
     def kill(self) -> None:
-        kill(self._service)
+        self._service.kill()
 
     def freeze(self) -> None:
-        self._service.send_signal(signal.SIGSTOP)
-        os.waitpid(self._service.pid, os.WUNTRACED)
+        self._service.signal(signal.SIGSTOP)
+        process = psutil.Process(self._service.pid)
+        until(f"{self.name} to freeze", lambda: process.status() == psutil.STATUS_STOPPED)
 
     def thaw(self) -> None:
-        self._service.send_signal(signal.SIGCONT)
+        self._service.signal(signal.SIGCONT)
 
     def stop(self) -> None:
-        self._service.terminate()
-        require(self._service.wait(PATIENCE_SECONDS) == 0, "a service would exit 0 on SIGTERM")
+        self._service.signal(signal.SIGTERM)
+        require(self._service.wait() == 0, "a service would exit 0 on SIGTERM")
 
     def send(
         self, path: str, token: str = "", body: object = None, key: str = ""
     ) -> HTTPConnection | None:
         """Sends a request without waiting for its reply. None if nothing listens."""
-        connection = HTTPConnection(LOOPBACK, self._port, timeout=PATIENCE_SECONDS)
+        connection = HTTPConnection(LOOPBACK, self.port, timeout=PATIENCE_SECONDS)
         headers = {"Authorization": f"Bearer {token}"}
         with suppress(OSError):
             if key:

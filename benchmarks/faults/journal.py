@@ -79,7 +79,10 @@ class Client:
         self._keys = (f"{name}-{number}" for number in count(1))
 
     def write(self, token: str, name: str, fields: dict[str, Any]) -> Entry:
-        entry = Entry(token, next(self._keys), name, fields)
+        key = next(self._keys)
+        # The controls let a slip be posted only once.
+        slip = {"reference": f"SIM-{key}"} if "reference" in fields else {}
+        entry = Entry(token, key, name, fields | slip)
         self._journal.entries.append(entry)
         return entry
 

@@ -9,8 +9,9 @@ from .floor import Floor
 from .hosts import Host, reply_of
 from .journal import Entry
 from .postgres import SQL
+from .tables import BORN
 from .venue import Venue
-from .waiting import PATIENCE_SECONDS, require, until
+from .waiting import require, until
 
 
 def _cash(floor: Floor, name: str, customer: str, amount: str) -> Entry:
@@ -81,7 +82,8 @@ def insert_bad_row(floor: Floor, venue: Venue) -> None:
         _accept(_cash(floor, "account.deposit", "C2", "1"), host)
     require("bad_tag" in codes(verified(first, status=1)["findings"]), "verify would find the row")
 
-    floor.administer("venue.quarantine", event=row, reason="Simulated insert by hand")
+    asked = floor.administer("venue.quarantine", event=row, reason="Simulated insert by hand")
+    office.do(floor.compliance, "correction.approve", correction=asked["correction"])
     _accept(blocked, venue.hosts[1])
     floor.play_round()
     await_followers(floor)
@@ -90,9 +92,8 @@ def insert_bad_row(floor: Floor, venue: Venue) -> None:
 def freeze_service(floor: Floor, venue: Venue) -> None:
     """SIGSTOP a service that holds the gate: `account.open` has appended, and not committed."""
     frozen, other = floor.office.chance.sample(venue.hosts, 2)
-    opening = floor.office.write(
-        floor.cashier, "account.open", {"full_name": "Simulated latecomer"}
-    )
+    person = {"full_name": "Simulated latecomer", "birth_date": BORN}
+    opening = floor.office.write(floor.cashier, "account.open", person)
 
     def freeze(held: Held) -> None:
         frozen.freeze()
@@ -129,8 +130,8 @@ def set_clock_ahead(floor: Floor, venue: Venue) -> None:
 def rotate_on_both_hosts(floor: Floor, venue: Venue) -> None:
     """Each host rotates the tag key at once, in its own home. Only one new key may come of it."""
     before = len(venue.hosts[0].key_files("tag"))
-    rotations = {host: host.launch("keys", "rotate", "tag", quiet=True) for host in venue.hosts}
-    done = [host for host, rotation in rotations.items() if rotation.wait(PATIENCE_SECONDS) == 0]
+    rotations = {host: host.launch("keys", "rotate", "tag") for host in venue.hosts}
+    done = [host for host, rotation in rotations.items() if rotation.wait() == 0]
     require(len(done) == 1, f"one rotation would succeed, not {len(done)}")
     [refused] = [host for host in venue.hosts if host not in done]
     require(len(refused.key_files("tag")) == before, "the refused host would keep no new key")

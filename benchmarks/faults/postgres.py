@@ -3,6 +3,7 @@
 import os
 import secrets
 import shutil
+import signal
 import subprocess
 import time
 from contextlib import ExitStack, suppress
@@ -16,7 +17,6 @@ from croupier.infrastructure.local_cluster.binaries import find_binaries
 from croupier.infrastructure.local_cluster.processes import ClusterProcesses, handle_on
 from croupier.infrastructure.postgres.sql import statements
 
-from .hosts import kill
 from .line import LOOPBACK, Line, reserve_port
 from .waiting import PATIENCE_SECONDS, require, starting, until
 
@@ -35,6 +35,13 @@ hot_standby_feedback = on
 archive_mode = on
 archive_command = 'cp %p ../archive/%f.part && mv ../archive/%f.part ../archive/%f'
 """
+
+
+def kill(process: subprocess.Popen[bytes]) -> None:
+    """SIGKILL, for the process and any that it started."""
+    if process.poll() is None:
+        os.killpg(process.pid, signal.SIGKILL)
+        process.wait()
 
 
 class Programs:

@@ -9,7 +9,6 @@ from itertools import cycle, islice
 from typing import Any, get_args
 
 from . import days, drills, faults, mistakes
-from .dates import DAYS
 from .floor import CAGE, Aim, Floor, Operation
 from .line import Moment
 from .tables import TABLES, TRACKED, is_physical
@@ -107,9 +106,10 @@ def run(
     """With ``only``, every other kind of fault is left out, and so are the routine procedures."""
     dealt = [fault for fault in islice(deal(venue.seed), faults) if fault.kind in (only or KINDS)]
     procedures = {} if only else {faults // 3: drills.rotate_keys, 2 * faults // 3: drills.upgrade}
+    whole = venue.calendar.behind
     floor.play_round()
     for number, fault in enumerate(dealt):
-        if number * DAYS // len(dealt) > DAYS - venue.calendar.behind:
+        if number * whole // len(dealt) > whole - venue.calendar.behind:
             tell("close a day")
             days.close_day(floor, venue)
         if procedure := procedures.get(number):

@@ -21,6 +21,8 @@ TABLES: dict[str, tuple[str, dict[str, Any]]] = {
 TRACKED = [table for table in TABLES if table != UNTRACKED]
 #: The house's bank at each punto banco table.
 OPENER = "5000000"
+#: Every customer's date of birth.
+BORN = "1970-01-01"
 
 
 def is_physical(table: str) -> bool:

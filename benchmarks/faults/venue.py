@@ -11,23 +11,25 @@ from .dates import Calendar
 from .hosts import Host, output_of
 from .journal import Client, Journal
 from .postgres import OWNER, Pair
+from .witness import Witness
 
 SERVICE, AUDITOR = "croupier_service", "croupier_auditor"
 
 
 class Venue:
-    def __init__(self, seed: int, folder: Path, stack: ExitStack) -> None:
+    def __init__(self, seed: int, days: int, folder: Path, stack: ExitStack) -> None:
         self.seed, self.folder, self.journal = seed, folder, Journal()
-        self.calendar = Calendar(folder)
+        self.calendar = Calendar(folder, days)
         self.pair = pair = Pair(folder / "postgres", folder / "postgres.log", stack)
         self.hosts = [Host(name, pair.url(SERVICE), folder, stack) for name in ("north", "south")]
         self.reporter = Host("reporter", "", folder, stack)
+        self.witness = Witness(folder, stack)
         #: An auditor's machine, which never has the venue's keys.
         self.outsider = Host("outsider", "", folder, stack)
         first, owner = self.hosts[0], pair.url(OWNER)
         # Not made with --simulation, since such a venue's clock is never checked.
         charter = ("--currency", "EUR", "--time-zone", "UTC", "--format", "json")
-        charter += ("--cutoff", self.calendar.cutoff)
+        charter += ("--cutoff", self.calendar.cutoff, "--controls", "standard")
         created = first.run("venue", "create", "Faults", *charter, url=owner)
         self.administrator: str = json.loads(created)["token"]
         admissions = []
@@ -38,6 +40,7 @@ class Venue:
             admissions.append(first.launch("db", "admit", login, "--role", role, url=owner))
         for admission in admissions:
             output_of(admission)
+        self.witness.enrol(first)
         self.copy_keys(first.home, self.hosts[1].home)
         for host in self.hosts:
             host.serve()

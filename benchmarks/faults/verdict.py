@@ -91,14 +91,18 @@ def judge(floor: Floor, venue: Venue, losses: int) -> dict[str, Any]:
     packs = check_packs(venue)
     if set(packs.values()) != {"signed"}:
         findings.append(("packs", f"expected every day to be signed, in {packs}"))
-    result = verified(venue.hosts[0])
+    findings += venue.witness.forks()
+    cosigned = venue.witness.latest()
+    result = verified(venue.hosts[0], "--checkpoint", str(cosigned))
+    if (size := int(cosigned.read_text().splitlines()[1])) != len(log) + len(journal.bad_rows):
+        findings.append(("witness", f"expected the whole log to be cosigned, not {size} events"))
     breaks = [note for note in result["notes"] if note["code"] == "recorded_loss"]
     if len(breaks) != losses or result["sealed"] != result["position"]:
         findings.append(("verify", f"expected {losses} breaks and all sealed, in {result}"))
     listed = [note["event"] for note in result["notes"] if note["code"] == "quarantined"]
     if listed != journal.bad_rows:
         findings.append(("verify", f"expected {journal.bad_rows} in quarantine, not {listed}"))
-    for host in (*venue.hosts, venue.reporter, venue.outsider):
+    for host in (*venue.hosts, venue.reporter, venue.outsider, venue.witness.host):
         if re.search('Traceback|"traceback"| failed with ', host.log.read_text()):
             findings.append(("traceback", f"{host.log.name} has a traceback"))
     planted = {
@@ -118,6 +122,7 @@ def judge(floor: Floor, venue: Venue, losses: int) -> dict[str, Any]:
         "physical_coups": dict(Counter(TABLES[one][0] for one in settled if is_physical(one))),
         "accepted": accepted,
         "days_signed": len(packs),
+        "witness_refusals": sum(event.name == "witness_refusal.recorded" for event in log),
         "corrections": sum(event.name == "corrections.approved" for event in log),
         "breaks_reported": len(breaks),
         "quarantined": len(listed),

@@ -18,8 +18,10 @@ class Failure(Exception):
     """The venue did not do what it promises, or the simulation could not go on."""
 
 
-def until(what: str, found: Callable[[], T | None], pause: float = 0.01) -> T:
-    deadline = time.monotonic() + PATIENCE_SECONDS
+def until(
+    what: str, found: Callable[[], T | None], pause: float = 0.01, seconds: float = PATIENCE_SECONDS
+) -> T:
+    deadline = time.monotonic() + seconds
     while not (result := found()):
         if ENDING.wait(pause) or time.monotonic() > deadline:
             raise Failure(f"gave up waiting for {what}")
