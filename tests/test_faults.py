@@ -1,15 +1,10 @@
 """A short run of the fault simulation, in which every kind of fault strikes real processes."""
 
-import json
-import os
-import subprocess
 import sys
-from contextlib import suppress
-from pathlib import Path
 
 import pytest
 
-from support.outside import REPOSITORY
+from support.faults import simulate
 
 pytestmark = [
     pytest.mark.slow,
@@ -17,28 +12,9 @@ pytestmark = [
 ]
 
 
-def processes_in(folder):
-    """Croupier's have their home there, and PostgreSQL's work there."""
-    for process in Path("/proc").glob("[0-9]*"):
-        with suppress(OSError):
-            if (process / "cwd").readlink().is_relative_to(folder) or (
-                f"CROUPIER_HOME={folder}".encode() in (process / "environ").read_bytes()
-            ):
-                yield process.name
+def test_no_fault_loses_doubles_strands_or_redraws_anything():
+    result = simulate("--seed", "1")
 
-
-def test_no_fault_loses_doubles_strands_or_redraws_anything(tmp_path):
-    done = subprocess.run(
-        [sys.executable, "-m", "benchmarks.faults", "--seed", "1"],
-        cwd=REPOSITORY,
-        env=os.environ | {"TMPDIR": str(tmp_path)},
-        capture_output=True,
-        text=True,
-    )
-
-    assert done.returncode == 0, done.stdout + done.stderr
-    result = json.loads(done.stdout)
-    assert result["findings"] == []
     assert result["faults"] == {
         "service killed": 4,
         "PostgreSQL killed": 4,
@@ -63,13 +39,20 @@ def test_no_fault_loses_doubles_strands_or_redraws_anything(tmp_path):
     assert set(result["physical_coups"]) == set(result["coups"])
     assert result["days_signed"] == 3
     assert set(result["accepted"]) >= {
+        "account.exclude",
         "chips.redeem",
         "chips.sell",
+        "correction.resettle",
+        "correction.reverse",
         "correction.undo",
         "correction.write-off",
+        "dispute.decide",
+        "guest.identify",
         "marker.issue",
         "marker.issue-at-table",
         "marker.repay",
+        "marker.reverse",
+        "marker.reverse-payment",
         "mispay.put-right",
         "mispay.record",
         "mispay.take-back",
@@ -94,4 +77,3 @@ def test_no_fault_loses_doubles_strands_or_redraws_anything(tmp_path):
         "overdrawn",
         "postdated",
     }
-    assert list(processes_in(tmp_path)) == list(tmp_path.iterdir()) == []

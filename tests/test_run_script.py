@@ -27,6 +27,9 @@ FAKES = {
         [ ! -e "$STATE/offline" ] && : >"$STATE/postgres" """,
     "chromium": "",
     "pgbouncer": "",
+    "etcd": "",
+    "patroni": "",
+    "haproxy": "",
     "node": "",
     "npm": 'echo chatter; echo "npm $1" >>"$STATE/calls"; [ ! -e "$STATE/offline" ]',
     "fc-list": "echo a font",
@@ -141,6 +144,22 @@ def test_a_missing_chromium_is_installed_for_the_tests_alone(machine):
 
     assert "Chromium, in which the console is tested, is missing" in machine.run("test").stderr
     assert machine.new_calls() == ["pip dev.txt", "apt-get update", "apt-get install"]
+
+
+def test_a_missing_patroni_is_installed_for_the_slow_tests_alone_and_left_stopped(machine):
+    programs = machine.state / "bin"
+    machine.run("test", "--all")
+    machine.new_calls()
+    (programs / "patroni").rename(machine.state / "patroni")
+    (programs / "apt-get").write_text('#!/bin/sh\ncp "$STATE/patroni" "$STATE/bin"\n')
+    (programs / "systemctl").write_text('#!/bin/sh\necho "$*" >>"$STATE/calls"\n')
+    (programs / "systemctl").chmod(0o755)
+
+    assert "patroni" not in machine.run("test").stderr
+    assert "patroni, with which failover is tested" in machine.run("test", "--all").stderr
+    machine.run("test", "--all")
+
+    assert machine.new_calls() == ["-q is-enabled patroni", "disable --now patroni"]
 
 
 def test_a_set_up_that_broke_off_is_done_again(machine):

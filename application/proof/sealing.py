@@ -1,7 +1,7 @@
 """Sealing the log, proving things about it, and noticing when it has lost events."""
 
 from collections.abc import Iterable, Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from typing import NamedTuple
 
 from eventsourcing.persistence import IntegrityError
@@ -12,7 +12,7 @@ from ...infrastructure.crypto.checkpoints import Checkpoint, Signer, VerifierKey
 from ...infrastructure.crypto.keys import MissingKey, Purpose, UnknownKey
 from ...infrastructure.crypto.tree import Sealed, StoredTree, damaged_seal
 from ...infrastructure.errors import DamagedLog
-from ...infrastructure.postgres.database import NotPermitted
+from ...infrastructure.postgres.database import NotPermitted, translated
 from ..context import Context
 from .losses import contradicts, history_lost, require_history
 
@@ -92,6 +92,24 @@ def _opened(context: Context, sealed: Sealed) -> Checkpoint:
 def latest_note(context: Context) -> str | None:
     with stored_tree(context) as tree:
         return latest.note if (latest := tree.latest()) else None
+
+
+def confirmed_note(context: Context) -> str | None:
+    """The latest note, once any synchronous standby has it. Only such a note may leave the venue.
+
+    A sealer whose commit was never confirmed leaves a note that a failover can lose, and whoever
+    had kept it would then see a fork.
+    """
+    saved = context.note_files.newest()
+    with context.database.get_connection() as connection, connection.transaction():
+        tree = StoredTree(connection, context.store.records)
+        if not (latest := tree.latest()):
+            return None
+        if not saved or saved.note != latest.note:
+            # A standby or a read-only login cannot ask.
+            with suppress(NotPermitted), translated(), connection.transaction():
+                tree.write_heartbeat()
+    return latest.note
 
 
 def sealed_position(context: Context) -> int:

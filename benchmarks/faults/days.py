@@ -19,10 +19,15 @@ _SHORT_TABLE, _SHORTAGE = "T2", 2000
 _UNRECORDED, _MOST_SOLD = 35000, 200000
 
 
-def close_day(floor: Floor, venue: Venue) -> None:
+def close_day(floor: Floor, venue: Venue, *, with_faults: bool = True) -> None:
     """Let the cut-off pass, then count, prepare, explain and sign the day that has ended."""
-    office, day = floor.office, str(venue.calendar.day)
+    day = str(venue.calendar.day)
     venue.calendar.pass_a_day()
+    sign_day(floor, venue, day, with_faults=with_faults)
+
+
+def sign_day(floor: Floor, venue: Venue, day: str, *, with_faults: bool) -> None:
+    office = floor.office
     for row in office.get(floor.supervisor, f"reports/tables?day={day}")["items"]:
         count = _count(floor, venue, row)
         for counter in (floor.supervisor, floor.cashier):
@@ -30,7 +35,8 @@ def close_day(floor: Floor, venue: Venue) -> None:
 
     def sign(token: str, name: str, fault: faults.Fault, moment: Moment) -> None:
         entry = office.write(token, name, {"day": day})
-        faults.strike(venue, office.chance.choice(venue.hosts), moment, fault, entry)
+        if with_faults:
+            faults.strike(venue, office.chance.choice(venue.hosts), moment, fault, entry)
         require(office.deliver(entry).accepted, f"{name} would be accepted: {entry.answer}")
 
     preparer, signer = floor.auditors

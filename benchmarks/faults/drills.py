@@ -11,8 +11,8 @@ from .faults import Held, strike
 from .floor import Aim, Floor
 from .hosts import Host, output_of, reply_of
 from .journal import Entry
-from .postgres import OWNER
-from .venue import AUDITOR, SERVICE, Venue
+from .postgres import AUDITOR, OWNER, SERVICE
+from .venue import Venue
 from .waiting import require, until
 
 

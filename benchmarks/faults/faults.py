@@ -31,7 +31,7 @@ class Trap:
     """Takes a lock in an open transaction, to pause whichever session needs it next."""
 
     def __init__(self, venue: Venue, statement: bytes, *given: object) -> None:
-        self._server = venue.pair.primary
+        self._server = venue.servers.primary
         self._connection = self._server.connect()
         self._connection.execute("BEGIN")
         self._connection.execute(statement, given)
@@ -71,7 +71,7 @@ class Held:
 
     @property
     def is_stored(self) -> bool:
-        return bool(self.venue.pair.primary.ask("stored", self.entry.receipt))
+        return bool(self.venue.servers.primary.ask("stored", self.entry.receipt))
 
     def let_go(self) -> None:
         self.trap.open()

@@ -124,6 +124,10 @@ class Floor:
         cage.result()
         self.recent = [table.result() for table in tables]
 
+    def play_table(self, table: str) -> None:
+        """Play one coup there, while no round is playing at that table."""
+        self._play(table, None)
+
     def _send(
         self, client: Client, entry: Entry, operation: Operation | None, aim: Aim | None
     ) -> Entry:

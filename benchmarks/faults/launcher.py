@@ -21,6 +21,7 @@ _STATUSES = Lock()
 
 def _run(words: tuple[str, ...], settings: dict[str, str], printed: Path, log: Path) -> None:
     os.setsid()
+    os.chdir(log.parent)
     os.environ.clear()
     os.environ.update(settings)
     for stream, path in ((sys.stdout, printed), (sys.stderr, log)):

@@ -1,4 +1,4 @@
-"""A loopback proxy in front of PostgreSQL, which can hold a commit or its answer, and be cut."""
+"""A loopback proxy which can stall, be cut, and hold a commit of PostgreSQL or its answer."""
 
 import socket
 from contextlib import suppress
@@ -24,8 +24,8 @@ def reserve_port() -> socket.socket:
 class Link:
     """One client's connection through the proxy."""
 
-    def __init__(self, client: socket.socket, server: socket.socket) -> None:
-        self._ends = (client, server)
+    def __init__(self, client: socket.socket, server: socket.socket, flowing: Event) -> None:
+        self._ends, self._flowing = (client, server), flowing
         self._hold: Moment | None = None
         self._released = Event()
         self.holding = False
@@ -50,7 +50,9 @@ class Link:
                     self.holding = True
                     self._released.wait()
                 tail = seen[1 - len(sign) :]
+                self._flowing.wait()
                 sink.sendall(data)
+        self._flowing.wait()
         self.cut()
 
     def hold(self, moment: Moment) -> None:
@@ -78,7 +80,16 @@ class Line:
         self.port: int = self._listener.getsockname()[1]
         #: By the port that PostgreSQL shows as a session's ``client_port``.
         self.links: dict[int, Link] = {}
+        self._flowing = Event()
+        self.resume()
         Thread(target=self._accept, daemon=True).start()
+
+    def stall(self) -> None:
+        """Pass nothing on, not even that an end has closed, as a broken network would."""
+        self._flowing.clear()
+
+    def resume(self) -> None:
+        self._flowing.set()
 
     def _accept(self) -> None:
         with suppress(OSError):
@@ -90,12 +101,13 @@ class Line:
         address = (LOOPBACK, self._server_port)
         with client, suppress(OSError), socket.create_connection(address) as server:
             port = server.getsockname()[1]
-            self.links[port] = Link(client, server)
+            self.links[port] = Link(client, server, self._flowing)
             self.links[port].carry()
             del self.links[port]
 
     def close(self) -> None:
         self._listener.shutdown(socket.SHUT_RDWR)
         self._listener.close()
+        self.resume()
         for link in list(self.links.values()):
             link.cut()

@@ -14,13 +14,13 @@ from .venue import Venue
 from .waiting import require, until
 
 
-def _cash(floor: Floor, name: str, customer: str, amount: str) -> Entry:
+def cash(floor: Floor, name: str, customer: str, amount: str) -> Entry:
     """A deposit or withdrawal, entered in the journal and not yet sent."""
     fields = {"customer": customer, "amount": amount, "tender": "cash", "reference": "SIM"}
     return floor.office.write(floor.cashier, name, fields)
 
 
-def _accept(entry: Entry, host: Host) -> None:
+def accept(entry: Entry, host: Host) -> None:
     def answered() -> bool:
         entry.hear(entry.send(host))
         return bool(entry.replies)
@@ -43,12 +43,12 @@ def load_dump(floor: Floor, venue: Venue) -> None:
     entries, looks, recent = len(journal.entries), len(journal.looks), floor.recent
     floor.play_round()
     for host in venue.hosts:
-        _accept(_cash(floor, "account.deposit", "C1", "9000000"), host)
+        accept(cash(floor, "account.deposit", "C1", "9000000"), host)
     await_followers(floor)
     venue.pair.load_dump()
 
     # More than C1 holds in the dump, and less than either service last saw.
-    overdraft = _cash(floor, "account.withdraw", "C1", "9000000")
+    overdraft = cash(floor, "account.withdraw", "C1", "9000000")
     journal.entries.remove(overdraft)
     journal.forfeit(entries, looks)
     floor.recent = recent
@@ -71,7 +71,7 @@ def insert_bad_row(floor: Floor, venue: Venue) -> None:
         [(row,)] = connection.execute(SQL["copy_deposit"], ("account:C1",))
     venue.journal.bad_rows.append(row)
 
-    blocked = _cash(floor, "account.deposit", "C1", "1")
+    blocked = cash(floor, "account.deposit", "C1", "1")
     for host in venue.hosts:
         _refuse(blocked, host, "bad_tag")
         same = office.get(floor.supervisor, report, host)["items"] == balances
@@ -79,12 +79,12 @@ def insert_bad_row(floor: Floor, venue: Venue) -> None:
         same = office.get(floor.supervisor, replay, host) == cards
         require(same, "an earlier coup would still be replayed")
     for host in venue.hosts:
-        _accept(_cash(floor, "account.deposit", "C2", "1"), host)
+        accept(cash(floor, "account.deposit", "C2", "1"), host)
     require("bad_tag" in codes(verified(first, status=1)["findings"]), "verify would find the row")
 
     asked = floor.administer("venue.quarantine", event=row, reason="Simulated insert by hand")
     office.do(floor.compliance, "correction.approve", correction=asked["correction"])
-    _accept(blocked, venue.hosts[1])
+    accept(blocked, venue.hosts[1])
     floor.play_round()
     await_followers(floor)
 
@@ -100,9 +100,9 @@ def freeze_service(floor: Floor, venue: Venue) -> None:
         held.let_go()
         holds_gate = partial(venue.pair.primary.ask, "idle_with_gate", held.caught.pid)
         until("the frozen service to be left holding the gate", holds_gate)
-        _accept(_cash(floor, "account.deposit", "C1", "1"), other)
+        accept(cash(floor, "account.deposit", "C1", "1"), other)
         require(not held.is_stored, "the frozen service's events would be rolled back")
-        _accept(opening, other)
+        accept(opening, other)
         frozen.thaw()
 
     strike(venue, frozen, "before", freeze, opening)
@@ -113,16 +113,16 @@ def freeze_service(floor: Floor, venue: Venue) -> None:
 def set_clock_ahead(floor: Floor, venue: Venue) -> None:
     """A running service's clock is 13 hours ahead for a round of play, and is then put right."""
     host = floor.office.chance.choice(venue.hosts)
-    _accept(_cash(floor, "account.deposit", "C1", "1"), host)
+    accept(cash(floor, "account.deposit", "C1", "1"), host)
 
     host.clock_switch.touch()
-    deposit = _cash(floor, "account.deposit", "C1", "1")
+    deposit = cash(floor, "account.deposit", "C1", "1")
     _refuse(deposit, host, "clock_ahead")
     floor.play_round()
     _refuse(deposit, host, "clock_ahead")
     host.clock_switch.unlink()
 
-    _accept(deposit, host)
+    accept(deposit, host)
     require(not venue.pair.primary.ask("sealed_ahead"), "no checkpoint would have the future time")
     floor.play_round()
 
@@ -140,7 +140,7 @@ def rotate_on_both_hosts(floor: Floor, venue: Venue) -> None:
     venue.copy_keys(done[0].home, refused.home)
     for host in venue.hosts:
         restart(host)
-        _accept(_cash(floor, "account.deposit", "C1", "1"), host)
+        accept(cash(floor, "account.deposit", "C1", "1"), host)
     floor.play_round()
 
 
@@ -162,5 +162,5 @@ def use_wrong_shoe_key(floor: Floor, venue: Venue) -> None:
     shuffle = office.write(floor.supervisor, "shoe.shuffle", {"table": "T1"})
     _refuse(shuffle, host, "key_wrong")
     file.write_text(right)
-    _accept(shuffle, host)
+    accept(shuffle, host)
     floor.play_round()

@@ -21,7 +21,8 @@ from .line import LOOPBACK, Line, reserve_port
 from .waiting import PATIENCE_SECONDS, require, starting, until
 
 SQL = statements(__file__)
-OWNER, DATABASE = "postgres", "casino"
+OWNER, SERVICE, AUDITOR = "postgres", "croupier_service", "croupier_auditor"
+DATABASE = "casino"
 
 _SETTINGS = f"""
 listen_addresses = '{LOOPBACK}'
@@ -91,14 +92,38 @@ class Programs:
         self._account.take_over(self.folder / target)
 
 
-class Server:
-    def __init__(self, name: str, programs: Programs, stack: ExitStack) -> None:
-        self.name, self.data, self._programs = name, programs.folder / name, programs
+class Endpoint:
+    """Where a server listens, and the proxy through which the services reach it."""
+
+    def __init__(self, password: str, stack: ExitStack) -> None:
+        self.password = password
         self.port: int = stack.enter_context(reserve_port()).getsockname()[1]
         self.line = Line(self.port)
+        stack.callback(self.line.close)
+
+    def connect(self, database: str = DATABASE) -> psycopg.Connection[Any]:
+        """As the superuser, and not through the proxy."""
+        return psycopg.connect(
+            host=LOOPBACK,
+            port=self.port,
+            user=OWNER,
+            password=self.password,
+            dbname=database,
+            options="-c search_path=croupier_faults",
+            autocommit=True,
+        )
+
+    def ask(self, name: str, *given: object) -> Any:
+        with self.connect() as connection:
+            return connection.execute(SQL[name], given).fetchall()[0][0]
+
+
+class Server(Endpoint):
+    def __init__(self, name: str, programs: Programs, stack: ExitStack) -> None:
+        self.name, self.data, self._programs = name, programs.folder / name, programs
+        super().__init__(programs.password, stack)
         self._members = ClusterProcesses(programs.folder / f"{name}.lock", programs.folder)
         self._process: subprocess.Popen[bytes] | None = None
-        stack.callback(self.line.close)
         stack.callback(self.kill)
 
     def start(self, *settings: str) -> None:
@@ -127,26 +152,10 @@ class Server:
             self._members.end_orphans()
             time.sleep(0.005)
 
-    def connect(self, database: str = DATABASE) -> psycopg.Connection[Any]:
-        """As the superuser, and not through the proxy."""
-        return psycopg.connect(
-            host=LOOPBACK,
-            port=self.port,
-            user=OWNER,
-            password=self._programs.password,
-            dbname=database,
-            options="-c search_path=croupier_faults",
-            autocommit=True,
-        )
-
-    def ask(self, name: str, *given: object) -> Any:
-        with self.connect() as connection:
-            return connection.execute(SQL[name], given).fetchall()[0][0]
-
 
 class Pair:
-    def __init__(self, folder: Path, log: Path, stack: ExitStack) -> None:
-        self._programs = programs = Programs(folder, log, stack)
+    def __init__(self, folder: Path, stack: ExitStack) -> None:
+        self._programs = programs = Programs(folder / "postgres", folder / "postgres.log", stack)
         self.password = programs.password
         self._servers = [Server(name, programs, stack) for name in ("east", "west")]
         self.primary, self.standby = self._servers

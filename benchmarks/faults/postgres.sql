@@ -64,3 +64,28 @@ RETURNING notification_id;
 
 -- name: sealed_ahead
 SELECT EXISTS (SELECT FROM checkpoints WHERE time > clock_timestamp());
+
+-- name: occupy_next
+-- Never committed. Whoever adds to the stream stops here.
+INSERT INTO events (originator_id, originator_version, topic, state, notification_id)
+SELECT %s, coalesce(max(version), 0) + 1, '', '', -1 FROM records WHERE stream = %s;
+
+-- name: ended
+SELECT EXISTS (SELECT FROM records WHERE stream = 'day:' || %s AND name = 'day.ended');
+
+-- name: standbys
+SELECT sync_state FROM pg_stat_replication WHERE state = 'streaming';
+
+-- name: cancel_waits
+SELECT count(pg_cancel_backend(pid)) FROM pg_stat_activity
+WHERE wait_event = 'SyncRep' AND right(application_name, 6) = '-serve';
+
+-- name: write_something
+-- It takes no lock, and its commit waits for a standby like any other.
+SELECT pg_logical_emit_message(true, 'simulation', '');
+
+-- name: head
+SELECT max(event) FROM records;
+
+-- name: history
+SELECT md5(string_agg(tag, '' ORDER BY event)) FROM records WHERE event <= %s;

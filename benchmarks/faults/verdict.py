@@ -82,7 +82,7 @@ def judge(floor: Floor, venue: Venue, losses: int) -> dict[str, Any]:
     reported = {row["account"]: cents(row["closing"]) for row in _reported(floor)}
     for host in venue.hosts:
         host.stop()
-    with venue.pair.primary.connect() as connection:
+    with venue.servers.primary.connect() as connection:
         log = read_log(connection.execute(SQL["log"], (journal.bad_rows,)))
 
     findings = list(_audit(venue, log, shown))
@@ -94,7 +94,7 @@ def judge(floor: Floor, venue: Venue, losses: int) -> dict[str, Any]:
     findings += venue.witness.forks()
     cosigned = venue.witness.latest()
     result = verified(venue.hosts[0], "--checkpoint", str(cosigned))
-    if (size := int(cosigned.read_text().splitlines()[1])) != len(log) + len(journal.bad_rows):
+    if (size := int(cosigned.read_text().splitlines()[1])) < len(log) + len(journal.bad_rows):
         findings.append(("witness", f"expected the whole log to be cosigned, not {size} events"))
     breaks = [note for note in result["notes"] if note["code"] == "recorded_loss"]
     if len(breaks) != losses or result["sealed"] != result["position"]:

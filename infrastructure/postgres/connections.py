@@ -1,16 +1,21 @@
 """A connection that works in one venue's schema, whether or not a pooler lies in between."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
+from functools import partial
 from typing import Any, Self
 
 import psycopg
 from psycopg import sql
+from psycopg.abc import RV, PQGen
+from psycopg.errors import Diagnostic
 from psycopg.pq import TransactionStatus
 
 #: The insert reads after taking its lock, which only READ COMMITTED shows afresh.
 _ISOLATION = psycopg.IsolationLevel.READ_COMMITTED
-_SETTINGS = {"timezone": "UTC", "datestyle": "ISO", "jit": "off"}
+_SETTINGS = {"timezone": "UTC", "datestyle": "ISO", "jit": "off", "client_min_messages": "warning"}
+#: The function in PostgreSQL that waits for a standby. Its messages vary with the language.
+_STANDBY_WAIT = "SyncRepWaitForLSN"
 
 
 class VenueConnection(psycopg.Connection[Any]):
@@ -21,9 +26,13 @@ class VenueConnection(psycopg.Connection[Any]):
     """
 
     _each_transaction: sql.Composed | None = None
+    #: The warnings that PostgreSQL stopped waiting for a standby.
+    _unconfirmed: Sequence[str] = ()
 
     def work_in(self, schema: str) -> None:
         self.autocommit, self.isolation_level = True, _ISOLATION
+        unconfirmed = self._unconfirmed = list[str]()
+        self.add_notice_handler(partial(_note_unconfirmed, unconfirmed))
         with self.transaction():
             [(pid, commits)] = self.execute(
                 "SELECT pg_backend_pid(), current_setting('synchronous_commit')", prepare=False
@@ -39,6 +48,17 @@ class VenueConnection(psycopg.Connection[Any]):
             self._each_transaction = _setting("LOCAL", settings)
             self.prepare_threshold, self.cursor_factory = None, _PooledCursor
 
+    def wait(self, gen: PQGen[RV], *interval: Any, **options: Any) -> RV:
+        """If its wait for a standby is cancelled, PostgreSQL warns and reports a good commit.
+
+        A failover could still lose that commit, so it counts as a lost connection.
+        """
+        result = super().wait(gen, *interval, **options)
+        if self._unconfirmed:
+            self.close()
+            raise psycopg.OperationalError(self._unconfirmed[0])
+        return result
+
     @property
     def is_idle(self) -> bool:
         return self.pgconn.transaction_status == TransactionStatus.IDLE
@@ -52,6 +72,11 @@ class VenueConnection(psycopg.Connection[Any]):
             if settings:
                 self.execute(settings)
             yield transaction
+
+
+def _note_unconfirmed(warnings: list[str], notice: Diagnostic) -> None:
+    if notice.source_function == _STANDBY_WAIT:
+        warnings.append(f"no standby confirmed the commit: {notice.message_primary}")
 
 
 class _PooledCursor(psycopg.Cursor[Any]):

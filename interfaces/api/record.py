@@ -148,7 +148,7 @@ def show_proof(caller: Caller, service: Served) -> ProofView:
 @router.get("/checkpoint", tags=["Proof"], response_class=PlainTextResponse)
 def show_checkpoint(caller: Caller, service: Served) -> str:
     """The latest signed checkpoint. Anyone with a token may keep one."""
-    if note := sealing.latest_note(service.context):
+    if note := sealing.confirmed_note(service.context):
         return note
     raise NotFound("not_sealed", "nothing is sealed yet")
 

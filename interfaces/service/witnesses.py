@@ -24,21 +24,25 @@ class WitnessKeeper:
         """Only a service that can seal asks: a replica's checkpoints may be out of date."""
         self._has_sealed = True
 
-    def _latest(self) -> str | None:
-        """The database's, since other processes and the end of a day also seal."""
-        asks = self._witnesses and self._has_sealed
-        return sealing.latest_note(self._casino.context) if asks else None
+    @property
+    def _asks(self) -> bool:
+        return bool(self._witnesses and self._has_sealed)
 
     def ask_if_due(self) -> None:
-        note = self._latest()
-        if note and (note != self._asked or monotonic() >= self._retry_at):
-            self._casino.context.cosigned(note)
+        """The database's latest note, since other processes and the end of a day also seal."""
+        context = self._casino.context
+        is_due = self._asks and (
+            monotonic() >= self._retry_at or sealing.latest_note(context) != self._asked
+        )
+        if is_due and (note := sealing.confirmed_note(context)):
+            context.cosigned(note)
             self._asked, self._retry_at = note, monotonic() + self._retry_seconds
 
     def ask_finally(self) -> None:
+        context = self._casino.context
         with suppress(CroupierError):
-            if note := self._latest():
-                self._casino.context.cosigned(note, _FINAL_SECONDS)
+            if self._asks and (note := sealing.confirmed_note(context)):
+                context.cosigned(note, _FINAL_SECONDS)
 
     def views(self) -> list[WitnessView]:
         return self._witnesses.views() if self._witnesses else []

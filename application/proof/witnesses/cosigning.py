@@ -58,7 +58,8 @@ class Cosigning:
             result = self._for_witnesses(note) + "".join(one.line for one in good if one)
             if self.policy.quorum_time(self.policy.cosigned(result)):
                 with_quorum = result
-            note = sealing.latest_note(self.context) or note
+            if any(outcome.state == "ahead" for outcome in outcomes.values()):
+                note = sealing.confirmed_note(self.context) or note
             for witness, outcome in outcomes.items():
                 outcomes[witness] = self._judge(witness, outcome, checkpoint, parse_note(note))
             if all(outcome.state != "ahead" for outcome in outcomes.values()):
