@@ -66,7 +66,10 @@ class FlagShoeResult(OnCoup):
         by_shoe = Reading(
             winner=self.winner, player_pair=self.player_pair, banker_pair=self.banker_pair
         )
-        _, played = next(correcting.coups_of(work, self.coup), (self.coup, None))
+        # Each view of a table tries this command on its present coup, so that needs no search.
+        earlier = self.coup != session.table.coup_id
+        found = next(correcting.coups_of(work, self.coup), None) if earlier else None
+        played = found and found[1]
         if played:
             session.record(dealing_errors.late_flag(played, by_shoe))
         else:

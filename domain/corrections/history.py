@@ -15,7 +15,7 @@ from .events import Corrections
 #: Reads a stream from one version to another, both included.
 History = Callable[[str, int, int], Sequence[Recorded]]
 
-_PAGE = 100
+_FIRST_PAGE, _PAGE = 32, 100
 
 
 def coups_of(history: History, subject: str) -> Iterator[tuple[str, Played | None]]:
@@ -70,7 +70,9 @@ def version_of(history: History, stream: str, wanted: tuple[int, ...]) -> int:
 
 
 def onward(history: History, stream: str, first: int) -> Iterator[Recorded]:
-    for start in count(first, _PAGE):
+    """The first page is small, since a search reads only as far as the next coup."""
+    yield from history(stream, first, first + _FIRST_PAGE - 1)
+    for start in count(first + _FIRST_PAGE, _PAGE):
         page = history(stream, start, start + _PAGE - 1)
         if not page:
             return

@@ -3,6 +3,7 @@
 import pytest
 
 from croupier.application import commands as c
+from croupier.application.commands import correcting
 from croupier.domain.refusal import Refusal
 from support.tamper import rewrite
 
@@ -157,3 +158,11 @@ def test_a_result_can_be_disputed_after_later_coups_and_is_an_exception_of_the_d
     assert f"shoe_result_differs.{coup}" in str(house.casino.day("2026-03-14")["exceptions"])
     forged = rewrite(house, "table.shoe_result_differed", by_cards={"winner": "tie"})
     assert forged in [finding["event"] for finding in house.casino.verify()["findings"]]
+
+
+def test_listing_what_a_dealer_may_do_searches_for_no_earlier_coup(house, monkeypatch):
+    table(house)
+    deal_without_settling(house)
+    monkeypatch.delattr(correcting, "coups_of")
+
+    assert {"command": "coup.flag-result"} in house.dealer.allowed("T1")
