@@ -5,6 +5,7 @@ The seed fixes the faults and their order. Shoes and the timing of processes dif
 
 import argparse
 import json
+import shutil
 import signal
 import sys
 import tempfile
@@ -53,6 +54,7 @@ def _options() -> argparse.Namespace:
         action="store_true",
         help="run the cluster of deploy/failover, and kill, freeze and cut off its leader",
     )
+    parser.add_argument("--logs", type=Path, help="a folder in which to keep every program's log")
     given = parser.parse_args()
     if given.patroni and (given.only or given.days is not None):
         parser.error("--patroni takes neither --only nor --days")
@@ -96,6 +98,9 @@ def main() -> int:
             result = {"findings": [str(failure)]}
         finally:
             end()
+        for log in Path(folder).glob("*.log") if given.logs else ():
+            given.logs.mkdir(parents=True, exist_ok=True)
+            shutil.copy(log, given.logs)
         for log in sorted(Path(folder).glob("*.log")) if result["findings"] else ():
             lines = [line for line in log.read_text().splitlines() if '"request"' not in line]
             print(f"\n{log.name}:", *lines[-_LOG_LINES_SHOWN:], sep="\n", file=sys.stderr)

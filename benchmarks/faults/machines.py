@@ -6,7 +6,7 @@ import shutil
 import signal
 import subprocess
 import time
-from contextlib import ExitStack, suppress
+from contextlib import ExitStack, closing, suppress
 from http.client import HTTPConnection, HTTPException
 from pathlib import Path
 
@@ -17,7 +17,7 @@ from croupier.infrastructure.local_cluster.binaries import find_binaries
 
 from .line import LOOPBACK, Line, reserve_port
 from .postgres import Endpoint
-from .waiting import PATIENCE_SECONDS, require, starting
+from .waiting import PATIENCE_SECONDS, require, starting, until
 
 SHIPPED = Path(__file__).parents[2] / "deploy" / "failover"
 NAMES = ("east", "west", "south")
@@ -74,6 +74,10 @@ class Machine:
             )
             self._started.append(process)
 
+    def require_running(self) -> None:
+        for process in self._started:
+            require(process.poll() is None, f"{process.args!s} would still run on {self.name}")
+
     def _processes(self, program: str) -> list[psutil.Process]:
         """PostgreSQL leaves the process that started it, so they are known by their folder."""
         return [
@@ -122,6 +126,16 @@ class Node(Machine, Endpoint):
         self._stack.callback(line.close)
         return f"{LOOPBACK}:{line.port}"
 
+    def _link_programs(self) -> Path:
+        (folder := self.folder / "bin").mkdir()
+        for program in self.binaries.iterdir():
+            if program.name != "pg_rewind":
+                (folder / program.name).symlink_to(program)
+        shutil.copy(SHIPPED / "pg_rewind", folder)
+        for path in (folder, folder / "pg_rewind"):
+            path.chmod(0o755)
+        return folder
+
     def configure(self, nodes: list["Node"]) -> None:
         peers = ",".join(f"{node.name}=http://{LOOPBACK}:{node.peer_port}" for node in nodes)
         example = ",".join(f"{name}=http://10.0.0.{n}:2380" for n, name in enumerate(NAMES, 1))
@@ -147,7 +161,7 @@ class Node(Machine, Endpoint):
                 "listen: 10.0.0.1:5432": f"listen: {LOOPBACK}:{self.port}",
                 "address: 10.0.0.1:5432": f"address: {self._line_to(self.port)}",
                 "10.0.0.0/24": f"{LOOPBACK}/32",
-                "/usr/lib/postgresql/15/bin": self.binaries,
+                "/usr/local/lib/croupier/bin": self._link_programs(),
                 "/var/lib/postgresql": self.folder,
                 "CHANGE-ME": f'"{self.password}"',
             },
@@ -157,6 +171,13 @@ class Node(Machine, Endpoint):
         self.launch("etcd", "--config-file", "etcd.yml")
 
     def start_patroni(self) -> None:
+        """Patroni 3.0 exits if the members of etcd have not yet agreed on a version."""
+
+        def has_agreed() -> bool:
+            self.require_running()
+            return b'"etcdcluster":"3' in (_get(self.etcd_port, "/version") or b"")
+
+        until(f"etcd on {self.name}", has_agreed, 0.1)
         self.launch("patroni", "patroni.yml")
 
     def cut_off(self) -> None:
@@ -172,11 +193,17 @@ class Node(Machine, Endpoint):
 
     def says(self, role: str) -> bool:
         """Whether its Patroni answers that it is, for example, primary or synchronous."""
-        connection = HTTPConnection(LOOPBACK, self.api_port, timeout=5)
-        try:
-            connection.request("GET", f"/{role}")
-            return connection.getresponse().status == 200
-        except (OSError, HTTPException):
-            return False
-        finally:
-            connection.close()
+        self.require_running()
+        return _get(self.api_port, f"/{role}") is not None
+
+
+def _get(port: int, path: str) -> bytes | None:
+    """The body of an answer with the status 200."""
+    with (
+        closing(HTTPConnection(LOOPBACK, port, timeout=5)) as connection,
+        suppress(OSError, HTTPException),
+    ):
+        connection.request("GET", path)
+        response = connection.getresponse()
+        return response.read() if response.status == 200 else None
+    return None

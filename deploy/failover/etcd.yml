@@ -12,9 +12,7 @@ initial-cluster: east=http://10.0.0.1:2380,west=http://10.0.0.2:2380,south=http:
 initial-cluster-token: croupier
 initial-cluster-state: new
 
-# Patroni speaks to this gateway, which is off when etcd is set up from a file.
-enable-grpc-gateway: true
-# A member that comes back must not force an election, which would renew a dead leader's lease.
+# patroni.yml says why it uses this version of the API.
+enable-v2: true
+# A member that comes back must not force an election.
 pre-vote: true
-auto-compaction-mode: periodic
-auto-compaction-retention: 1h

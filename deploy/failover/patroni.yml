@@ -10,7 +10,8 @@ restapi:
     username: patroni
     password: CHANGE-ME
 
-etcd3:
+# Not etcd3: through that, a frozen leader of Patroni 3.0.2 can wake and take the lock back.
+etcd:
   hosts: 10.0.0.1:2379,10.0.0.2:2379,10.0.0.3:2379
   # Use these addresses as they are, and discover no others.
   use_proxies: true
@@ -47,7 +48,8 @@ bootstrap:
 postgresql:
   listen: 10.0.0.1:5432
   connect_address: 10.0.0.1:5432
-  bin_dir: /usr/lib/postgresql/15/bin
+  # Links to PostgreSQL's programs, and the pg_rewind that lies beside this file.
+  bin_dir: /usr/local/lib/croupier/bin
   data_dir: /var/lib/postgresql/croupier
   pgpass: /var/lib/postgresql/croupier.pgpass
   parameters:
