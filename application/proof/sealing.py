@@ -1,7 +1,7 @@
 """Sealing the log, proving things about it, and noticing when it has lost events."""
 
 from collections.abc import Iterable, Iterator
-from contextlib import contextmanager, suppress
+from contextlib import contextmanager
 from typing import NamedTuple
 
 from eventsourcing.persistence import IntegrityError
@@ -12,7 +12,7 @@ from ...infrastructure.crypto.checkpoints import Checkpoint, Signer, VerifierKey
 from ...infrastructure.crypto.keys import MissingKey, Purpose, UnknownKey
 from ...infrastructure.crypto.tree import Sealed, StoredTree, damaged_seal
 from ...infrastructure.errors import DamagedLog
-from ...infrastructure.postgres.database import NotPermitted, translated
+from ...infrastructure.postgres.database import NotPermitted
 from ..context import Context
 from .losses import contradicts, history_lost, require_history
 
@@ -98,7 +98,8 @@ def confirmed_note(context: Context) -> str | None:
     """The latest note, once any synchronous standby has it. Only such a note may leave the venue.
 
     A sealer whose commit was never confirmed leaves a note that a failover can lose, and whoever
-    had kept it would then see a fork.
+    had kept it would then see a fork. A server that only reads cannot tell, and raises
+    NotPermitted: it may be an old leader that has just stepped down.
     """
     saved = context.note_files.newest()
     with context.database.get_connection() as connection, connection.transaction():
@@ -106,9 +107,7 @@ def confirmed_note(context: Context) -> str | None:
         if not (latest := tree.latest()):
             return None
         if not saved or saved.note != latest.note:
-            # A standby or a read-only login cannot ask.
-            with suppress(NotPermitted), translated(), connection.transaction():
-                tree.write_heartbeat()
+            tree.write_heartbeat()
     return latest.note
 
 

@@ -7,7 +7,6 @@ from fastapi.responses import PlainTextResponse
 
 from ...application import NotFound
 from ...application.fields import CorrectionId, CoupId, CustomerId, DisputeId, ShoeId
-from ...application.proof import sealing
 from ...application.queries.cases import CorrectionFilters
 from ...application.queries.disputes import DisputeFilters
 from ...application.queries.filters import CoupFilters
@@ -148,7 +147,7 @@ def show_proof(caller: Caller, service: Served) -> ProofView:
 @router.get("/checkpoint", tags=["Proof"], response_class=PlainTextResponse)
 def show_checkpoint(caller: Caller, service: Served) -> str:
     """The latest signed checkpoint. Anyone with a token may keep one."""
-    if note := sealing.confirmed_note(service.context):
+    if note := service.checkpoint():
         return note
     raise NotFound("not_sealed", "nothing is sealed yet")
 

@@ -16,6 +16,7 @@ from ...application.replies.venue import FailedVerification, ProofView, TimedVer
 from ...application.writing.timers import Timekeeper
 from ...domain.venue.controls import THE_CONTROLS, VenueControls
 from ...infrastructure.identity_provider import provider_of
+from ...infrastructure.postgres.database import NotPermitted
 from .days import DayKeeper
 from .metrics import Metrics
 from .verifier import Verifier
@@ -186,6 +187,15 @@ class Service:
             "latest_readings": self.days.readings.latest(),
             "witnesses": self.witnesses.views(),
         }
+
+    def checkpoint(self) -> str | None:
+        """The latest note. A service that has always only read takes its server's word."""
+        try:
+            return sealing.confirmed_note(self.context)
+        except NotPermitted:
+            if self.witnesses.has_sealed:
+                raise
+            return sealing.latest_note(self.context)
 
     def needs_provider(self) -> bool:
         """Whether the controls count an approval only from a sign-in at the identity provider."""

@@ -16,17 +16,17 @@ class WitnessKeeper:
         self._casino, self._retry_seconds = casino, retry_seconds
         # Read here, so that a bad policy file stops the service from starting.
         self._witnesses = casino.witnesses
-        self._has_sealed = False
+        self.has_sealed = False
         self._asked: str | None = None
         self._retry_at = 0.0
 
     def sealed(self) -> None:
         """Only a service that can seal asks: a replica's checkpoints may be out of date."""
-        self._has_sealed = True
+        self.has_sealed = True
 
     @property
     def _asks(self) -> bool:
-        return bool(self._witnesses and self._has_sealed)
+        return bool(self._witnesses and self.has_sealed)
 
     def ask_if_due(self) -> None:
         """The database's latest note, since other processes and the end of a day also seal."""

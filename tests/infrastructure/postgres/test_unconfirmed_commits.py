@@ -1,6 +1,7 @@
 """A commit whose wait for the standby was cancelled is visible, and a failover could lose it."""
 
 from concurrent.futures import ThreadPoolExecutor, wait
+from contextlib import contextmanager
 
 import psycopg
 import pytest
@@ -9,13 +10,18 @@ from croupier.application import commands as c
 from croupier.application.proof import sealing
 from croupier.infrastructure.errors import Unavailable
 from croupier.infrastructure.local_cluster.cluster import PrivateCluster
-from croupier.interfaces.service.witnesses import WitnessKeeper
+from croupier.infrastructure.postgres.database import NotPermitted
+from croupier.interfaces.service.service import Options, Service
 from support.house import House
 from support.mock_witness import MockWitness
 
 pytestmark = pytest.mark.slow
 
 CANCEL = "SELECT pg_cancel_backend(pid) FROM pg_stat_activity WHERE wait_event = 'SyncRep'"
+END_THE_OTHERS = """
+    SELECT pg_terminate_backend(pid, 10000) FROM pg_stat_activity
+    WHERE application_name = 'croupier'
+"""
 
 
 @pytest.fixture(scope="module")
@@ -41,6 +47,16 @@ class Leader:
             other.add_notice_handler(warnings.append)
             while not warnings:
                 self.cancelling(other.execute, "SELECT pg_logical_emit_message(true, '', '')")
+
+    @contextmanager
+    def stepped_down(self):
+        """It has become a standby, and has not yet dropped what nobody confirmed."""
+        database = self.connection.info.dbname
+        self.connection.execute(f"ALTER DATABASE {database} SET default_transaction_read_only = on")
+        self.connection.execute(END_THE_OTHERS)
+        yield
+        self.connection.execute(f"ALTER DATABASE {database} RESET ALL")
+        self.connection.execute(END_THE_OTHERS)
 
     def cancelling(self, work, *given):
         with ThreadPoolExecutor(1) as threads:
@@ -83,7 +99,8 @@ def test_an_unconfirmed_checkpoint_reaches_no_file_and_no_witness(
     policy.write_text(f"{witness.line}quorum regulator\n")
     monkeypatch.setenv("CROUPIER_WITNESSES", str(policy))
     with House(server_url, home, name="checkpoints") as house:
-        context, keeper = house.context, WitnessKeeper(house.casino, 1)
+        service = Service(house.casino, Options())
+        context, keeper = house.context, service.witnesses
         confirmed = sealing.seal(context)
         keeper.sealed()
         house.customer()
@@ -92,12 +109,17 @@ def test_an_unconfirmed_checkpoint_reaches_no_file_and_no_witness(
         with pytest.raises(Unavailable, match="no standby confirmed the commit"):
             leader.cancelling(sealing.seal, context)
         assert sealing.latest_note(context) != confirmed == context.note_files.newest().note
-        with pytest.raises(Unavailable, match="no standby confirmed the commit"):
-            leader.cancelling(keeper.ask_if_due)
+        for ask in (keeper.ask_if_due, service.checkpoint):
+            with pytest.raises(Unavailable, match="no standby confirmed the commit"):
+                leader.cancelling(ask)
         leader.cancelling(keeper.ask_finally)
+        leader.wait_for("")
+        with leader.stepped_down():
+            for ask in (keeper.ask_if_due, service.checkpoint):
+                with pytest.raises(NotPermitted):
+                    ask()
         assert witness.requests == []
 
-        leader.wait_for("")
         keeper.ask_if_due()
         assert len(witness.requests) == 1
     witness.stop()
