@@ -5,7 +5,7 @@ from datetime import date, datetime
 from functools import cache, lru_cache
 from typing import Any, Literal
 
-from pydantic import AwareDatetime, TypeAdapter, ValidationError
+from pydantic import AwareDatetime, ConfigDict, TypeAdapter, ValidationError, with_config
 from pydantic_core import from_json, to_json
 from typing_extensions import TypedDict
 
@@ -65,6 +65,30 @@ def _opening(event: type[Event]) -> bytes:
     return b'{"schema":%d,' % event.schema_version
 
 
+@cache
+def _in_parts(event: type[Event]) -> tuple[bytes, Callable[[bytes], Event]]:
+    """How the body starts at the current schema version, and what parses its ``data``."""
+    return _opening(event), TypeAdapter(event).validator.validate_json
+
+
+@with_config(ConfigDict(extra="forbid"))
+class _Shared(TypedDict):
+    time: AwareDatetime
+    day: date
+    actor: str
+    command: str
+
+
+_parse_shared = TypeAdapter(_Shared).validator.validate_json
+
+
+@lru_cache(64)
+def _shared(fields: bytes) -> tuple[datetime, date, str, str]:
+    """All of a command's events have the same, so most need only their ``data`` parsed."""
+    found = _parse_shared(b"{%b}" % fields)
+    return found["time"], found["day"], found["actor"], found["command"]
+
+
 def is_current(row: Row) -> bool:
     """Whether the row has a known name and that event's current schema version. It is quick."""
     event = EVENTS.get(row.topic)
@@ -76,6 +100,15 @@ def decode(row: Row, known: Mapping[str, type[Event]] = EVENTS) -> Recorded:
     event = known.get(topic)
     if event is None:
         raise DamagedLog("unknown_event", f"{row} has an unknown name; {_UPGRADE}")
+    opening, parse_data = _in_parts(event)
+    head, _, data = state.partition(b',"data":')
+    if head.startswith(opening) and data.endswith(b"}"):
+        try:
+            time, day, actor, command = _shared(head[len(opening) :])
+            found = parse_data(data[:-1])
+            return Recorded(stream, version, time, day, actor, command, found, position, tag)
+        except (LookupError, TypeError, ValueError):
+            pass  # It is not laid out as ``encode`` does it, or is faulty. The whole decides.
     try:
         body = _parser(event)(state)
     except ValidationError as error:
