@@ -1,6 +1,8 @@
 """Keeps the projections up with the log. It polls, because a notification can be missed."""
 
-from collections.abc import Callable
+from collections import defaultdict
+from collections.abc import Callable, Iterator, Mapping
+from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
 from datetime import date
 from typing import NamedTuple, cast
@@ -18,13 +20,17 @@ from ..infrastructure.postgres.database import Connection, Database, NotPermitte
 from ..infrastructure.postgres.sql import statements
 from .catalogue import PROJECTIONS, TABLES, Projector
 from .copy_text import copy_text
-from .projection import Rows
+from .projection import ProjectionTable, Rows
 
 #: Told how far the work has come, and how far it has to go.
 Progress = Callable[[int, int], None]
+#: The text that COPY takes, for each table that has new rows.
+_Load = Mapping[ProjectionTable, str]
 
 _SQL = statements(__file__)
 _BATCH = 4000
+#: A rebuild stores this many batches at a time. With fewer, its threads wait for each other.
+_BATCHES_A_LOAD = 5
 
 
 @dataclass(frozen=True)
@@ -100,10 +106,42 @@ class Follower:
             tables = sql.SQL(", ").join(sql.Identifier(table.name) for table in TABLES)
             connection.execute(sql.SQL("TRUNCATE {}").format(tables))
             connection.execute(_SQL["forget"])
-            position, damage = self._follow(connection, head, progress)
-            if damage:
-                raise damage
+            position = 0
+            # PostgreSQL stores one load while the next is worked out.
+            with ThreadPoolExecutor(1, "croupier-rebuild") as storing:
+                stored = storing.submit(_insert, connection, {})
+                for reached, load in self._loads(head, progress):
+                    stored.result()
+                    position, stored = reached, storing.submit(_insert, connection, load)
+                stored.result()
+            for projection in PROJECTIONS if position else ():
+                self._positions.advance(connection, projection.name, position)
             return position
+
+    def _loads(self, head: int, progress: Progress | None) -> Iterator[tuple[int, _Load]]:
+        """All the rows from the start of the log, and the position that each load reaches."""
+        projector, reached = Projector(), 0
+        topics = frozenset(projector.topics)
+        while True:
+            load = defaultdict[ProjectionTable, str](str)
+            for _ in range(_BATCHES_A_LOAD):
+                if not (found := self._batch(reached, head)):
+                    yield reached, load
+                    return
+                sound, events, damage = self._read(found, topics)
+                with self._store.database.get_connection() as connection:
+                    check_versions(connection, sound)
+                if damage:
+                    raise damage
+                for table, text in _as_load(projector.project(events, {})).items():
+                    load[table] += text
+                reached = found[-1].id
+                if progress:
+                    progress(reached, head)
+            yield reached, load
+
+    def _batch(self, after: int, head: int) -> list[Row]:
+        return cast(list[Row], self._store.notification_log.select(after + 1, _BATCH, head))
 
     def _follow(self, connection: Connection, head: int, progress: Progress | None) -> _Step:
         projector, reached, damage = Projector(), 0, None
@@ -133,7 +171,7 @@ class Follower:
         recall: bool,
     ) -> _Step:
         after = min(done.values())
-        found = cast(list[Row], self._store.notification_log.select(after + 1, _BATCH, head))
+        found = self._batch(after, head)
         # Never past the rows that were read: a failover may have lost the event at `head`.
         reached = found[-1].id if found else after
         sound, events, damage = self._read(found, frozenset(projector.topics))
@@ -143,7 +181,7 @@ class Follower:
         if recall and events:
             for projection in projector.projections:
                 projection.recall(connection, events)
-        _insert(connection, projector.project(events, done))
+        _insert(connection, _as_load(projector.project(events, done)))
         for name, position in done.items():
             if position < reached:
                 self._positions.advance(connection, name, reached)
@@ -172,9 +210,12 @@ class Follower:
         return sound, events, None
 
 
-def _insert(connection: Connection, rows: Rows) -> None:
-    for table, new_rows in rows.items():
-        if new_rows:
-            statement = sql.SQL("COPY {} FROM STDIN").format(sql.Identifier(table.name))
-            with connection.cursor().copy(statement) as copy:
-                copy.write(copy_text(new_rows))
+def _as_load(rows: Rows) -> _Load:
+    return {table: copy_text(new_rows) for table, new_rows in rows.items() if new_rows}
+
+
+def _insert(connection: Connection, load: _Load) -> None:
+    for table, text in load.items():
+        statement = sql.SQL("COPY {} FROM STDIN").format(sql.Identifier(table.name))
+        with connection.cursor().copy(statement) as copy:
+            copy.write(text)

@@ -4,6 +4,7 @@ from concurrent.futures import ThreadPoolExecutor
 from threading import Barrier
 
 import pytest
+from eventsourcing.persistence import IntegrityError
 
 from croupier.application import DamagedLog
 from croupier.application import commands as c
@@ -50,6 +51,20 @@ def test_a_rebuild_gives_the_same_rows_as_following_in_small_steps(played, monke
     assert house.casino.rebuild() == house.context.store.recorder.head()
     assert rows(house) == followed
     assert all(followed[view] for view in ("transfers", "coup_endings", "wagers", "shoe_starts"))
+
+
+@pytest.mark.parametrize("batch", [3, 4000])
+def test_a_rebuild_whose_rows_are_refused_fails_and_changes_nothing(played, monkeypatch, batch):
+    house, followed = played
+    monkeypatch.setattr(follower, "_BATCH", batch)
+    house.sql("ALTER TABLE transfer_rows ADD CONSTRAINT odd CHECK (kind <> 'deposit') NOT VALID")
+    try:
+        with pytest.raises(IntegrityError, match="odd"):
+            house.casino.rebuild()
+    finally:
+        house.sql("ALTER TABLE transfer_rows DROP CONSTRAINT odd")
+    assert rows(house) == followed
+    assert not house.context.follower.reach().is_behind
 
 
 def test_each_balance_is_the_accounts_credits_less_its_debits(played):
