@@ -7,6 +7,7 @@ session that compares what it records with what was stored, and applies the stor
 from collections import deque
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass
+from functools import cache
 
 from ..cards import Card
 from ..events import Event, Recorded
@@ -37,6 +38,11 @@ class _NeverShown(Exception):
     """The action depends on a face-down card of a shoe whose seed was lost."""
 
 
+@cache
+def _bears_on_faces(kind: type[Event]) -> bool:
+    return issubclass(kind, CardTaken | CardShown | CoupEnded | ShoeRetired)
+
+
 class Referee(TableSession):
     """Feed it a table's events one whole command at a time."""
 
@@ -57,7 +63,8 @@ class Referee(TableSession):
 
     def judge(self, events: Iterable[Recorded]) -> list[Difference]:
         for recorded in events:
-            self._note_faces(recorded.event)
+            if _bears_on_faces(type(recorded.event)):
+                self._note_faces(recorded.event)
             self.waiting.append(recorded)
         differences = []
         while self.waiting and not self._face_down:

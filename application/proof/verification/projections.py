@@ -14,7 +14,7 @@ from ....projections.follower import positions
 from ....projections.projection import ProjectionTable
 from .findings import Report
 
-_LINES = sql.SQL(statements(__file__)["lines"].decode())
+_SQL = {name: sql.SQL(text.decode()) for name, text in statements(__file__).items()}
 
 
 def _lines(text: str) -> list[str]:
@@ -36,6 +36,8 @@ class ProjectionChecks:
         self.topics = frozenset(self._projector.topics)
         self._start = after
         self._after = -NO_LIMIT if after is None else after
+        #: The event of each table's next row when that was last asked. None if it has no more.
+        self._next_row: dict[ProjectionTable, int | None] = {}
 
     def check(self, events: list[Recorded], last: int) -> None:
         """The next events, and every stored row that names a position up to ``last``."""
@@ -47,6 +49,8 @@ class ProjectionChecks:
         for projection in PROJECTIONS:
             reached = self._positions[projection.name]
             for table in projection.tables:
+                if not rows[table] and self._has_none(table, last):
+                    continue
                 due = copy_text(rows[table])
                 if reached < last:
                     due = "".join(line for line in _lines(due) if _event_of(line) <= reached)
@@ -55,8 +59,17 @@ class ProjectionChecks:
                     self._explain(table, _lines(stored), _lines(due))
         self._after = last
 
+    def _has_none(self, table: ProjectionTable, last: int) -> bool:
+        """Most tables have no row in most batches, and are asked only when their next one is."""
+        event = self._next_row.get(table, self._after)
+        if event is not None and event <= self._after:
+            query = _SQL["next_row"].format(view=sql.Identifier(table.view))
+            [(event,)] = self._connection.execute(query, (self._after,), prepare=False)
+            self._next_row[table] = event
+        return event is None or event > last
+
     def _stored(self, table: ProjectionTable, last: int, most: int) -> str:
-        statement = _LINES.format(
+        statement = _SQL["lines"].format(
             view=sql.Identifier(table.view),
             after=self._after,
             last=last,

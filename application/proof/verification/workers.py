@@ -6,6 +6,7 @@ from concurrent.futures import wait
 from contextlib import closing
 from multiprocessing import Pipe
 from multiprocessing.connection import Connection
+from threading import current_thread, main_thread
 from typing import Any, Literal, NamedTuple, get_args
 
 # Unlike multiprocessing, loky does not import the caller's ``__main__``.
@@ -54,7 +55,7 @@ def check_each(
     """A report on each stretch, as far as the first in which something is wrong."""
     tasks = [_Task(half, stretch, checkpoints) for stretch in stretches for half in get_args(Half)]
     if processes:
-        halves = _in_processes(context, snapshot.export(), tasks, processes, read)
+        halves = _in_processes(context, snapshot, tasks, processes, read)
     else:
         halves = (_check(context, snapshot, task, read) for task in tasks)
     reports = []
@@ -83,19 +84,31 @@ def _check(context: Context, snapshot: Snapshot, task: _Task, read: Read) -> Rep
 
 
 def _in_processes(
-    context: Context, exported: str, tasks: list[_Task], processes: int, read: Read
+    context: Context, snapshot: Snapshot, tasks: list[_Task], processes: int, read: Read
 ) -> Generator[Report, None, None]:
+    # The first task is the slower half, and here it need not wait for a process to start.
+    # A service calls from another thread, and keeps its interpreter for commands.
+    here = 1 if current_thread() is main_thread() else 0
     counts, sender = Pipe(duplex=False)
-    pool = ProcessPoolExecutor(min(processes, len(tasks)), timeout=_IDLE_SECONDS)
+    pool = ProcessPoolExecutor(min(processes, len(tasks) - here), timeout=_IDLE_SECONDS)
     venue = (context.settings, context.database.url, context.database.schema, context.charter)
+
+    def read_by_all(count: int = 0) -> None:
+        while counts.poll():
+            count += counts.recv()
+        if count:
+            read(count)
+
     try:
-        work = (venue, context.keyless, exported, sender)
-        for future in [pool.submit(_check_there, task, *work) for task in tasks]:
+        work = (venue, context.keyless, snapshot.export(), sender)
+        futures = [pool.submit(_check_there, task, *work) for task in tasks[here:]]
+        if here:
+            yield _check(context, snapshot, tasks[0], read_by_all)
+        for future in futures:
             is_waiting = True
             while is_waiting:
                 is_waiting = bool(wait([future], _PROGRESS_SECONDS).not_done)
-                while counts.poll():
-                    read(counts.recv())
+                read_by_all()
             yield future.result()
     except BrokenProcessPool:
         why = "one of this verification's processes ended early; try again"

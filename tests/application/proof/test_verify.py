@@ -1,6 +1,7 @@
 """What a superuser, with or without the venue's keys, cannot hide from verify."""
 
 import json
+from concurrent.futures import ThreadPoolExecutor
 
 import psycopg
 import pytest
@@ -8,7 +9,7 @@ from psycopg.conninfo import make_conninfo
 
 from croupier.application import BadInput, Unavailable
 from croupier.application import commands as c
-from croupier.application.proof.verification import workers
+from croupier.application.proof.verification import snapshot, workers
 from croupier.infrastructure.postgres import schemas
 from support.cli import croupier
 from support.house import House
@@ -164,6 +165,21 @@ def test_an_edited_projection_is_caught_and_a_rebuild_mends_it(played, edit):
     assert played.casino.verify()["ok"]
 
 
+def test_rows_added_to_a_projection_that_should_be_empty_are_caught_in_any_batch(
+    played, monkeypatch
+):
+    monkeypatch.setattr(snapshot, "_BATCH", 40)
+    events = [-5, 80, 81, 200, 99999]
+    played.sql(
+        "INSERT INTO marker_list_rows SELECT unnest(%s::bigint[]), 'C1', 'M1'",
+        (events,),
+    )
+    findings = played.casino.verify()["findings"]
+    assert [(one["event"], one["code"]) for one in findings] == [
+        (event, "wrong_projection") for event in events
+    ]
+
+
 @pytest.mark.slow
 @pytest.mark.parametrize(
     ("edit", "code"),
@@ -268,6 +284,8 @@ def test_two_processes_find_just_what_one_does(played, monkeypatch):
 
     assert played.casino.verify() == alone
     assert {"against_rules", "not_as_sealed"} <= {item["code"] for item in alone["findings"]}
-    (played.context.keys.folder / "shoe-1.key").unlink()
-    with pytest.raises(Unavailable, match="key_missing"):
-        played.casino.verify()
+    with ThreadPoolExecutor() as thread:  # From there, neither half is checked in this process.
+        assert thread.submit(played.casino.verify).result() == alone
+        (played.context.keys.folder / "shoe-1.key").unlink()
+        with pytest.raises(Unavailable, match="key_missing"):
+            thread.submit(played.casino.verify).result()
