@@ -32,8 +32,6 @@ _POSTS = {
     "marker.repay": "account.marker_repaid",
 }
 _ONCE_A_DAY = ("day.ended", "audit.prepared", "audit.signed")
-#: Croupier itself ends and checks days, and notes that a witness lacks a new key or epoch.
-_UNASKED = ("day.", "witness_refusal.")
 _ENDINGS = ("table.coup_settled", "table.coup_voided")
 
 
@@ -71,7 +69,9 @@ def check_commands(journal: Journal, log: list[Logged]) -> Iterator[Finding]:
     for entry in journal.entries:
         yield from _check_command(entry, by_command.pop(entry.id, []))
     for command, events in by_command.items():
-        if not events[0].name.startswith(_UNASKED):
+        # Croupier itself ends and checks days, and each service notes a witness's refusal.
+        is_refusal = events[-1].data.get("name") == "witness.record-refusal"
+        if not (is_refusal or events[0].name.startswith("day.")):
             yield "doubled", f"nobody sent the command {command}, which wrote {events[0].name}"
     once = Counter((one.stream, one.name) for one in log if one.name in _ONCE_A_DAY)
     yield from (("doubled", f"{name} of {day}") for (day, name), n in once.items() if n > 1)

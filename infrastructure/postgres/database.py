@@ -49,6 +49,11 @@ def translated() -> Iterator[None]:
         raise IntegrityError(_cause(error)) from error
     except (psycopg.OperationalError, psycopg.InterfaceError) as error:
         raise Unavailable("database_unavailable", f"PostgreSQL: {_cause(error)}") from error
+    except psycopg.InternalError as error:
+        # psycopg raises its own, with no code, when a dying server and a pooler both report it.
+        if error.sqlstate and not isinstance(error, errors.IdleInTransactionSessionTimeout):
+            raise
+        raise Unavailable("database_unavailable", f"PostgreSQL: {_cause(error)}") from error
     except psycopg.DataError as error:
         if error.sqlstate:
             raise

@@ -8,6 +8,8 @@ import pytest
 from croupier.application import commands as c
 from croupier.application.proof.evidence.check import check_pack
 from croupier.application.proof.verification import workers
+from croupier.infrastructure.errors import Unavailable
+from croupier.infrastructure.postgres.database import connect, translated
 from support.cli import croupier
 from support.house import House
 from support.pgbouncer import pgbouncer
@@ -58,3 +60,16 @@ def test_the_demo_runs_through_the_pool(pooled, home):
     environment = {"CROUPIER_DATABASE_URL": pooled, "CROUPIER_HOME": str(home)}
     assert "gives the same result" in croupier(environment, "demo", "--coups", "20").out
     assert "Nothing is wrong" in croupier(environment, "verify").out
+
+
+def test_a_server_that_dies_behind_the_pooler_just_before_a_commit_is_unavailable(database_url):
+    with (
+        pgbouncer(database_url, 1) as url,
+        connect(url) as connection,
+        connect(database_url) as administrator,
+        pytest.raises(Unavailable, match="database_unavailable"),
+        translated(),
+        connection.transaction(),
+    ):
+        [(pid,)] = connection.execute("SELECT pg_backend_pid()")
+        administrator.execute("SELECT pg_terminate_backend(%s, 10000)", (pid,))
