@@ -98,9 +98,9 @@ def main() -> int:
             result = {"findings": [str(failure)]}
         finally:
             end()
-        for log in Path(folder).glob("*.log") if given.logs else ():
-            given.logs.mkdir(parents=True, exist_ok=True)
-            shutil.copy(log, given.logs)
+            for log in Path(folder).glob("*.log") if given.logs else ():
+                given.logs.mkdir(parents=True, exist_ok=True)
+                shutil.copy(log, given.logs)
         for log in sorted(Path(folder).glob("*.log")) if result["findings"] else ():
             lines = [line for line in log.read_text().splitlines() if '"request"' not in line]
             print(f"\n{log.name}:", *lines[-_LOG_LINES_SHOWN:], sep="\n", file=sys.stderr)

@@ -114,8 +114,13 @@ class Endpoint:
         )
 
     def ask(self, name: str, *given: object) -> Any:
-        with self.connect() as connection:
-            return connection.execute(SQL[name], given).fetchall()[0][0]
+        def rows() -> list[Any]:
+            # A standby that is catching up may cancel any query.
+            with suppress(psycopg.errors.SerializationFailure), self.connect() as connection:
+                return connection.execute(SQL[name], given).fetchall()
+            return []
+
+        return until(f"an answer to {name}", rows)[0][0]
 
 
 class Server(Endpoint):
@@ -214,6 +219,7 @@ class Pair:
         """The primary must be dead. Commits then wait until a new standby has started."""
         self.primary, self.standby = self.standby, self.primary
         require(self.primary.ask("promote"), "the standby would be promoted")
+        until("the promotion", lambda: not self.primary.ask("recovering"), 0.03)
         self.make_standby()
 
     def back_up(self) -> None:

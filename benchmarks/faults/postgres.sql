@@ -2,7 +2,7 @@
 SELECT true FROM pg_stat_replication WHERE sync_state = 'sync' AND state = 'streaming';
 
 -- name: promote
-SELECT pg_promote();
+SELECT NOT pg_is_in_recovery() OR pg_promote(wait => false);
 
 -- name: recovering
 SELECT pg_is_in_recovery();
