@@ -92,6 +92,8 @@ def insert_bad_row(floor: Floor, venue: Venue) -> None:
 def freeze_service(floor: Floor, venue: Venue) -> None:
     """SIGSTOP a service that holds the gate: `account.open` has appended, and not committed."""
     frozen, other = floor.office.chance.sample(venue.hosts, 2)
+    # A connection that an earlier fault broke would use up the writer's one retry.
+    accept(cash(floor, "account.deposit", "C1", "1"), frozen)
     person = {"full_name": "Simulated latecomer", "birth_date": BORN}
     opening = floor.office.write(floor.cashier, "account.open", person)
 
