@@ -3,6 +3,8 @@ DROP VIEW notes, projection_positions;
 DROP TABLE tracking;
 DROP INDEX identities_by_number, identities_by_document;
 DROP FUNCTION comparable;
+-- `casework verify` expects this log to be defined exactly as the venue's is.
+ALTER INDEX events_in_order SET (fillfactor = 100);
 
 CREATE VIEW notes AS SELECT hash, salt, kind, subject, content FROM texts;
 
