@@ -74,11 +74,14 @@ def new_database(server):
     """Call it for the URL of a new database with no venue in it.
 
     It is cloned from one in which the schema of a House's usual venue is migrated already.
+    With ``copy_of``, it is a copy of that URL's database instead.
     """
     names = []
 
-    def create(template=True):
+    def create(template=True, copy_of=None):
         source = names[0] if template else "template1"
+        if copy_of:
+            source = conninfo_to_dict(copy_of)["dbname"]
         names.append(f"t{secrets.token_hex(6)}")
         with psycopg.connect(server, autocommit=True) as connection:
             connection.execute(f"CREATE DATABASE {names[-1]} TEMPLATE {source}")

@@ -114,7 +114,7 @@ def test_the_development_libraries_are_added_once_for_the_tests(machine):
     machine.new_calls()
 
     quick = machine.run("test", "-k", "shoe").stdout.splitlines()
-    assert quick == ["-n", "2", "--dist", "loadfile", "-m", "not slow", "-k", "shoe"]
+    assert quick == ["-n", "3", "--dist", "loadfile", "-m", "not slow", "-k", "shoe"]
     machine.run("demo")
     assert machine.run("test", "--all").stdout.split() == quick[:4]
     assert machine.new_calls() == ["pip dev.txt", "npm ci"]

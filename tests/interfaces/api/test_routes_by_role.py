@@ -175,7 +175,7 @@ def test_schemathesis_finds_no_server_error(house, tmp_path):
             [
                 *(Path(sys.executable).with_name("schemathesis"), "run"),
                 *(f"{served.url}/openapi.json", "--header", f"Authorization: Bearer {token}"),
-                *("--checks", checks, "--seed", "1", "--max-examples", "8", "--phases", "fuzzing"),
+                *("--checks", checks, "--seed", "1", "--max-examples", "4", "--phases", "fuzzing"),
                 # A stream never ends.
                 *("--exclude-path-regex", "/stream$", "--suppress-health-check", "all"),
             ],

@@ -1,4 +1,4 @@
-"""One small demo venue, served to Debian's Chromium. The tests share it, and may add to it."""
+"""One small demo venue, served to Debian's Chromium. Each file of tests has its own copy."""
 
 import json
 import shutil
@@ -13,11 +13,18 @@ from support.serving import serving
 
 
 @pytest.fixture(scope="session")
-def demo_venue(new_database, tmp_path_factory):
-    """What ``Casino.open`` needs."""
+def played_demo(new_database, tmp_path_factory):
     where = {"home": tmp_path_factory.mktemp("console"), "database_url": new_database()}
     play_demo(Settings(**where), coups=80, seed=1, progress=lambda done, total: None).close()
-    return {"name": VENUE, **where}
+    return where
+
+
+@pytest.fixture(scope="module")
+def demo_venue(played_demo, new_database, tmp_path_factory):
+    """What ``Casino.open`` needs. What one file's tests add to it must not reach another's."""
+    home = shutil.copytree(played_demo["home"], tmp_path_factory.mktemp("copy") / "home")
+    url = new_database(copy_of=played_demo["database_url"])
+    return {"name": VENUE, "home": home, "database_url": url}
 
 
 @pytest.fixture(scope="module")
