@@ -28,9 +28,9 @@ settings.load_profile("seeded")
 
 @pytest.hookimpl(tryfirst=True)
 def pytest_collection_modifyitems(items):
-    """Every test in a browser is slow."""
+    """Every test in a browser, or of the console's demo venue, is slow."""
     for item in items:
-        if "browser" in item.fixturenames:
+        if {"browser", "played_demo"} & set(item.fixturenames):
             item.add_marker(pytest.mark.slow)
 
 
