@@ -32,6 +32,8 @@ def pytest_collection_modifyitems(items):
     for item in items:
         if {"browser", "played_demo"} & set(item.fixturenames):
             item.add_marker(pytest.mark.slow)
+    # The two simulations are neighbours, so one worker could be given both while the others idle.
+    items.sort(key=lambda item: item.path.name != "test_faults.py")
 
 
 @pytest.fixture(scope="session", autouse=True)
